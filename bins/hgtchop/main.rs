@@ -1,0 +1,5 @@
+//! `hgtchop` is not written yet.
+
+fn main() -> anyhow::Result<()> {
+    anyhow::bail!("hgtchop is not written yet")
+}

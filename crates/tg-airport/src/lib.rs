@@ -1,0 +1,1 @@
+//! Airports from apt.dat: runways, pavements, paint and lights on a fitted surface.

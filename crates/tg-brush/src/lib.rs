@@ -1,0 +1,1 @@
+//! Height fields to brush terrain for Quake-family maps.

@@ -1,0 +1,1 @@
+//! Elevation, polygons and airports to finished scenery tiles.

@@ -1,0 +1,1 @@
+//! Choosing the samples of a grid that matter most.

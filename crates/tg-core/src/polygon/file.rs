@@ -1,0 +1,213 @@
+//! The `<index>.<n>` file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Frame, Polygon, Ring, Texture};
+use crate::bytes::{Cursor, Malformed};
+use crate::geodesy::{LonLat, Position};
+use crate::{FileError, gzip, text};
+
+// TerraGear's readers refuse more than these.
+const MAX_POLYGONS: usize = 1_000_000;
+const MAX_RINGS: usize = 100_000;
+const MAX_POINTS: usize = 1_000_000;
+const MAX_NAME_BYTES: usize = 1023;
+
+const POINT_BYTES: usize = 24;
+const TRIANGLE_BYTES: usize = 3 * (POINT_BYTES + 4);
+
+/// Reads a polygon file, gzipped or not.
+pub fn read(path: &Path) -> Result<Vec<Polygon>, FileError> {
+    decode(&gzip::read(path)?).map_err(|fault| FileError::invalid(path, format!("not a sound polygon file: {fault}")))
+}
+
+/// Writes a gzipped polygon file. What a reader would refuse is refused here.
+pub fn write(path: &Path, polygons: &[Polygon]) -> Result<(), FileError> {
+    gzip::write(path, &encode(polygons).map_err(|fault| FileError::invalid(path, fault))?)
+}
+
+fn decode(bytes: &[u8]) -> Result<Vec<Polygon>, Malformed> {
+    let cursor = &mut Cursor::new(bytes);
+    let mut polygons: Vec<Polygon> = Vec::new();
+    for _ in 0..count(cursor, "polygons", MAX_POLYGONS)? {
+        let rings = (0..count(cursor, "rings", MAX_RINGS)?).map(|_| ring(cursor)).collect::<Result<_, _>>()?;
+        let triangles = count(cursor, "triangles", MAX_POINTS)?;
+        cursor.take(triangles * TRIANGLE_BYTES)?;
+        let texture = texture(cursor)?;
+        let source = text::decode(name(cursor)?).into_owned();
+        let area_type = text::decode(name(cursor)?);
+        let area_type = match polygons.last() {
+            Some(previous) if *previous.area_type == *area_type => Arc::clone(&previous.area_type),
+            _ => area_type.into(),
+        };
+        polygons.push(Polygon { rings, texture, area_type, source, keeps_heights: cursor.u32()? != 0 });
+    }
+    match cursor.rest().len() {
+        0 => Ok(polygons),
+        extra => Err(cursor.malformed(format!("{extra} bytes follow the last polygon"))),
+    }
+}
+
+fn count(cursor: &mut Cursor, what: &str, limit: usize) -> Result<usize, Malformed> {
+    let count = cursor.u32()? as usize;
+    within(count, what, limit).map(|_| count).map_err(|fault| cursor.malformed(fault))
+}
+
+fn within(count: usize, what: &str, limit: usize) -> Result<u32, String> {
+    if count <= limit { Ok(count as u32) } else { Err(format!("{count} {what} are more than the limit of {limit}")) }
+}
+
+fn ring(cursor: &mut Cursor) -> Result<Ring, Malformed> {
+    let length = count(cursor, "points", MAX_POINTS)?;
+    let mut points = Vec::with_capacity(length.min(cursor.rest().len() / POINT_BYTES));
+    for _ in 0..length {
+        let point = position(cursor)?;
+        let LonLat { lon, lat } = point.place;
+        if !(lon.abs() <= 360.0 && lat.abs() <= 91.0 && point.height.is_finite()) {
+            return Err(cursor.malformed(format!("the point {lon:e} {lat:e} {:e} is not on the earth", point.height)));
+        }
+        points.push(point);
+    }
+    Ok(Ring { points, is_hole: cursor.u32()? != 0 })
+}
+
+fn position(cursor: &mut Cursor) -> Result<Position, Malformed> {
+    Ok(LonLat::new(cursor.f64()?, cursor.f64()?).at_height(cursor.f64()?))
+}
+
+fn pair(cursor: &mut Cursor) -> Result<[f64; 2], Malformed> {
+    Ok([cursor.f64()?, cursor.f64()?])
+}
+
+fn texture(cursor: &mut Cursor) -> Result<Texture, Malformed> {
+    let method = cursor.u32()?;
+    match method {
+        0 => return Ok(Texture::Geographic { centre_lat: cursor.f64()? }),
+        6.. => return Err(cursor.malformed(format!("{method} is no texture method"))),
+        _ => {}
+    }
+    let frame = Frame {
+        reference: position(cursor)?.place,
+        width: cursor.f64()?,
+        length: cursor.f64()?,
+        heading: cursor.f64()?,
+        u: pair(cursor)?,
+        v: pair(cursor)?,
+    };
+    if method == 5 {
+        return Ok(Texture::Cliff { frame, start_distance: cursor.f64()? });
+    }
+    let clamp_u = matches!(method, 2 | 4).then(|| pair(cursor)).transpose()?;
+    let clamp_v = matches!(method, 3 | 4).then(|| pair(cursor)).transpose()?;
+    Ok(Texture::Framed { frame, clamp_u, clamp_v })
+}
+
+fn name<'a>(cursor: &mut Cursor<'a>) -> Result<&'a [u8], Malformed> {
+    let length = cursor.rest().iter().take(MAX_NAME_BYTES + 1).position(|&byte| byte == 0);
+    let length = length.ok_or_else(|| cursor.malformed("a name has no end"))?;
+    Ok(&cursor.take(length + 1)?[..length])
+}
+
+fn encode(polygons: &[Polygon]) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    let out = &mut bytes;
+    put_word(out, within(polygons.len(), "polygons", MAX_POLYGONS)?);
+    for polygon in polygons {
+        put_word(out, within(polygon.rings.len(), "rings", MAX_RINGS)?);
+        for ring in &polygon.rings {
+            put_word(out, within(ring.points.len(), "points", MAX_POINTS)?);
+            for point in &ring.points {
+                put_numbers(out, &[point.place.lon, point.place.lat, point.height]);
+            }
+            put_word(out, ring.is_hole.into());
+        }
+        put_word(out, 0);
+        put_texture(out, &polygon.texture);
+        for name in [&polygon.source, &*polygon.area_type] {
+            if name.len() > MAX_NAME_BYTES || name.contains('\0') {
+                return Err(format!("the name {name:?} is too long or holds a zero byte"));
+            }
+            out.extend_from_slice(name.as_bytes());
+            out.push(0);
+        }
+        put_word(out, polygon.keeps_heights.into());
+    }
+    Ok(bytes)
+}
+
+fn put_word(out: &mut Vec<u8>, word: u32) {
+    out.extend_from_slice(&word.to_le_bytes());
+}
+
+fn put_numbers(out: &mut Vec<u8>, numbers: &[f64]) {
+    for number in numbers {
+        out.extend_from_slice(&number.to_le_bytes());
+    }
+}
+
+fn put_texture(out: &mut Vec<u8>, texture: &Texture) {
+    let mut put_frame = |method: u32, &Frame { reference, width, length, heading, u, v }: &Frame| {
+        put_word(out, method);
+        put_numbers(out, &[reference.lon, reference.lat, 0.0, width, length, heading, u[0], u[1], v[0], v[1]]);
+    };
+    match texture {
+        Texture::Geographic { centre_lat } => {
+            put_word(out, 0);
+            put_numbers(out, &[*centre_lat]);
+        }
+        Texture::Framed { frame, clamp_u, clamp_v } => {
+            put_frame(1 + u32::from(clamp_u.is_some()) + 2 * u32::from(clamp_v.is_some()), frame);
+            for limits in [clamp_u, clamp_v].into_iter().flatten() {
+                put_numbers(out, limits);
+            }
+        }
+        Texture::Cliff { frame, start_distance } => {
+            put_frame(5, frame);
+            put_numbers(out, &[*start_distance]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn random_polygon(random: &mut fastrand::Rng) -> Polygon {
+        let mut place = || LonLat::new(random.f64() * 180.0, random.f64() * -90.0);
+        let frame = Frame { reference: place(), width: 8.0, length: 20.0, heading: 33.0, u: [0.0, 1.0], v: [2.0, 3.0] };
+        let rings = [false, true].map(|is_hole| Ring { points: vec![place().at_height(5.0); 4], is_hole });
+        let texture = match random.u8(0..4) {
+            0 => Texture::Geographic { centre_lat: 21.3125 },
+            1 => Texture::Cliff { frame, start_distance: 7.0 },
+            _ => Texture::Framed {
+                frame,
+                clamp_u: random.bool().then_some([-1.0, 1.0]),
+                clamp_v: random.bool().then_some([0.0, 0.5]),
+            },
+        };
+        Polygon {
+            source: "XAAA".into(),
+            keeps_heights: random.bool(),
+            ..Polygon::new("Forêt".into(), rings.into(), texture)
+        }
+    }
+
+    #[test]
+    fn polygons_survive_and_no_shortened_file_is_accepted() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let polygons: Vec<_> = (0..30).map(|_| random_polygon(&mut random)).collect();
+        let bytes = encode(&polygons).unwrap();
+        assert_eq!(decode(&bytes).unwrap(), polygons);
+        assert!((0..bytes.len()).all(|length| decode(&bytes[..length]).is_err()));
+    }
+
+    #[test]
+    fn an_absurd_count_is_refused_before_it_is_allocated() {
+        let bytes = [1_u32, 1, u32::MAX].map(u32::to_le_bytes).concat();
+        assert_eq!(
+            decode(&bytes).unwrap_err().to_string(),
+            "at byte 12: 4294967295 points are more than the limit of 1000000"
+        );
+    }
+}

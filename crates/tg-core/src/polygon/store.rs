@@ -1,0 +1,52 @@
+//! The numbered polygon files of a work folder, and `chop.idx`, which counts them.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use super::Polygon;
+use crate::bucket::Bucket;
+use crate::{FileError, files};
+
+/// Whether `path` is named like a polygon file: `<index>.<n>`.
+pub fn is_polygon_file(path: &Path) -> bool {
+    bucket_and_number(path).is_some()
+}
+
+fn bucket_and_number(path: &Path) -> Option<(Bucket, u32)> {
+    let (_, number) = path.file_name()?.to_str()?.split_once('.')?;
+    Some((Bucket::of_file(path)?, number.parse().ok()?))
+}
+
+/// The polygon files of `bucket` under `root`, oldest first.
+pub fn files_of(root: &Path, bucket: Bucket) -> Result<Vec<PathBuf>, FileError> {
+    let mut paths = files::list(&root.join(bucket.folder()))?;
+    paths.retain(|path| bucket_and_number(path).is_some_and(|(owner, _)| owner == bucket));
+    paths.sort_by_cached_key(|path| bucket_and_number(path));
+    Ok(paths)
+}
+
+/// Adds a file with `polygons` to those of `bucket` under `root`. Other processes may do the same at once.
+pub fn append(root: &Path, bucket: Bucket, polygons: &[Polygon]) -> Result<PathBuf, FileError> {
+    let counter = root.join(bucket.folder()).join("chop.idx");
+    let path_of = |number: u32| bucket.file(root, &number.to_string());
+    let number = take_number(&counter, |number| !path_of(number).exists());
+    let path = path_of(number.map_err(|error| FileError::write(&counter, error))?);
+    super::write(&path, polygons)?;
+    Ok(path)
+}
+
+/// Moves the counter to the next free number. A lost counter thus overwrites nothing.
+fn take_number(counter: &Path, is_free: impl Fn(u32) -> bool) -> io::Result<u32> {
+    counter.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(counter)?;
+    file.lock()?;
+    let mut stored = Vec::new();
+    file.read_to_end(&mut stored)?;
+    let last = stored.first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
+    let number = (last..u32::MAX).map(|used| used + 1).find(|&number| is_free(number));
+    let number = number.ok_or_else(|| io::Error::other("the counter is at its end"))?;
+    file.write_all_at(&number.to_le_bytes(), 0)?;
+    Ok(number)
+}

@@ -1,0 +1,1 @@
+//! Made-up surfaces: waves, fractals and fixed points.

@@ -1,0 +1,4 @@
+//! Rasters and vector sources, through GDAL.
+
+pub mod raster;
+pub mod vector;

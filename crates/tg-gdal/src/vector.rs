@@ -1,0 +1,1 @@
+//! Vector sources to chopped polygons.

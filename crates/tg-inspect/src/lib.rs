@@ -1,0 +1,1 @@
+//! Describing, checking, drawing, exporting and comparing terrain files.

@@ -1,0 +1,1 @@
+//! Ranked polygons to one watertight mesh, and the scenery files that hold it.

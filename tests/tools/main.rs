@@ -1,0 +1,15 @@
+//! Tests that drive the real programs in scratch folders, a module for each tool.
+
+#![allow(clippy::unwrap_used, reason = "a test should stop at the first surprise")]
+
+mod every_tool;
+mod gdalchop;
+mod genapts;
+mod gensurf;
+mod hgtchop;
+mod ogr_decode;
+mod poly2ogr;
+mod support;
+mod terrafit;
+mod tg_construct;
+mod tg_inspect;
