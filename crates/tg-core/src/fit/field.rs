@@ -1,0 +1,156 @@
+//! The heights that are fitted, and places among them.
+
+use std::fmt;
+
+use crate::grid::{Grid, is_void};
+
+/// Marks a sample without data.
+pub(super) const NO_DATA: i32 = i32::MIN;
+
+/// A vector load may start at the last sample, or just past it.
+const PADDING: usize = 16;
+
+// These limits keep the circle test, the edge walk and the scaled errors within 64 bits.
+const MAX_SIDE: usize = u16::MAX as usize;
+const MAX_SAMPLES: usize = 1 << 26;
+const MAX_HEIGHT: u32 = 1 << 24;
+
+/// A column and a row of a field. Samples sort by column, then by row.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sample(pub(super) u32);
+
+impl Sample {
+    /// The sample at this column and row, counted from 0.
+    pub const fn new(column: u16, row: u16) -> Self {
+        Self((column as u32) << 16 | row as u32)
+    }
+
+    /// Its column.
+    pub const fn column(self) -> usize {
+        (self.0 >> 16) as usize
+    }
+
+    /// Its row.
+    pub const fn row(self) -> usize {
+        (self.0 & 0xFFFF) as usize
+    }
+
+    /// Columns and rows from `origin` to here.
+    pub(super) fn offset_from(self, origin: Self) -> [i64; 2] {
+        [self.column() as i64 - origin.column() as i64, self.row() as i64 - origin.row() as i64]
+    }
+}
+
+impl fmt::Debug for Sample {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "({}, {})", self.column(), self.row())
+    }
+}
+
+/// Twice the area of a triangle: positive if it turns anticlockwise, with columns to the right and rows up.
+pub(super) fn double_area([a, b, c]: [Sample; 3]) -> i64 {
+    let ([bx, by], [cx, cy]) = (b.offset_from(a), c.offset_from(a));
+    bx * cy - by * cx
+}
+
+/// Heights that cannot be fitted.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FieldError {
+    /// The sides are too short or too long, or do not match the number of heights.
+    #[error(
+        "cannot fit {samples} samples as {columns} by {rows}: \
+         the limits are 2 to {MAX_SIDE} a side and {MAX_SAMPLES} in all"
+    )]
+    Shape {
+        /// The number of columns given.
+        columns: usize,
+        /// The number of rows given.
+        rows: usize,
+        /// The number of heights given.
+        samples: usize,
+    },
+    /// A height is too far from 0.
+    #[error("cannot fit a height of {0}: the limit is {MAX_HEIGHT} either side of 0")]
+    Height(i32),
+}
+
+/// Whole-number heights at regular points, column by column.
+#[derive(Clone, Debug)]
+pub struct Field {
+    columns: usize,
+    pub(super) rows: usize,
+    pub(super) heights: Vec<i32>,
+    /// No two heights differ by more.
+    pub(super) relief: i64,
+}
+
+impl Field {
+    /// A field whose height at a column and row is `heights[column * rows + row]`.
+    pub fn new(columns: usize, rows: usize, heights: &[i32]) -> Result<Self, FieldError> {
+        match heights.iter().find(|height| height.unsigned_abs() > MAX_HEIGHT) {
+            Some(&height) => Err(FieldError::Height(height)),
+            None => Self::collect(columns, rows, heights.iter().copied()),
+        }
+    }
+
+    /// The heights of a grid. Its voids are left out of any fit.
+    pub(super) fn of_grid(grid: &Grid) -> Result<Self, FieldError> {
+        let heights = grid.heights().iter().map(|&height| if is_void(height) { NO_DATA } else { height.into() });
+        Self::collect(grid.columns().count as usize, grid.rows().count as usize, heights)
+    }
+
+    fn collect(columns: usize, rows: usize, source: impl ExactSizeIterator<Item = i32>) -> Result<Self, FieldError> {
+        let samples = source.len();
+        let sides = 2..=MAX_SIDE;
+        if !(sides.contains(&columns) && sides.contains(&rows) && columns * rows == samples && samples <= MAX_SAMPLES) {
+            return Err(FieldError::Shape { columns, rows, samples });
+        }
+        let mut heights = Vec::with_capacity(samples + PADDING);
+        heights.extend(source);
+        let (low, high) = heights.iter().fold((i32::MAX, i32::MIN), |(low, high), &height| {
+            (low.min(if height == NO_DATA { i32::MAX } else { height }), high.max(height))
+        });
+        heights.extend([NO_DATA; PADDING]);
+        Ok(Self { columns, rows, heights, relief: (i64::from(high) - i64::from(low)).max(0) })
+    }
+
+    pub(super) fn height(&self, sample: Sample) -> i32 {
+        self.heights[sample.column() * self.rows + sample.row()]
+    }
+
+    pub(super) fn has_data(&self, sample: Sample) -> bool {
+        sample.column() < self.columns && sample.row() < self.rows && self.height(sample) != NO_DATA
+    }
+
+    /// The samples of a column that hold data, by rising row.
+    fn data_in(&self, column: u16) -> impl DoubleEndedIterator<Item = Sample> {
+        (0..self.rows as u16).map(move |row| Sample::new(column, row)).filter(|&sample| self.has_data(sample))
+    }
+
+    /// All samples that hold data, in order.
+    pub(super) fn data(&self) -> impl Iterator<Item = Sample> {
+        (0..self.columns as u16).flat_map(|column| self.data_in(column))
+    }
+
+    /// The corners of the convex hull of the samples that hold data, anticlockwise. Under 3 if they span no area.
+    pub(super) fn outline(&self) -> Vec<Sample> {
+        let ends_of = |column| [self.data_in(column).next(), self.data_in(column).next_back()];
+        let mut ends: Vec<Sample> = (0..self.columns as u16).flat_map(ends_of).flatten().collect();
+        ends.dedup();
+        [half_hull(ends.iter().copied()), half_hull(ends.iter().copied().rev())].concat()
+    }
+}
+
+/// The chain of left turns through sorted samples, without its last.
+fn half_hull(sorted: impl Iterator<Item = Sample>) -> Vec<Sample> {
+    let mut chain = Vec::new();
+    for sample in sorted {
+        while chain.last_chunk().is_some_and(|&[a, b]| double_area([a, b, sample]) <= 0) {
+            chain.pop();
+        }
+        chain.push(sample);
+    }
+    chain.pop();
+    chain
+}

@@ -1,0 +1,93 @@
+//! Finding the sample of a triangle that is furthest from its plane.
+
+use super::field::{Field, NO_DATA, Sample, double_area};
+use super::spans::{Span, spans};
+
+/// The plane through a triangle's corners. Its heights are multiplied by `scale`, which makes them whole numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Plane {
+    /// Twice the triangle's area.
+    pub(super) scale: i64,
+    at_origin: i64,
+    per_column: i64,
+    pub(super) per_row: i64,
+}
+
+impl Plane {
+    #[inline(always)]
+    fn through(field: &Field, corners @ [a, b, c]: [Sample; 3]) -> Self {
+        let ([bx, by], [cx, cy]) = (b.offset_from(a), c.offset_from(a));
+        let base = i64::from(field.height(a));
+        let (bz, cz) = (i64::from(field.height(b)) - base, i64::from(field.height(c)) - base);
+        let (scale, per_column, per_row) = (double_area(corners), bz * cy - cz * by, cz * bx - bz * cx);
+        let at_origin = base * scale - per_column * a.column() as i64 - per_row * a.row() as i64;
+        Self { scale, at_origin, per_column, per_row }
+    }
+
+    /// The scaled height at the first sample of `span`.
+    #[inline(always)]
+    pub(super) fn at_start(&self, span: Span) -> i64 {
+        self.at_origin + self.per_column * span.column as i64 + self.per_row * span.start as i64
+    }
+}
+
+/// Which instructions a scan uses. All give the same result.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Scanner {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(super::avx2::Avx2),
+}
+
+impl Scanner {
+    /// The fastest that this processor has.
+    pub(super) fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = super::avx2::Avx2::detect() {
+            return Self::Avx2(avx2);
+        }
+        Self::Scalar
+    }
+
+    /// The greatest error in a triangle, and the first sample that has it. With no error, the sample means nothing.
+    #[inline]
+    pub(super) fn worst(self, field: &Field, corners: [Sample; 3]) -> (f64, Sample) {
+        let plane = Plane::through(field, corners);
+        let (scaled_error, sample) = match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) if plane.scale * field.relief <= i32::MAX.into() => avx2.worst(field, corners, &plane),
+            _ => worst_by_scalars(field, corners, &plane),
+        };
+        (scaled_error as f64 / plane.scale as f64, sample)
+    }
+}
+
+fn worst_by_scalars(field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
+    let mut worst = (0, corners[0]);
+    for span in spans(corners) {
+        let mut surface = plane.at_start(span);
+        let heights = &field.heights[span.column * field.rows..][span.start..span.end];
+        for (row, &height) in (span.start..).zip(heights) {
+            let error = (i64::from(height) * plane.scale - surface).abs();
+            if error > worst.0 && height != NO_DATA {
+                worst = (error, Sample::new(span.column as u16, row as u16));
+            }
+            surface += plane.per_row;
+        }
+    }
+    worst
+}
+
+/// A sample with data near the middle of a triangle's longest side, if it holds any but its corners.
+pub(super) fn spare_sample(field: &Field, corners @ [a, b, c]: [Sample; 3]) -> Option<Sample> {
+    let length_squared = |[x, y]: [i64; 2]| x * x + y * y;
+    let (from, to) = [(a, b), (b, c), (c, a)].into_iter().max_by_key(|(p, q)| length_squared(p.offset_from(*q)))?;
+    let middle = Sample::new(from.column().midpoint(to.column()) as u16, from.row().midpoint(to.row()) as u16);
+    let nearest_in = |Span { column, start, end }| {
+        let nearest = middle.row().clamp(start, end);
+        let mut samples =
+            (nearest..end).chain((start..nearest).rev()).map(|row| Sample::new(column as u16, row as u16));
+        samples.find(|sample| field.has_data(*sample) && !corners.contains(sample))
+    };
+    spans(corners).filter_map(nearest_in).min_by_key(|sample| length_squared(sample.offset_from(middle)))
+}

@@ -1,0 +1,113 @@
+//! Random fields, with each fit judged by brute force.
+
+use std::collections::BTreeSet;
+
+use super::field::double_area;
+use super::scan::Scanner;
+use super::spans::spans;
+use super::*;
+use crate::grid::{Axis, Grid, VOID};
+
+/// Slopes with noise. A third of the fields have voids, some of them nearly everywhere.
+fn random_field(random: &mut fastrand::Rng) -> Field {
+    let (columns, rows) = (random.u32(2..28), random.u32(2..28));
+    let (noise, slope) = (random.choice([1, 3, 200, 9000]).unwrap(), random.i16(0..9));
+    let voids = random.choice([0.0, 0.0, 0.0, 0.0, 0.4, 0.97]).unwrap();
+    let height = |at: u32| if random.f64() < voids { VOID } else { random.i16(0..noise) - slope * (at / rows) as i16 };
+    let axis = |count| Axis { origin: 0, step: 1, count };
+    Field::of_grid(&Grid::new(axis(columns), axis(rows), (0..columns * rows).map(height).collect()).unwrap()).unwrap()
+}
+
+/// The barycentric weights of `sample`, not normalised, if it is in the triangle.
+fn weights([a, b, c]: [Sample; 3], sample: Sample) -> Option<[i64; 3]> {
+    let weights = [[sample, b, c], [a, sample, c], [a, b, sample]].map(double_area);
+    weights.iter().all(|&weight| weight >= 0).then_some(weights)
+}
+
+fn error_at(field: &Field, fit: &Fit, sample: Sample) -> f64 {
+    let (corners, weights) = fit.triangles().find_map(|corners| Some((corners, weights(corners, sample)?))).unwrap();
+    let sum: i64 = corners.iter().zip(weights).map(|(&corner, weight)| weight * i64::from(field.height(corner))).sum();
+    (sum as f64 / double_area(corners) as f64 - f64::from(field.height(sample))).abs()
+}
+
+fn assert_delaunay(field: &Field, fit: &Fit) {
+    let outline = field.outline();
+    let area: i64 = outline.windows(2).map(|pair| double_area([outline[0], pair[0], pair[1]])).sum();
+    assert_eq!(fit.triangles().map(double_area).sum::<i64>(), area);
+    assert!(fit.triangles().flatten().collect::<BTreeSet<_>>().iter().eq(fit.nodes()));
+    for corners @ [a, b, c] in fit.triangles() {
+        let ([bx, by], [cx, cy], area) = (b.offset_from(a), c.offset_from(a), double_area(corners));
+        assert!(area > 0);
+        let (b2, c2) = (bx * bx + by * by, cx * cx + cy * cy);
+        let centre = [cy * b2 - by * c2, bx * c2 - cx * b2];
+        for [x, y] in fit.nodes().iter().map(|node| node.offset_from(a)) {
+            assert!((x * x + y * y) * area >= x * centre[0] + y * centre[1], "a node is in the circle of {corners:?}");
+        }
+    }
+}
+
+#[test]
+fn a_fit_is_a_delaunay_surface_within_the_error_with_either_scanner() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..400 {
+        let field = random_field(&mut random);
+        let goal = Goal::new(random.usize(0..60), usize::MAX, random.choice([0.0, 0.5, 2.0, 70.0]).unwrap());
+        let required: Vec<_> = (0..4).map(|_| Sample::new(random.u16(0..28), random.u16(0..28))).collect();
+        let fit = Fit::new(&field, goal, &required);
+        let scalar = Fit::with_scanner(&field, goal, &required, Scanner::Scalar);
+        assert!(fit.nodes() == scalar.nodes() && fit.triangles().eq(scalar.triangles()));
+        assert!(fit.nodes().len() >= goal.min_nodes.min(field.data().count()));
+        assert!(fit.nodes().iter().all(|&node| field.has_data(node)));
+        assert!(required.iter().all(|sample| fit.nodes().contains(sample) == field.has_data(*sample)));
+        if field.outline().len() > 2 {
+            assert_delaunay(&field, &fit);
+            assert!(field.data().all(|sample| error_at(&field, &fit, sample) <= goal.max_error + 1e-5));
+        }
+    }
+}
+
+#[test]
+fn each_new_node_is_the_worst_sample() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let heights: Vec<i32> = (0..20 * 30).map(|_| random.i32(-8_000_000..8_000_000)).collect();
+    let field = Field::new(20, 30, &heights).unwrap();
+    for count in 4..60 {
+        let [before, after] = [count, count + 1].map(|most| Fit::new(&field, Goal::new(0, most, 0.0), &[]));
+        let worst = field.data().max_by(|&a, &b| error_at(&field, &before, a).total_cmp(&error_at(&field, &before, b)));
+        let added: Vec<_> = after.nodes().iter().copied().filter(|node| !before.nodes().contains(node)).collect();
+        assert_eq!(added, [worst.unwrap()]);
+    }
+}
+
+#[test]
+fn spans_are_exact_on_the_largest_fields() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for (columns, rows) in [(65535, 1024), (1024, 65535), (8192, 8192), (3, 65535), (5, 5)].repeat(12) {
+        let mut corners = [(); 3].map(|()| Sample::new(random.u16(..columns), random.u16(..rows)));
+        if double_area(corners) < 0 {
+            corners.reverse();
+        }
+        for span in (double_area(corners) > 0).then(|| spans(corners)).into_iter().flatten() {
+            for row in [span.start.saturating_sub(1), span.start, span.end.saturating_sub(1), span.end] {
+                let is_inside = weights(corners, Sample::new(span.column as u16, row as u16)).is_some();
+                assert_eq!(is_inside, (span.start..span.end).contains(&row), "{corners:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn spare_nodes_spread_evenly_over_a_plain() {
+    let fit = Fit::new(&Field::new(129, 129, &[7; 129 * 129]).unwrap(), Goal::new(25, 0, 1.0), &[]);
+    assert!(fit.nodes().iter().copied().eq((0..25).map(|node| Sample::new(node / 5 * 32, node % 5 * 32))));
+}
+
+#[test]
+fn a_fit_file_reads_with_any_white_space_but_not_with_a_wrong_count() {
+    let nodes = file::decode("2\r\n-158.00000000 +21.5 200.00\n\n1\t2 -3").unwrap();
+    let numbers: Vec<_> = nodes.iter().map(|node| (node.place.lon, node.place.lat, node.height)).collect();
+    assert_eq!(numbers, [(-158.0, 21.5, 200.0), (1.0, 2.0, -3.0)]);
+    for text in ["", "x", "2 1 2 3", "0 1 2 3", "1 1 nan 3", "18446744073709551615 1 2 3"] {
+        assert!(file::decode(text).is_err(), "{text}");
+    }
+}
