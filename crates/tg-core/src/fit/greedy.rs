@@ -7,33 +7,42 @@ use super::queue::Queue;
 use super::scan::{Scanner, spare_sample};
 
 /// The samples that were chosen from a field, and the surface through them.
-pub struct Fit {
+pub struct Fit<'a> {
+    field: &'a Field,
+    scanner: Scanner,
     nodes: Vec<Sample>,
     mesh: Mesh,
 }
 
-impl Fit {
-    /// Fits `field`. The `required` samples become nodes first; any outside the field are ignored.
-    pub fn new(field: &Field, goal: Goal, required: &[Sample]) -> Self {
+impl<'a> Fit<'a> {
+    /// Fits `field`, starting from its outline and the `required` samples.
+    pub fn new(field: &'a Field, goal: Goal, required: &[Sample]) -> Self {
         Self::with_scanner(field, goal, required, Scanner::detect())
     }
 
-    pub(super) fn with_scanner(field: &Field, goal: Goal, required: &[Sample], scanner: Scanner) -> Self {
-        let mut fit = Self::of_outline(field.outline());
+    pub(super) fn with_scanner(field: &'a Field, goal: Goal, required: &[Sample], scanner: Scanner) -> Self {
+        let outline = field.outline();
+        let mut fit = Self { field, scanner, mesh: Mesh::new(&outline), nodes: outline };
         if fit.mesh.triangles.is_empty() {
             // Samples in one line make no surface to measure against.
             fit.nodes = field.data().take(goal.max_nodes.max(goal.min_nodes)).collect();
-            return fit;
+        } else {
+            fit.extend(goal, required);
         }
-        for &sample in required.iter().filter(|&&sample| field.has_data(sample)) {
-            let triangle = fit.mesh.locate(sample);
-            if !fit.mesh.triangles[triangle as usize].corners.contains(&sample) {
-                fit.add(sample, triangle);
+        fit
+    }
+
+    /// Adds the `required` samples, less any outside the field, and then goes on to `goal`.
+    pub fn extend(&mut self, goal: Goal, required: &[Sample]) {
+        let mut near = 0;
+        for &sample in required.iter().filter(|&&sample| self.field.has_data(sample)) {
+            near = self.mesh.locate(sample, near);
+            if !self.mesh.triangles[near as usize].corners.contains(&sample) {
+                self.add(sample, near);
             }
         }
-        fit.refine(field, goal, scanner);
-        fit.nodes.sort_unstable();
-        fit
+        self.refine(goal);
+        self.nodes.sort_unstable();
     }
 
     /// The nodes, sorted.
@@ -46,23 +55,20 @@ impl Fit {
         self.mesh.triangles.iter().map(|triangle| triangle.corners)
     }
 
-    fn of_outline(outline: Vec<Sample>) -> Self {
-        Self { mesh: Mesh::new(&outline), nodes: outline }
-    }
-
     fn add(&mut self, node: Sample, triangle: u32) {
         self.nodes.push(node);
         self.mesh.insert(node, triangle);
     }
 
-    fn refine(&mut self, field: &Field, goal: Goal, scanner: Scanner) {
+    fn refine(&mut self, goal: Goal) {
+        let field = self.field;
         let tolerated = if goal.max_error > 0.0 { priority(goal.max_error) } else { priority(0.0) };
         let mut queue = Queue::new(tolerated.max(priority(0.125)), priority(field.relief as f64));
         self.mesh.fresh = (0..self.mesh.triangles.len() as u32).collect();
         while self.nodes.len() < goal.max_nodes.max(goal.min_nodes) {
             let needs_more = self.nodes.len() < goal.min_nodes;
             let threshold = if needs_more { 0 } else { tolerated };
-            self.queue_fresh(field, scanner, threshold, &mut queue);
+            self.queue_fresh(threshold, &mut queue);
             let Some(next) = queue.pop(|triangle| self.mesh.triangles[triangle as usize].priority) else { break };
             let triangle = &mut self.mesh.triangles[next as usize];
             if triangle.priority <= threshold {
@@ -78,10 +84,10 @@ impl Fit {
     }
 
     /// Scans the newest triangles, and queues those with a priority above `threshold`.
-    fn queue_fresh(&mut self, field: &Field, scanner: Scanner, threshold: u32, queue: &mut Queue) {
+    fn queue_fresh(&mut self, threshold: u32, queue: &mut Queue) {
         for &index in &self.mesh.fresh {
             let triangle = &mut self.mesh.triangles[index as usize];
-            let (error, worst) = scanner.worst(field, triangle.corners);
+            let (error, worst) = self.scanner.worst(self.field, triangle.corners);
             triangle.worst = worst;
             // Where nothing is wrong and nodes are still due, the largest triangle takes the next.
             triangle.priority = if error > 0.0 { priority(error) } else { double_area(triangle.corners) as u32 };

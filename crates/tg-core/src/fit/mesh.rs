@@ -69,9 +69,8 @@ impl Mesh {
         mesh
     }
 
-    /// The triangle that holds `sample`, which is within the outline.
-    pub(super) fn locate(&self, sample: Sample) -> u32 {
-        let mut at = self.fresh[0];
+    /// The triangle that holds `sample`, which is within the outline. The search walks from triangle `at`.
+    pub(super) fn locate(&self, sample: Sample, mut at: u32) -> u32 {
         loop {
             let beyond = self.rims(at).into_iter().find(|rim| double_area([rim.from, rim.to, sample]) < 0);
             match beyond {
