@@ -1,12 +1,24 @@
 //! Chopped polygons: land cover, roads and airport outlines, cut to buckets.
 
+mod chop;
 mod file;
+mod outline;
+mod repair;
+mod slice;
+mod spool;
 mod store;
+mod stroke;
+mod transaction;
 
 use std::sync::Arc;
 
+pub use chop::chop;
 pub use file::{read, write};
+pub use outline::{ShapeError, square, subdivide};
+pub use spool::Spool;
 pub use store::{append, files_of, is_polygon_file};
+pub use stroke::{LineTexture, stroke};
+pub use transaction::Transaction;
 
 use crate::geodesy::{LonLat, Position};
 
@@ -42,6 +54,13 @@ pub struct Ring {
     pub is_hole: bool,
 }
 
+impl Ring {
+    /// An outline through `places`, at height 0.
+    pub fn through(places: impl IntoIterator<Item = LonLat>) -> Self {
+        Self { points: places.into_iter().map(|place| place.at_height(0.0)).collect(), is_hole: false }
+    }
+}
+
 /// How texture coordinates follow from a vertex's position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -67,6 +86,11 @@ pub enum Texture {
         /// Metres of line before the reference.
         start_distance: f64,
     },
+}
+
+impl Texture {
+    /// Method 0 for a polygon that is yet to be cut: [`chop`] fills in the latitude.
+    pub const GEOGRAPHIC: Self = Self::Geographic { centre_lat: 0.0 };
 }
 
 /// A rectangle on the ground that carries a texture.

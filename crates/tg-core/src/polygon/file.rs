@@ -10,9 +10,12 @@ use crate::{FileError, gzip, text};
 
 // TerraGear's readers refuse more than these.
 const MAX_POLYGONS: usize = 1_000_000;
-const MAX_RINGS: usize = 100_000;
-const MAX_POINTS: usize = 1_000_000;
+pub(super) const MAX_RINGS: usize = 100_000;
+pub(super) const MAX_POINTS: usize = 1_000_000;
 const MAX_NAME_BYTES: usize = 1023;
+
+/// Keeps a file well under the size that `gzip::read` takes.
+const POINTS_IN_A_FULL_FILE: usize = 10_000_000;
 
 const POINT_BYTES: usize = 24;
 const TRIANGLE_BYTES: usize = 3 * (POINT_BYTES + 4);
@@ -31,22 +34,27 @@ fn decode(bytes: &[u8]) -> Result<Vec<Polygon>, Malformed> {
     let cursor = &mut Cursor::new(bytes);
     let mut polygons: Vec<Polygon> = Vec::new();
     for _ in 0..count(cursor, "polygons", MAX_POLYGONS)? {
-        let rings = (0..count(cursor, "rings", MAX_RINGS)?).map(|_| ring(cursor)).collect::<Result<_, _>>()?;
-        let triangles = count(cursor, "triangles", MAX_POINTS)?;
-        cursor.take(triangles * TRIANGLE_BYTES)?;
-        let texture = texture(cursor)?;
-        let source = text::decode(name(cursor)?).into_owned();
-        let area_type = text::decode(name(cursor)?);
-        let area_type = match polygons.last() {
-            Some(previous) if *previous.area_type == *area_type => Arc::clone(&previous.area_type),
-            _ => area_type.into(),
-        };
-        polygons.push(Polygon { rings, texture, area_type, source, keeps_heights: cursor.u32()? != 0 });
+        polygons.push(take_polygon(cursor, polygons.last())?);
     }
     match cursor.rest().len() {
         0 => Ok(polygons),
         extra => Err(cursor.malformed(format!("{extra} bytes follow the last polygon"))),
     }
+}
+
+/// Reads one polygon. It shares the name of its area type with the `previous` one, if it can.
+pub(super) fn take_polygon(cursor: &mut Cursor, previous: Option<&Polygon>) -> Result<Polygon, Malformed> {
+    let rings = (0..count(cursor, "rings", MAX_RINGS)?).map(|_| ring(cursor)).collect::<Result<_, _>>()?;
+    let triangles = count(cursor, "triangles", MAX_POINTS)?;
+    cursor.take(triangles * TRIANGLE_BYTES)?;
+    let texture = texture(cursor)?;
+    let source = text::decode(name(cursor)?).into_owned();
+    let area_type = text::decode(name(cursor)?);
+    let area_type = match previous {
+        Some(previous) if *previous.area_type == *area_type => Arc::clone(&previous.area_type),
+        _ => area_type.into(),
+    };
+    Ok(Polygon { rings, texture, area_type, source, keeps_heights: cursor.u32()? != 0 })
 }
 
 fn count(cursor: &mut Cursor, what: &str, limit: usize) -> Result<usize, Malformed> {
@@ -111,29 +119,42 @@ fn name<'a>(cursor: &mut Cursor<'a>) -> Result<&'a [u8], Malformed> {
 
 fn encode(polygons: &[Polygon]) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
-    let out = &mut bytes;
-    put_word(out, within(polygons.len(), "polygons", MAX_POLYGONS)?);
-    for polygon in polygons {
-        put_word(out, within(polygon.rings.len(), "rings", MAX_RINGS)?);
-        for ring in &polygon.rings {
-            put_word(out, within(ring.points.len(), "points", MAX_POINTS)?);
-            for point in &ring.points {
-                put_numbers(out, &[point.place.lon, point.place.lat, point.height]);
-            }
-            put_word(out, ring.is_hole.into());
-        }
-        put_word(out, 0);
-        put_texture(out, &polygon.texture);
-        for name in [&polygon.source, &*polygon.area_type] {
-            if name.len() > MAX_NAME_BYTES || name.contains('\0') {
-                return Err(format!("the name {name:?} is too long or holds a zero byte"));
-            }
-            out.extend_from_slice(name.as_bytes());
-            out.push(0);
-        }
-        put_word(out, polygon.keeps_heights.into());
-    }
+    put_word(&mut bytes, within(polygons.len(), "polygons", MAX_POLYGONS)?);
+    polygons.iter().try_for_each(|polygon| put_polygon(&mut bytes, polygon))?;
     Ok(bytes)
+}
+
+pub(super) fn put_polygon(out: &mut Vec<u8>, polygon: &Polygon) -> Result<(), String> {
+    put_word(out, within(polygon.rings.len(), "rings", MAX_RINGS)?);
+    for ring in &polygon.rings {
+        put_word(out, within(ring.points.len(), "points", MAX_POINTS)?);
+        for point in &ring.points {
+            put_numbers(out, &[point.place.lon, point.place.lat, point.height]);
+        }
+        put_word(out, ring.is_hole.into());
+    }
+    put_word(out, 0);
+    put_texture(out, &polygon.texture);
+    for name in [&polygon.source, &*polygon.area_type] {
+        if name.len() > MAX_NAME_BYTES || name.contains('\0') {
+            return Err(format!("the name {name:?} is too long or holds a zero byte"));
+        }
+        out.extend_from_slice(name.as_bytes());
+        out.push(0);
+    }
+    put_word(out, polygon.keeps_heights.into());
+    Ok(())
+}
+
+/// Divides `polygons` into runs that each fit in a file. Nearly always that is one run.
+pub(super) fn runs_that_fit(polygons: &[Polygon]) -> impl Iterator<Item = &[Polygon]> {
+    let (mut count, mut points) = (1, 0);
+    polygons.chunk_by(move |last, _| {
+        points += last.rings.iter().map(|ring| ring.points.len()).sum::<usize>();
+        let has_room = count < MAX_POLYGONS && points < POINTS_IN_A_FULL_FILE;
+        (count, points) = if has_room { (count + 1, points) } else { (1, 0) };
+        has_room
+    })
 }
 
 fn put_word(out: &mut Vec<u8>, word: u32) {
@@ -200,6 +221,12 @@ mod tests {
         let bytes = encode(&polygons).unwrap();
         assert_eq!(decode(&bytes).unwrap(), polygons);
         assert!((0..bytes.len()).all(|length| decode(&bytes[..length]).is_err()));
+    }
+
+    #[test]
+    fn more_polygons_than_a_reader_takes_go_into_a_second_file() {
+        let polygons = vec![Polygon::new("Road".into(), Vec::new(), Texture::GEOGRAPHIC); 1_000_002];
+        assert_eq!(runs_that_fit(&polygons).map(<[_]>::len).collect::<Vec<_>>(), [1_000_000, 2]);
     }
 
     #[test]

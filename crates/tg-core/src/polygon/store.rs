@@ -29,12 +29,17 @@ pub fn files_of(root: &Path, bucket: Bucket) -> Result<Vec<PathBuf>, FileError> 
 
 /// Adds a file with `polygons` to those of `bucket` under `root`. Other processes may do the same at once.
 pub fn append(root: &Path, bucket: Bucket, polygons: &[Polygon]) -> Result<PathBuf, FileError> {
+    let path = reserve_path(root, bucket)?;
+    super::write(&path, polygons)?;
+    Ok(path)
+}
+
+/// A path for the next file of `bucket` under `root`, which no other process will be given.
+pub(super) fn reserve_path(root: &Path, bucket: Bucket) -> Result<PathBuf, FileError> {
     let counter = root.join(bucket.folder()).join("chop.idx");
     let path_of = |number: u32| bucket.file(root, &number.to_string());
     let number = take_number(&counter, |number| !path_of(number).exists());
-    let path = path_of(number.map_err(|error| FileError::write(&counter, error))?);
-    super::write(&path, polygons)?;
-    Ok(path)
+    number.map(path_of).map_err(|error| FileError::write(&counter, error))
 }
 
 /// Moves the counter to the next free number. A lost counter thus overwrites nothing.

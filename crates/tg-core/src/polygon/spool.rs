@@ -1,0 +1,130 @@
+//! Sorting more polygons than memory holds.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use super::Polygon;
+use super::file::{put_polygon, take_polygon};
+use crate::FileError;
+use crate::bytes::{Cursor, Malformed};
+
+/// Bytes of polygons that are held before they go to the disk.
+const MEMORY_BYTES: usize = 32 << 20;
+
+/// Polygons filed under keys, each with a rank. What passes 32 MiB waits in a file that has no name.
+pub struct Spool<Key> {
+    piles: BTreeMap<Key, Pile>,
+    held_bytes: usize,
+    folder: PathBuf,
+    overflow: Option<File>,
+    overflow_bytes: u64,
+}
+
+/// Records of a rank and a polygon.
+#[derive(Default)]
+struct Pile {
+    /// Offsets and lengths in the overflow file.
+    spilled: Vec<(u64, usize)>,
+    held: Vec<u8>,
+}
+
+impl<Key: Ord> Spool<Key> {
+    /// An empty spool that overflows to the disk which holds `folder`, or will hold it.
+    pub fn new(folder: &Path) -> Self {
+        Self { piles: BTreeMap::new(), held_bytes: 0, folder: folder.to_owned(), overflow: None, overflow_bytes: 0 }
+    }
+
+    /// Files `polygon` under `key`.
+    pub fn add(&mut self, key: Key, rank: u128, polygon: &Polygon) -> Result<(), FileError> {
+        let held = &mut self.piles.entry(key).or_default().held;
+        let before = held.len();
+        held.extend_from_slice(&rank.to_le_bytes());
+        if let Err(fault) = put_polygon(held, polygon) {
+            held.truncate(before);
+            return Err(FileError::invalid(&self.folder, fault));
+        }
+        self.held_bytes += held.len() - before;
+        if self.held_bytes > MEMORY_BYTES {
+            self.spill().map_err(|error| FileError::write(&self.folder, error))?;
+        }
+        Ok(())
+    }
+
+    fn spill(&mut self) -> io::Result<()> {
+        let file = match &self.overflow {
+            Some(file) => file,
+            None => {
+                let existing = self.folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
+                self.overflow.insert(tempfile::tempfile_in(existing)?)
+            }
+        };
+        let mut writer = BufWriter::with_capacity(1 << 16, file);
+        for pile in self.piles.values_mut().filter(|pile| !pile.held.is_empty()) {
+            let bytes = std::mem::take(&mut pile.held);
+            writer.write_all(&bytes)?;
+            pile.spilled.push((self.overflow_bytes, bytes.len()));
+            self.overflow_bytes += bytes.len() as u64;
+        }
+        self.held_bytes = 0;
+        writer.flush()
+    }
+
+    /// The keys in use, in rising order.
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.piles.keys()
+    }
+
+    /// The polygons under `key` whose rank is `wanted`: by rising rank, and within a rank as they were added.
+    pub fn get(&self, key: &Key, wanted: impl Fn(u128) -> bool) -> Result<Vec<Polygon>, FileError> {
+        let Some(pile) = self.piles.get(key) else { return Ok(Vec::new()) };
+        let invalid = |fault: Malformed| FileError::invalid(&self.folder, format!("a scratch file is damaged {fault}"));
+        let mut ranked = Vec::new();
+        if let Some(file) = &self.overflow {
+            for &(offset, length) in &pile.spilled {
+                let mut bytes = vec![0; length];
+                file.read_exact_at(&mut bytes, offset).map_err(|error| FileError::read(&self.folder, error))?;
+                take_records(&bytes, &mut ranked).map_err(invalid)?;
+            }
+        }
+        take_records(&pile.held, &mut ranked).map_err(invalid)?;
+        ranked.retain(|&(rank, _)| wanted(rank));
+        ranked.sort_by_key(|&(rank, _)| rank);
+        Ok(ranked.into_iter().map(|(_, polygon)| polygon).collect())
+    }
+}
+
+fn take_records(bytes: &[u8], records: &mut Vec<(u128, Polygon)>) -> Result<(), Malformed> {
+    let cursor = &mut Cursor::new(bytes);
+    while !cursor.rest().is_empty() {
+        let rank = u128::from_le_bytes(cursor.array()?);
+        records.push((rank, take_polygon(cursor, records.last().map(|(_, previous)| previous))?));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geodesy::LonLat;
+    use crate::polygon::{Ring, Texture};
+
+    #[test]
+    fn polygons_come_back_by_rank_from_memory_and_from_the_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut spool = Spool::new(&folder.path().join("not/yet/there"));
+        let polygon = |number: u8| {
+            let ring = Ring::through(vec![LonLat::new(number.into(), 1.0); 30_000]);
+            Polygon::new("Lake".into(), vec![ring], Texture::GEOGRAPHIC)
+        };
+        for number in (0..100).rev() {
+            spool.add(number % 2, number.into(), &polygon(number)).unwrap();
+            assert!(spool.held_bytes <= MEMORY_BYTES);
+        }
+        assert!(spool.held_bytes > 0 && spool.overflow_bytes > 2 * MEMORY_BYTES as u64);
+        assert!(spool.get(&1, |rank| rank > 1).unwrap() == (3..100).step_by(2).map(polygon).collect::<Vec<_>>());
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+}

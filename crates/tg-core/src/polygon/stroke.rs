@@ -1,0 +1,111 @@
+//! Giving a line its width: a polygon for each segment.
+
+mod joint;
+
+use std::sync::Arc;
+
+use joint::{Joint, Section};
+
+use super::outline::{Edge, ShapeError, divide, on_the_map};
+use super::{Frame, Polygon, Ring, Texture};
+use crate::geodesy::{LonLat, TangentPlane};
+use crate::lattice::Point;
+
+/// A segment is divided to follow the ground once it is longer than this many widths.
+const LONGEST_SEGMENT_IN_WIDTHS: f64 = 10.0;
+
+/// Metres of line that one repeat of its texture covers.
+const TEXTURE_LENGTH: f64 = 20.0;
+
+/// How the texture of a line is laid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LineTexture {
+    /// Like land cover.
+    Geographic,
+    /// Across the width and along the line, as for a road.
+    Along,
+    /// Along the line and up the slope.
+    Cliff,
+}
+
+/// The polygons that cover a line `width` metres wide, ready for [`chop`](super::chop).
+///
+/// Consecutive polygons share their corners. A line of fewer than two distinct points gives none.
+pub fn stroke(
+    line: &[LonLat],
+    width: f64,
+    texture: LineTexture,
+    area_type: &Arc<str>,
+) -> Result<impl Iterator<Item = Polygon>, ShapeError> {
+    let places = divided(line, width * LONGEST_SEGMENT_IN_WIDTHS)?;
+    let joints = joint::along(&places, width / 2.0);
+    let mut distance = 0.0;
+    Ok((1..joints.len()).map(move |end| {
+        let (rear, front) = (&joints[end - 1], &joints[end]);
+        let corners = rear.leaving().left_to_right().chain(front.arriving().left_to_right().rev());
+        let laid = match texture {
+            LineTexture::Geographic => Texture::GEOGRAPHIC,
+            LineTexture::Along => along(Axis::new(rear, front), rear.leaving(), width, distance),
+            LineTexture::Cliff => cliff(Axis::new(rear, front), width, distance),
+        };
+        distance += Edge::shortest(rear.place, front.place).length();
+        Polygon::new(area_type.clone(), vec![Ring::through(corners)], laid)
+    }))
+}
+
+/// The line without repeated points, and with its long segments divided. As in TerraGear, the last one stays whole.
+fn divided(line: &[LonLat], longest: f64) -> Result<Vec<LonLat>, ShapeError> {
+    let mut places = line.iter().map(|&place| on_the_map(place)).collect::<Result<Vec<_>, _>>()?;
+    places.dedup_by(|later, earlier| coincide(*later, *earlier));
+    let [.., before_last, last] = places[..] else { return Ok(Vec::new()) };
+    let edges = places[..places.len() - 1].windows(2).map(|ends| Edge::shortest(ends[0], ends[1]));
+    let mut divided = divide(edges, longest)?;
+    divided.extend([before_last, last]);
+    Ok(divided)
+}
+
+fn coincide(one: LonLat, other: LonLat) -> bool {
+    let wrapped = |place: LonLat| Point::nearest(LonLat::new(place.lon.rem_euclid(360.0), place.lat));
+    wrapped(one) == wrapped(other)
+}
+
+/// The centre line of a segment, as textures see it: a geodesic from its rear end.
+struct Axis {
+    start: LonLat,
+    plane: TangentPlane,
+    /// Radians clockwise from north.
+    heading: f64,
+}
+
+impl Axis {
+    fn new(rear: &Joint, front: &Joint) -> Self {
+        let plane = TangentPlane::new(rear.place);
+        let [east, north] = plane.project(front.place.at_height(0.0).to_cartesian());
+        Self { start: rear.place, plane, heading: libm::atan2(east, north) }
+    }
+
+    fn metres_ahead(&self, place: LonLat) -> f64 {
+        let [east, north] = self.plane.project(place.at_height(0.0).to_cartesian());
+        let (sin, cos) = libm::sincos(self.heading);
+        east * sin + north * cos
+    }
+
+    fn frame(&self, reference: LonLat, width: f64, v0: f64) -> Frame {
+        let heading = self.heading.to_degrees().rem_euclid(360.0);
+        Frame { reference, width, length: TEXTURE_LENGTH, heading, u: [0.0, 1.0], v: [v0, v0 + 1.0] }
+    }
+}
+
+/// On the centre line, v takes up where the segment before left off, less whole repeats.
+fn along(axis: Axis, rear: &Section, width: f64, distance: f64) -> Texture {
+    let v0 = (-(distance + axis.metres_ahead(rear.left)) / TEXTURE_LENGTH).rem_euclid(1.0);
+    Texture::Framed { frame: axis.frame(rear.left, width, v0), clamp_u: Some([-1.0, 1.0]), clamp_v: None }
+}
+
+fn cliff(axis: Axis, width: f64, distance: f64) -> Texture {
+    Texture::Cliff { frame: axis.frame(axis.start, width, 0.0), start_distance: distance }
+}
+
+#[cfg(test)]
+mod tests;
