@@ -98,7 +98,8 @@ fn spans_are_exact_on_the_largest_fields() {
 
 #[test]
 fn spare_nodes_spread_evenly_over_a_plain() {
-    let fit = Fit::new(&Field::new(129, 129, &[7; 129 * 129]).unwrap(), Goal::new(25, 0, 1.0), &[]);
+    let plain = Field::new(129, 129, &[7; 129 * 129]).unwrap();
+    let fit = Fit::new(&plain, Goal::new(25, 0, 1.0), &[]);
     assert!(fit.nodes().iter().copied().eq((0..25).map(|node| Sample::new(node / 5 * 32, node % 5 * 32))));
 }
 
