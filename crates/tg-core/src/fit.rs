@@ -8,6 +8,7 @@
 mod avx2;
 mod field;
 mod file;
+mod folders;
 mod greedy;
 mod mesh;
 mod queue;
@@ -18,6 +19,7 @@ mod tests;
 
 pub use field::{Field, FieldError, Sample};
 pub use file::{fit_file, path_beside, read};
+pub use folders::{Refit, Tally, fit_all};
 pub use greedy::Fit;
 
 /// When a fit stops: once it has `min_nodes`, and either is within `max_error` or has `max_nodes`.

@@ -1,10 +1,18 @@
-//! Elevation grids: their file, and the ground that they describe.
+//! Elevation grids: their file, the ground that they describe, and chopping them from sources of heights.
 
 mod arr;
 mod ground;
+mod hgt;
+mod mosaic;
+mod source;
+mod store;
 
 pub use arr::find;
 pub use ground::Ground;
+pub use hgt::HgtTile;
+pub use mosaic::Mosaic;
+pub use source::{Reader, Source};
+pub use store::Policy;
 
 /// The height stored where there is no data.
 pub const VOID: i16 = i16::MIN;
@@ -29,6 +37,21 @@ impl Axis {
     /// The longitude or latitude of sample `index`, in degrees.
     pub fn degrees(self, index: u32) -> f64 {
         (f64::from(self.origin) + f64::from(index) * f64::from(self.step)) / 3600.0
+    }
+
+    /// The whole turns, in arc-seconds, that bring this axis of longitude nearest to `other`.
+    fn turn_towards(self, other: Self) -> f64 {
+        const TURN: f64 = 360.0 * 3600.0;
+        ((f64::from(other.origin) - f64::from(self.origin)) / TURN).round() * TURN
+    }
+
+    /// Each index whose sample lies within the ends of `other`, with the index of the nearest sample there.
+    fn matches(self, other: Self, is_longitude: bool) -> Vec<(usize, usize)> {
+        let turn = if is_longitude { self.turn_towards(other) as i64 } else { 0 };
+        let (start, step) = (i64::from(self.origin) + turn - i64::from(other.origin), i64::from(other.step));
+        let offsets = (0..self.count).map(|index| start + i64::from(index) * i64::from(self.step)).enumerate();
+        let within = offsets.filter(|(_, offset)| (0..=step * i64::from(other.count - 1)).contains(offset));
+        within.map(|(index, offset)| (index, ((offset + step / 2) / step) as usize)).collect()
     }
 }
 
@@ -63,6 +86,10 @@ impl Grid {
         }
     }
 
+    fn void([columns, rows]: [Axis; 2]) -> Self {
+        Self { columns, rows, heights: vec![VOID; columns.count as usize * rows.count as usize] }
+    }
+
     /// The west-to-east axis.
     pub fn columns(&self) -> Axis {
         self.columns
@@ -76,5 +103,11 @@ impl Grid {
     /// All samples; the one at a column and row is at `column * rows + row`.
     pub fn heights(&self) -> &[i16] {
         &self.heights
+    }
+
+    /// The samples of a column, from the south. Panics if there is no such column.
+    pub fn column_mut(&mut self, column: usize) -> &mut [i16] {
+        let rows = self.rows.count as usize;
+        &mut self.heights[column * rows..][..rows]
     }
 }

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 use super::{Axis, Grid};
 use crate::bucket::Bucket;
 use crate::bytes::{Cursor, Malformed};
-use crate::{FileError, gzip};
+use crate::{FileError, files, gzip};
 
 const MAGIC: u32 = 0x5447_4152;
+
+/// Over three times the largest grid of a bucket, which is a polar one at one arc-second.
+const MAX_BYTES: u64 = 128 << 20;
 
 /// The grid file of `bucket` under `root`, if it has one. A rectified grid is preferred.
 pub fn find(root: &Path, bucket: Bucket) -> Option<PathBuf> {
@@ -17,18 +20,22 @@ pub fn find(root: &Path, bucket: Bucket) -> Option<PathBuf> {
 impl Grid {
     /// Reads a grid file, gzipped or not.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        decode(&gzip::read(path)?).map_err(|fault| FileError::invalid(path, fault))
+        decode(&gzip::read_at_most(path, MAX_BYTES)?).map_err(|fault| FileError::invalid(path, fault))
     }
 
     /// Writes a gzipped grid file.
     pub fn write(&self, path: &Path) -> Result<(), FileError> {
+        files::write(path, &self.pack())
+    }
+
+    pub(super) fn pack(&self) -> Vec<u8> {
         let Self { columns, rows, heights } = self;
         let header =
             [MAGIC, columns.origin as u32, rows.origin as u32, columns.count, columns.step, rows.count, rows.step];
         let mut bytes = Vec::with_capacity(4 * header.len() + 2 * heights.len());
         bytes.extend(header.iter().flat_map(|word| word.to_le_bytes()));
         bytes.extend(heights.iter().flat_map(|height| height.to_le_bytes()));
-        gzip::write(path, &bytes)
+        gzip::pack(&bytes)
     }
 }
 

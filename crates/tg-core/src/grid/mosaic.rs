@@ -1,0 +1,174 @@
+//! Several sources of heights, stitched into one grid for each bucket.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use rayon::prelude::*;
+
+use super::source::{Reader, Source};
+use super::store::{Policy, Store};
+use super::{Axis, Grid};
+use crate::bucket::{Bounds, Bucket};
+use crate::report::Reporter;
+
+/// Corners typed with a few decimals make pixels a little smaller than was meant.
+const PIXEL_ALLOWANCE: f64 = 1.005;
+
+/// Sources of heights, of which a later one covers an earlier one wherever it has data.
+pub struct Mosaic {
+    sources: Vec<Box<dyn Source>>,
+    /// For each row of buckets, by its south side in eighths of a degree.
+    rows: BTreeMap<i32, Row>,
+}
+
+struct Row {
+    /// The sources that reach this latitude, with their bounds.
+    sources: Vec<(usize, Bounds)>,
+    /// The coarsest pixel of the whole mosaic here, in arc-seconds east and north.
+    pixel: [f64; 2],
+}
+
+impl Mosaic {
+    /// The mosaic of these sources. None is read yet.
+    pub fn new(sources: Vec<Box<dyn Source>>) -> Self {
+        let mut rows = BTreeMap::new();
+        for (index, source) in sources.iter().enumerate() {
+            let bounds = source.bounds();
+            let eighths = |lat: f64| lat.clamp(-90.0, 90.0) * 8.0;
+            for row in eighths(bounds.south).ceil() as i32 - 1..=eighths(bounds.north).floor() as i32 {
+                let new_row = || Row { sources: Vec::new(), pixel: coarsest_pixel(&sources, row) };
+                rows.entry(row).or_insert_with(new_row).sources.push((index, bounds));
+            }
+        }
+        Self { sources, rows }
+    }
+
+    /// The buckets that the sources cover, wholly or in part, by rising index.
+    pub fn buckets(&self) -> Vec<Bucket> {
+        let mut buckets = self.touched_buckets();
+        buckets.retain(|&bucket| self.main_source(bucket).is_some());
+        buckets
+    }
+
+    /// The files that reach `bucket`, in their order. With its [`axes`](Self::axes), they decide its grid.
+    pub fn files_of(&self, bucket: Bucket) -> impl Iterator<Item = &Path> {
+        self.sources_at(bucket, [0.0; 2]).map(|index| self.sources[index].path())
+    }
+
+    /// The columns and rows of the grid of `bucket`: the longest steps that divide it and pass no source's pixel.
+    pub fn axes(&self, bucket: Bucket) -> [Axis; 2] {
+        let Bounds { west, south, east, north } = bucket.bounds();
+        let row = row_of(bucket);
+        let pixel = self.rows.get(&row).map_or_else(|| coarsest_pixel(&self.sources, row), |row| row.pixel);
+        [axis(west, east, pixel[0]), axis(south, north, pixel[1])]
+    }
+
+    /// Writes the grids of all [`buckets`](Self::buckets) under `root`, and returns how many it wrote.
+    ///
+    /// Under a policy that keeps old data, a grid that only borders on the sources has its voids filled.
+    pub fn chop_all(&self, root: &Path, policy: Policy, reporter: &dyn Reporter) -> usize {
+        let mut buckets = self.touched_buckets();
+        buckets.retain(|&bucket| {
+            self.main_source(bucket).is_some() || (policy.keeps_old_data && bucket.file(root, "arr.gz").exists())
+        });
+        self.chop(&buckets, root, policy, reporter)
+    }
+
+    /// Writes the grids of `buckets` under `root`, and returns how many it wrote.
+    ///
+    /// A source that cannot be read is reported once, and counts as void.
+    pub fn chop(&self, buckets: &[Bucket], root: &Path, policy: Policy, reporter: &dyn Reporter) -> usize {
+        let batches = self.batches(buckets);
+        let covered = batches.iter().filter(|(key, _)| key.0.is_some()).flat_map(|(_, batch)| batch.iter().copied());
+        let store = Store::new(root, policy, covered.collect(), reporter);
+        let is_reported: Vec<_> = self.sources.iter().map(|_| AtomicBool::new(false)).collect();
+        let written = AtomicUsize::new(0);
+        reporter.begin("chopping", batches.values().map(|batch| batch.len() as u64).sum());
+        batches.par_iter().for_each(|(_, batch)| {
+            let readers = self.readers(batch);
+            batch.par_iter().for_each(|&bucket| {
+                let mut grid = Grid::void(self.axes(bucket));
+                for index in self.sources_at(bucket, [0.0; 2]).rev() {
+                    if let Err(error) = readers[&index].fill_voids(&mut grid)
+                        && !is_reported[index].swap(true, Relaxed)
+                    {
+                        reporter.fail(&error);
+                    }
+                }
+                written.fetch_add(store.put(bucket, grid).into(), Relaxed);
+                reporter.advance(1);
+            });
+        });
+        written.into_inner()
+    }
+
+    /// Buckets that share a source and a degree of latitude, in the order in which rasters are stored.
+    fn batches(&self, buckets: &[Bucket]) -> BTreeMap<(Option<usize>, i32), Vec<Bucket>> {
+        let mut batches: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for &bucket in buckets {
+            batches.entry((self.main_source(bucket), -row_of(bucket).div_euclid(8))).or_default().push(bucket);
+        }
+        for batch in batches.values_mut() {
+            batch.sort_unstable_by_key(|&bucket| (-row_of(bucket), bucket));
+            batch.dedup();
+        }
+        batches
+    }
+
+    /// What the readers hold is freed with them, which bounds the memory.
+    fn readers(&self, batch: &[Bucket]) -> BTreeMap<usize, Box<dyn Reader + '_>> {
+        let mut readers = BTreeMap::new();
+        for index in batch.iter().flat_map(|&bucket| self.sources_at(bucket, [0.0; 2])) {
+            readers.entry(index).or_insert_with(|| self.sources[index].reader());
+        }
+        readers
+    }
+
+    fn touched_buckets(&self) -> Vec<Bucket> {
+        let grown = |Bounds { west, south, east, north }| {
+            let hair = 1e-9;
+            Bounds { west: west - hair, south: south - hair, east: east + hair, north: north + hair }
+        };
+        let mut buckets: Vec<_> =
+            self.sources.iter().flat_map(|source| Bucket::covering(grown(source.bounds()))).collect();
+        buckets.sort_unstable();
+        buckets.dedup();
+        buckets
+    }
+
+    /// The last source that reaches past the border of `bucket`, as far as the next samples.
+    fn main_source(&self, bucket: Bucket) -> Option<usize> {
+        let depth = |axis: Axis| f64::from(axis.step) / 3600.0 * if axis.count > 2 { 0.98 } else { 0.51 };
+        self.sources_at(bucket, self.axes(bucket).map(depth)).next_back()
+    }
+
+    /// The sources that reach `depth` degrees into `bucket`, east-west and north-south.
+    fn sources_at(&self, bucket: Bucket, depth: [f64; 2]) -> impl DoubleEndedIterator<Item = usize> {
+        let Bounds { west, south, east, north } = bucket.bounds();
+        let reaches = move |source: &Bounds| {
+            let is_beside = |turn: f64| source.east + turn >= west + depth[0] && source.west + turn <= east - depth[0];
+            source.north >= south + depth[1]
+                && source.south <= north - depth[1]
+                && [0.0, -360.0, 360.0].into_iter().any(is_beside)
+        };
+        let in_row = self.rows.get(&row_of(bucket)).map_or(&[][..], |row| &row.sources);
+        in_row.iter().filter(move |(_, bounds)| reaches(bounds)).map(|&(index, _)| index)
+    }
+}
+
+fn row_of(bucket: Bucket) -> i32 {
+    (bucket.bounds().south * 8.0) as i32
+}
+
+fn coarsest_pixel(sources: &[Box<dyn Source>], row: i32) -> [f64; 2] {
+    let pixels = sources.iter().map(|source| source.pixel((f64::from(row) + 0.5) / 8.0));
+    pixels.fold([1.0; 2], |coarsest, pixel| [coarsest[0].max(pixel[0]), coarsest[1].max(pixel[1])])
+}
+
+fn axis(low: f64, high: f64, pixel: f64) -> Axis {
+    let span = ((high - low) * 3600.0) as u32;
+    let longest = ((pixel * PIXEL_ALLOWANCE) as u32).min(span);
+    let step = (1..=longest).rev().find(|&step| span.is_multiple_of(step)).unwrap_or(1);
+    Axis { origin: (low * 3600.0) as i32, step, count: span / step + 1 }
+}

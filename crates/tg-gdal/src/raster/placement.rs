@@ -1,0 +1,116 @@
+//! Where the pixels of a raster lie on the earth.
+
+use gdal::spatial_ref::{AxisMappingStrategy, CoordTransform, SpatialRef};
+use gdal::{Dataset, GeoTransform, GeoTransformEx};
+use tg_core::bucket::Bounds;
+use tg_core::geodesy::metres_per_degree;
+
+use super::open::cause;
+
+/// The size of a pixel.
+#[derive(Clone, Copy)]
+enum Pixel {
+    /// East and north.
+    Degrees([f64; 2]),
+    /// The shorter side, at the middle of the raster.
+    Metres(f64),
+}
+
+pub(super) struct Placement {
+    /// Columns and rows.
+    pub(super) size: [usize; 2],
+    pub(super) bounds: Bounds,
+    pixel: Pixel,
+    /// The raster's coordinate system as WKT, unless it is WGS84 in degrees.
+    system: Option<String>,
+    to_pixels: GeoTransform,
+    /// What to add to a longitude, in turn, to find it in a raster that runs past 180.
+    pub(super) turns: Vec<f64>,
+}
+
+impl Placement {
+    pub(super) fn of(dataset: &Dataset) -> Result<Self, String> {
+        const ADVICE: &str = "give it one with gdal_translate or gdalwarp";
+        let from_pixels = dataset.geo_transform().map_err(|_| format!("has no position; {ADVICE}"))?;
+        let to_pixels = from_pixels.invert().map_err(|_| "its pixels have no size")?;
+        let system = dataset.spatial_ref().map_err(|_| format!("has no coordinate system; {ADVICE}"))?;
+        let size: [usize; 2] = dataset.raster_size().into();
+        let [west, south, east, north] = extent(&from_pixels, size);
+        let degrees = [from_pixels[1].abs() + from_pixels[2].abs(), from_pixels[4].abs() + from_pixels[5].abs()];
+        let (bounds, pixel) = (Bounds { west, south, east, north }, Pixel::Degrees(degrees));
+        let mut placement = Self { size, bounds, pixel, system: None, to_pixels, turns: vec![0.0] };
+        if system.is_geographic() {
+            placement.turns = vec![-360.0, 0.0, 360.0];
+        }
+        if !system.authority().is_ok_and(|authority| authority == "EPSG:4326") {
+            placement
+                .reproject(system, &from_pixels)
+                .map_err(|error| format!("cannot be located: {}", cause(&error)))?;
+        }
+        placement.check()
+    }
+
+    fn reproject(&mut self, system: SpatialRef, from_pixels: &GeoTransform) -> gdal::errors::Result<()> {
+        self.system = Some(system.to_wkt()?);
+        let system = east_first(system);
+        let to_wgs84 = CoordTransform::new(&system, &wgs84()?)?;
+        let [west, south, east, north] = to_wgs84.transform_bounds(&extent(from_pixels, self.size), 100)?;
+        self.bounds = Bounds { west, south, east: if east <= west { east + 360.0 } else { east }, north };
+        if !system.is_geographic() {
+            let [column, row] = self.size.map(|pixels| pixels as f64 / 2.0);
+            let around = [(column, row), (column + 1.0, row), (column, row + 1.0)];
+            let (mut lons, mut lats): (Vec<_>, Vec<_>) = around.iter().map(|&(x, y)| from_pixels.apply(x, y)).unzip();
+            to_wgs84.transform_coords(&mut lons, &mut lats, &mut [])?;
+            let point =
+                |index: usize| tg_core::geodesy::LonLat::new(lons[index], lats[index]).at_height(0.0).to_cartesian();
+            self.pixel = Pixel::Metres((point(1) - point(0)).length().min((point(2) - point(0)).length()));
+        }
+        Ok(())
+    }
+
+    /// Catches metres that are declared as degrees, among others.
+    fn check(self) -> Result<Self, String> {
+        let Bounds { west, south, east, north } = self.bounds;
+        let is_within = |low: f64, high: f64, limit: f64| -limit <= low && low <= high && high <= limit;
+        if is_within(west, east, 540.0) && is_within(south, north, 100.0) && south < 90.0 && north > -90.0 {
+            return Ok(self);
+        }
+        Err(format!("is not on the earth: longitude {west} to {east}, latitude {south} to {north}"))
+    }
+
+    /// The size of a pixel at latitude `lat`, in arc-seconds east and north.
+    pub(super) fn pixel(&self, lat: f64) -> [f64; 2] {
+        match self.pixel {
+            Pixel::Degrees(degrees) => degrees.map(|degrees| degrees * 3600.0),
+            Pixel::Metres(metres) => metres_per_degree(lat).map(|per_degree| metres / per_degree * 3600.0),
+        }
+    }
+
+    /// The way from WGS84 to the raster's system, if they differ. It serves one thread at a time.
+    pub(super) fn projection(&self) -> gdal::errors::Result<Option<CoordTransform>> {
+        let project = |wkt| CoordTransform::new(&wgs84()?, &east_first(SpatialRef::from_wkt(wkt)?));
+        self.system.as_deref().map(project).transpose()
+    }
+
+    /// The column and row, with fractions, of coordinates in the raster's own system.
+    pub(super) fn position(&self, x: f64, y: f64) -> [f64; 2] {
+        self.to_pixels.apply(x, y).into()
+    }
+}
+
+/// The least x and y, then the greatest, of the raster's corners.
+fn extent(from_pixels: &GeoTransform, [columns, rows]: [usize; 2]) -> [f64; 4] {
+    let corners = [(0, 0), (columns, 0), (0, rows), (columns, rows)];
+    let corners = corners.map(|(column, row)| from_pixels.apply(column as f64, row as f64));
+    let start = [f64::INFINITY, f64::INFINITY, f64::NEG_INFINITY, f64::NEG_INFINITY];
+    corners.iter().fold(start, |[a, b, c, d], &(x, y)| [a.min(x), b.min(y), c.max(x), d.max(y)])
+}
+
+fn east_first(mut system: SpatialRef) -> SpatialRef {
+    system.set_axis_mapping_strategy(AxisMappingStrategy::TraditionalGisOrder);
+    system
+}
+
+fn wgs84() -> gdal::errors::Result<SpatialRef> {
+    SpatialRef::from_epsg(4326).map(east_first)
+}

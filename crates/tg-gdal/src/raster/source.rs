@@ -1,0 +1,111 @@
+//! A raster as a source of grids, for any number of threads.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use gdal::Dataset;
+use gdal::spatial_ref::CoordTransform;
+use tg_core::FileError;
+use tg_core::bucket::Bounds;
+use tg_core::grid::{Grid, Reader, Source};
+
+use super::band::Band;
+use super::open::{self, cause};
+use super::placement::Placement;
+use super::sample::Sampler;
+
+/// The least and the most of GDAL's block cache that a thread is given.
+const CACHE_BYTES: [i64; 2] = [16 << 20, 256 << 20];
+
+pub(super) struct Raster {
+    path: PathBuf,
+    /// What GDAL opens; it differs from `path` for an archive.
+    name: PathBuf,
+    placement: Placement,
+    band: Band,
+}
+
+impl Raster {
+    pub(super) fn open(path: &Path) -> Result<Self, FileError> {
+        let invalid = |fault| FileError::invalid(path, fault);
+        let (name, dataset) = open::find(path).map_err(invalid)?;
+        let placement = Placement::of(&dataset).map_err(invalid)?;
+        let band = Band::of(&dataset).map_err(|error| invalid(cause(&error)))?;
+        size_cache(&dataset, &placement);
+        Ok(Self { path: path.to_owned(), name, placement, band })
+    }
+
+    fn handle(&self) -> Result<Handle, String> {
+        let projection = self.placement.projection().map_err(|error| cause(&error))?;
+        Ok(Handle { dataset: open::dataset(&self.name)?, projection })
+    }
+}
+
+/// Left alone, GDAL keeps blocks until they fill 5% of the machine's memory. Only those that one bucket shares with
+/// the next are of use, which in a file of strips are all the strips across a row of buckets.
+#[expect(unsafe_code, reason = "the gdal crate does not wrap the cache")]
+fn size_cache(dataset: &Dataset, placement: &Placement) {
+    static LARGEST: Mutex<i64> = Mutex::new(0);
+    let (Ok(band), None) = (dataset.rasterband(1), std::env::var_os("GDAL_CACHEMAX")) else { return };
+    let (block_columns, block_rows) = band.block_size();
+    let [columns, rows] = placement.pixel(placement.bounds.south).map(|seconds| 900.0 / seconds);
+    let pixels =
+        (columns + 2.0 * block_columns as f64).min(placement.size[0] as f64) * (rows * 0.6 + block_rows as f64);
+    let bytes = (pixels * f64::from(band.band_type().bytes())) as i64;
+    let mut largest = locked(&LARGEST);
+    *largest = bytes.clamp(CACHE_BYTES[0], CACHE_BYTES[1]).max(*largest);
+    // SAFETY: it takes a plain number, and locks the cache itself.
+    unsafe { gdal_sys::GDALSetCacheMax64(*largest * rayon::current_num_threads() as i64) }
+}
+
+impl Source for Raster {
+    fn path(&self) -> &Path {
+        &self.path
+    }
+
+    fn bounds(&self) -> Bounds {
+        self.placement.bounds
+    }
+
+    fn pixel(&self, lat: f64) -> [f64; 2] {
+        self.placement.pixel(lat)
+    }
+
+    fn reader(&self) -> Box<dyn Reader + '_> {
+        Box::new(Handles { raster: self, idle: Mutex::default() })
+    }
+}
+
+/// GDAL's objects for one raster, which no two threads may use at once.
+struct Handle {
+    dataset: Dataset,
+    projection: Option<CoordTransform>,
+}
+
+#[expect(unsafe_code, reason = "making a transformation for each bucket costs as much as chopping it")]
+// SAFETY: GDAL lets a transformation move between threads: each call binds it to the caller's PROJ context.
+unsafe impl Send for Handle {}
+
+struct Handles<'a> {
+    raster: &'a Raster,
+    idle: Mutex<Vec<Handle>>,
+}
+
+impl Reader for Handles<'_> {
+    fn fill_voids(&self, grid: &mut Grid) -> Result<(), FileError> {
+        let Raster { path, placement, band, .. } = self.raster;
+        let idle = locked(&self.idle).pop();
+        let handle = idle.map_or_else(|| self.raster.handle(), Ok).map_err(|fault| FileError::invalid(path, fault))?;
+        let (dataset, projection) = (&handle.dataset, handle.projection.as_ref());
+        let filled = placement
+            .turns
+            .iter()
+            .try_for_each(|&turn| Sampler { dataset, band, placement, projection, turn }.fill(grid));
+        locked(&self.idle).push(handle);
+        filled.map_err(|error| FileError::invalid(path, format!("is cut short or damaged: {}", cause(&error))))
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
