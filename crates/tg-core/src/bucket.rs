@@ -28,6 +28,23 @@ pub struct Bounds {
     pub north: f64,
 }
 
+/// Limits that make no box.
+#[derive(Debug, thiserror::Error)]
+#[error("longitudes {} to {} and latitudes {} to {} make no box", .0.west, .0.east, .0.south, .0.north)]
+pub struct BoundsError(Bounds);
+
+impl Bounds {
+    /// A box as a user gives it. One that runs from the far east to the far west lies across 180, and gets an `east`
+    /// beyond that.
+    pub fn new(west: f64, south: f64, east: f64, north: f64) -> Result<Self, BoundsError> {
+        let given = Self { west, south, east, north };
+        let east = if west - east > 180.0 { east + 360.0 } else { east };
+        let is_box =
+            -360.0 <= west && west <= east && east <= 360.0 && -90.0 <= south && south <= north && north <= 90.0;
+        if is_box { Ok(Self { east, ..given }) } else { Err(BoundsError(given)) }
+    }
+}
+
 /// The width, in eighths, of the buckets whose south side is `row` eighths north of the equator.
 fn width_of_row(row: i64) -> i64 {
     match row.max(-row - 1) / 8 {

@@ -1,7 +1,7 @@
 //! Writing files whole or not at all, and listing folders in a fixed order.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -10,15 +10,29 @@ use crate::FileError;
 
 /// Writes `bytes` beside `path` and renames them into place, creating folders as needed.
 ///
-/// A reader sees the old file or the new one, whatever happens to this process.
+/// A reader sees the old file or the new one, whatever happens to this process. A link is followed, and a file that
+/// is replaced keeps its permissions.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let written = match fs::metadata(path) {
+        Ok(old) if old.is_file() => {
+            fs::canonicalize(path).and_then(|real| replace(&real, bytes, Some(old.permissions())))
+        }
+        Ok(_device_or_pipe) => fs::write(path, bytes),
+        Err(_) => replace(path, bytes, None),
+    };
+    written.map_err(|error| FileError::write(path, error))
+}
+
+fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
     let draft_path = draft_path(path);
-    let mut draft = open_draft(&draft_path).map_err(|error| FileError::write(path, error))?;
-    draft.write_all(bytes).and_then(|()| fs::rename(&draft_path, path)).map_err(|error| {
+    let mut draft = open_draft(&draft_path)?;
+    draft.write_all(bytes).and_then(|()| fs::rename(&draft_path, path)).inspect_err(|_| {
         // The first error is the one to report.
         let _ = fs::remove_file(&draft_path);
-        FileError::write(path, error)
-    })
+    })?;
+    // Not every file system has permissions, and the content is in place.
+    let _ = permissions.map(|permissions| draft.set_permissions(permissions));
+    Ok(())
 }
 
 /// The name is fixed, so the next run takes over what a killed one left. The dot hides it from TerraGear.

@@ -26,6 +26,11 @@ impl Point {
         Self { x: round(place.lon), y: round(place.lat) }
     }
 
+    /// The nearest point of the box from `low` to `high`.
+    pub fn clamped(self, low: Self, high: Self) -> Self {
+        Self { x: self.x.max(low.x).min(high.x), y: self.y.max(low.y).min(high.y) }
+    }
+
     /// Where this point of the world grid is.
     pub fn lon_lat(self) -> LonLat {
         LonLat::new(self.x as f64 / UNITS_PER_DEGREE as f64, self.y as f64 / UNITS_PER_DEGREE as f64)

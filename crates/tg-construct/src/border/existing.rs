@@ -1,0 +1,93 @@
+//! The sides of a finished tile that new tiles must meet.
+
+use std::path::Path;
+
+use tg_core::FileError;
+use tg_core::geodesy::{LonLat, Position, Vector};
+use tg_core::lattice::Point;
+use tg_mesh::btg::Model;
+
+use super::perimeter::{Along, Perimeter};
+use crate::Priorities;
+use crate::priorities::Class;
+use crate::scale::blend;
+
+/// Metres by which the file's rounding may have moved a vertex off a side, or along it.
+const ROUNDING: f64 = 0.003;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BorderVertex {
+    pub(super) along: Along,
+    pub(super) height: f64,
+    pub(super) normal: Vector,
+    pub(super) is_on_lake: bool,
+}
+
+/// The vertices on its perimeter, in order.
+#[derive(Debug)]
+pub(super) struct Existing(pub(super) Vec<BorderVertex>);
+
+impl Existing {
+    /// `None` if `folder` has no such tile.
+    pub(super) fn read(
+        folder: &Path,
+        perimeter: &Perimeter,
+        priorities: &Priorities,
+    ) -> Result<Option<Self>, FileError> {
+        let roots = [folder.to_owned(), folder.join("Terrain")];
+        let mut paths =
+            roots.iter().flat_map(|root| ["btg.gz", "btg"].map(|extension| perimeter.bucket.file(root, extension)));
+        let Some(path) = paths.find(|path| path.exists()) else { return Ok(None) };
+        let model = Model::read(&path)?;
+        let places: Vec<_> =
+            (0..model.vertices.len() as u32).map(|vertex| on_perimeter(perimeter, model.position(vertex)?)).collect();
+        let mut vertices = Vec::new();
+        for surface in &model.surfaces {
+            let is_on_lake =
+                priorities.rank(&surface.material).is_some_and(|rank| priorities.class(rank) == Class::Lake);
+            for corner in surface.triangles.as_flattened() {
+                let (Some(place), Some(normal)) = (places.get(corner.vertex as usize), model.normal(corner.normal))
+                else {
+                    return Err(FileError::invalid(
+                        &path,
+                        format!("a triangle of {} has an index out of range", surface.material),
+                    ));
+                };
+                vertices.extend(place.map(|(along, height)| BorderVertex { along, height, normal, is_on_lake }));
+            }
+        }
+        vertices.sort_by_key(|vertex| (vertex.along, !vertex.is_on_lake));
+        vertices.dedup_by_key(|vertex| vertex.along);
+        Ok(Some(Self(vertices)))
+    }
+
+    /// The vertex at `along`, within rounding, if there is one.
+    pub(super) fn vertex_at(&self, perimeter: &Perimeter, along: Along) -> Option<&BorderVertex> {
+        let (before, after, fraction) = perimeter.between(&self.0, along, |vertex| vertex.along)?;
+        let nearest = if fraction < 0.5 { before } else { after };
+        (perimeter.scale().distance(perimeter.point(nearest.along), perimeter.point(along)) <= ROUNDING)
+            .then_some(nearest)
+    }
+
+    /// The height and the normal at `along`.
+    pub(super) fn surface(&self, perimeter: &Perimeter, along: Along) -> Option<(f64, Vector)> {
+        self.vertex_at(perimeter, along).map(|vertex| (vertex.height, vertex.normal)).or_else(|| {
+            let (before, after, fraction) = perimeter.between(&self.0, along, |vertex| vertex.along)?;
+            Some((
+                blend(before.height, after.height, fraction),
+                before.normal * (1.0 - fraction) + after.normal * fraction,
+            ))
+        })
+    }
+}
+
+/// The place on the perimeter and the height of an earth-centred point, if it is there.
+fn on_perimeter(perimeter: &Perimeter, point: Vector) -> Option<(Along, f64)> {
+    let Position { place, height } = Position::from_cartesian(point);
+    let turns = ((perimeter.bucket.centre().lon - place.lon) / 360.0).round();
+    let found = Point::nearest(LonLat::new(place.lon + 360.0 * turns, place.lat));
+    let is_there =
+        |&candidate: &Point| (candidate.lon_lat().at_height(height).to_cartesian() - point).length() <= ROUNDING;
+    let foot = Some(perimeter.nearest(found)).filter(is_there)?;
+    Some((perimeter.along(perimeter.corners().into_iter().find(is_there).unwrap_or(foot))?, height))
+}

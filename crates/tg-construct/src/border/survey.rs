@@ -1,0 +1,123 @@
+//! What is known of the tiles around those being built. Each is looked at once, by whichever thread needs it first.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use tg_core::bucket::Bucket;
+
+use super::existing::Existing;
+use super::lake_level::LakeLevels;
+use super::{Perimeter, Rim};
+use crate::Settings;
+use crate::cache::{self, Digest};
+use crate::error::TileError;
+use crate::inputs::{Catalogue, Inputs};
+use crate::layout::Layout;
+
+/// For each thread, the memory for layouts that wait for their neighbours. Those past it are made again.
+const PARKED_BYTES_PER_THREAD: usize = 64 << 20;
+
+/// A tile as its neighbours see it.
+pub(super) enum Surveyed {
+    /// It has no polygons.
+    Open,
+    /// It is built from the load directories, now or at another time.
+    Fresh { rim: Rim, inputs: Digest },
+    /// It is in the scenery to be matched.
+    Existing(Existing),
+}
+
+type Slot = Arc<OnceLock<Result<Arc<Surveyed>, TileError>>>;
+
+pub(crate) struct Survey<'a> {
+    pub(crate) settings: &'a Settings,
+    catalogue: Catalogue<'a>,
+    /// The tiles that were asked for, sorted.
+    requested: &'a [Bucket],
+    slots: Mutex<BTreeMap<Bucket, Slot>>,
+    /// A place for the layout of each tile that is soon to be built.
+    parked: Mutex<BTreeMap<Bucket, Option<Layout>>>,
+    pub(super) lake_levels: Mutex<LakeLevels>,
+}
+
+/// No lock is held across code that can panic, so the data is sound even if one is poisoned.
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn new(settings: &'a Settings, requested: &'a [Bucket]) -> Self {
+        let catalogue = Catalogue::new(&settings.load_dirs);
+        Self {
+            settings,
+            catalogue,
+            requested,
+            slots: Mutex::default(),
+            parked: Mutex::default(),
+            lake_levels: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn inputs(&self, bucket: Bucket) -> Result<Inputs, TileError> {
+        Ok(self.catalogue.inputs(bucket)?)
+    }
+
+    /// Keeps only what the `upcoming` tiles need, so that memory does not grow with the area.
+    pub(crate) fn look_ahead(&self, upcoming: &[Bucket]) {
+        let mut needed: Vec<Bucket> =
+            upcoming.iter().flat_map(|&bucket| Perimeter::of(bucket).neighbourhood()).collect();
+        needed.sort_unstable();
+        locked(&self.slots).retain(|bucket, _| needed.binary_search(bucket).is_ok());
+        let mut parked = locked(&self.parked);
+        *parked = upcoming.iter().map(|&bucket| (bucket, parked.remove(&bucket).flatten())).collect();
+    }
+
+    /// Looks at a tile ahead of need. A fault is kept for the tiles that it fails.
+    pub(crate) fn prefetch(&self, bucket: Bucket) {
+        let _ = self.tile(bucket);
+    }
+
+    pub(super) fn tile(&self, bucket: Bucket) -> Result<Arc<Surveyed>, TileError> {
+        let slot = Arc::clone(locked(&self.slots).entry(bucket).or_default());
+        slot.get_or_init(|| self.look_at(bucket).map(Arc::new)).clone()
+    }
+
+    fn look_at(&self, bucket: Bucket) -> Result<Surveyed, TileError> {
+        if let (Some(folder), Err(_)) = (&self.settings.match_dir, self.requested.binary_search(&bucket))
+            && let Some(existing) = Existing::read(folder, &Perimeter::of(bucket), &self.settings.priorities)?
+        {
+            return Ok(Surveyed::Existing(existing));
+        }
+        let files = self.inputs(bucket)?;
+        if files.polygons.is_empty() {
+            return Ok(Surveyed::Open);
+        }
+        let inputs = cache::digest_inputs(bucket, &files, self.settings)?;
+        if let Some(rim) = cache::load(self.settings, bucket, "rim", inputs) {
+            return Ok(Surveyed::Fresh { rim, inputs });
+        }
+        let Some((layout, rim)) = Layout::new(bucket, &files, self.settings)? else { return Ok(Surveyed::Open) };
+        cache::store(self.settings, bucket, "rim", inputs, &rim);
+        self.park(bucket, layout);
+        Ok(Surveyed::Fresh { rim, inputs })
+    }
+
+    fn park(&self, bucket: Bucket, layout: Layout) {
+        let mut parked = locked(&self.parked);
+        let used: usize = parked.values().flatten().map(Layout::bytes).sum();
+        if let (Some(place), true) =
+            (parked.get_mut(&bucket), used < PARKED_BYTES_PER_THREAD * rayon::current_num_threads())
+        {
+            *place = Some(layout);
+        }
+    }
+
+    /// The layout that was made along with the tile's rim, or else a new one.
+    pub(crate) fn take_layout(&self, bucket: Bucket) -> Result<Option<Layout>, TileError> {
+        let parked = locked(&self.parked).remove(&bucket).flatten();
+        match parked {
+            Some(layout) => Ok(Some(layout)),
+            None => Ok(Layout::new(bucket, &self.inputs(bucket)?, self.settings)?.map(|(layout, _)| layout)),
+        }
+    }
+}

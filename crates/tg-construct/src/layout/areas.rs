@@ -1,0 +1,149 @@
+//! The polygons of a tile in the order in which they win, and the rules that pick one for each face.
+
+use std::path::PathBuf;
+
+use tg_core::FileError;
+use tg_core::bucket::Bucket;
+use tg_core::lattice::Point;
+use tg_core::polygon::{self, Polygon, Texture};
+use tg_mesh::Shapes;
+
+use super::{Area, FixedHeights, LakeIndex, Owner, drape};
+use crate::Settings;
+use crate::border::Perimeter;
+use crate::priorities::{Class, Rank};
+use crate::relief::Relief;
+
+/// How an area looks. Faces of one style merge.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Style {
+    pub(crate) rank: Rank,
+    pub(crate) texture: Texture,
+}
+
+/// A place in a tile's list of styles, which is in the order of winning, with the leftover last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct StyleIndex(u32);
+
+impl StyleIndex {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+struct Ranked {
+    style: Style,
+    rings: Vec<Vec<Point>>,
+    keeps_heights: bool,
+}
+
+impl Ranked {
+    /// Polygons with textures of their own keep the order of their files. Among the others order does not show,
+    /// so they are sorted, and the tile does not depend on which file holds them.
+    fn sort_key(&self) -> (Rank, Option<&[Vec<Point>]>) {
+        (self.style.rank, matches!(self.style.texture, Texture::Geographic { .. }).then_some(&self.rings))
+    }
+}
+
+pub(super) struct Areas {
+    bucket: Bucket,
+    polygons: Vec<Ranked>,
+    /// For each polygon, and last for the tile's own rectangle.
+    areas: Vec<Area>,
+    styles: Vec<Style>,
+    fixed: FixedHeights,
+    ignores_landmass: bool,
+}
+
+impl Areas {
+    /// `None` if the files hold no polygon.
+    pub(super) fn read(bucket: Bucket, paths: &[PathBuf], settings: &Settings) -> Result<Option<Self>, FileError> {
+        let (priorities, geographic) = (&settings.priorities, Texture::Geographic { centre_lat: bucket.centre().lat });
+        let (mut polygons, mut fixed) = (Vec::new(), FixedHeights::default());
+        for path in paths {
+            for Polygon { rings, texture, area_type, keeps_heights, .. } in polygon::read(path)? {
+                let unknown =
+                    || FileError::invalid(path, format!("the area type {area_type:?} is not in the priorities"));
+                let rank = priorities.rank(&area_type).ok_or_else(unknown)?;
+                let texture = if matches!(texture, Texture::Geographic { .. }) { geographic } else { texture };
+                let on_grid =
+                    |ring: &polygon::Ring| ring.points.iter().map(|point| Point::nearest(point.place)).collect();
+                let points: Vec<Vec<Point>> = rings.iter().map(on_grid).collect();
+                if let Some(stray) = points.iter().flatten().find(|&&point| !is_near(bucket, point)) {
+                    let place = stray.lon_lat();
+                    return Err(FileError::invalid(
+                        path,
+                        format!("the point {} {} is far outside tile {bucket}", place.lon, place.lat),
+                    ));
+                }
+                if keeps_heights {
+                    rings.iter().for_each(|ring| fixed.add(ring));
+                }
+                polygons.push(Ranked { style: Style { rank, texture }, rings: points, keeps_heights });
+            }
+        }
+        if polygons.is_empty() {
+            return Ok(None);
+        }
+        polygons.sort_by(|one, other| one.sort_key().cmp(&other.sort_key()));
+
+        let (mut areas, mut styles) = (Vec::with_capacity(polygons.len() + 1), Vec::new());
+        let runs = polygons.chunk_by(|one, next| one.style == next.style).map(|run| (run[0].style, run.len()));
+        for (style, count) in runs.chain([(Style { rank: priorities.leftover(), texture: geographic }, 1)]) {
+            let class = priorities.class(style.rank);
+            let area = Area {
+                style: StyleIndex(styles.len() as u32),
+                class,
+                lake: (class == Class::Lake).then_some(LakeIndex::UNNUMBERED),
+            };
+            areas.extend(std::iter::repeat_n(area, count));
+            styles.push(style);
+        }
+        Ok(Some(Self { bucket, polygons, areas, styles, fixed, ignores_landmass: settings.ignores_landmass }))
+    }
+
+    /// The polygons, and last the tile's own rectangle.
+    pub(super) fn shapes(&self, relief: &Relief) -> Shapes {
+        let (mut shapes, perimeter) = (Shapes::default(), Perimeter::of(self.bucket));
+        for (polygon, area) in self.polygons.iter().zip(&self.areas) {
+            if polygon.keeps_heights || area.class == Class::Hole {
+                shapes.push(polygon.rings.iter().map(|ring| ring.iter().copied()));
+            } else {
+                shapes.push(polygon.rings.iter().map(|ring| drape::ring(ring, relief, &perimeter)));
+            }
+        }
+        shapes.push([perimeter.corners()]);
+        shapes
+    }
+
+    /// What no polygon covers.
+    pub(super) fn leftover(&self) -> Area {
+        self.areas[self.polygons.len()]
+    }
+
+    /// The owner of a face that these shapes cover.
+    pub(super) fn owner(&self, covering: &[usize]) -> Owner {
+        let polygons = covering.strip_suffix(&[self.polygons.len()])?.iter().map(|&shape| self.areas[shape]);
+        let lies_on = |class: Class| polygons.clone().any(|area| area.class == class);
+        let (is_land, is_island) = (self.ignores_landmass || lies_on(Class::Land), lies_on(Class::Island));
+        let mut showing = polygons.clone().filter(|area| match area.class {
+            Class::Hole => true,
+            Class::Lake | Class::Sea => is_land && !is_island,
+            _ => is_land,
+        });
+        // A bridge does not part a lake.
+        let lake = showing.clone().find(|area| area.class != Class::Way).and_then(|area| area.lake);
+        Some(showing.next().map_or(self.leftover(), |area| Area { lake, ..area }))
+    }
+
+    pub(super) fn finish(self) -> (Vec<Style>, FixedHeights) {
+        (self.styles, self.fixed)
+    }
+}
+
+/// Polygons come cut to their tile. One that overshoots is cut again, but one a degree away is in the wrong file.
+fn is_near(bucket: Bucket, point: Point) -> bool {
+    let [low, high] = bucket.corners();
+    let nearest = point.clamped(low, high);
+    (point.x - nearest.x).abs().max((point.y - nearest.y).abs()) <= tg_core::lattice::UNITS_PER_DEGREE
+}

@@ -1,0 +1,111 @@
+//! Telling the sea from gaps between polygons that were meant to touch. As sea, a gap would be a canyon.
+
+use rustc_hash::FxHashMap;
+use tg_mesh::Mesh;
+
+use super::{Area, Owner};
+use crate::priorities::Class;
+use crate::scale::Scale;
+
+/// Metres. The sea does not pass where the shores are closer than this.
+const GAP_WIDTH: f64 = 2.5;
+
+/// Square metres. An enclosed patch smaller than this is where gaps meet.
+const GAP_AREA: f64 = 100.0;
+
+struct Search<'a> {
+    mesh: &'a Mesh<Owner>,
+    leftover: Area,
+    scale: Scale,
+}
+
+/// The triangles of `leftover` that are only gaps, each with the area beside it that takes it over.
+pub(super) fn fill(mesh: &Mesh<Owner>, leftover: Area, scale: Scale) -> FxHashMap<usize, Area> {
+    let search = Search { mesh, leftover, scale };
+    let mut is_seen = vec![false; mesh.triangles.len()];
+    let mut gaps = Vec::new();
+    for triangle in 0..mesh.triangles.len() {
+        if search.is_uncovered(triangle) && !is_seen[triangle] {
+            let water = search.flood(triangle, &mut is_seen);
+            if !search.is_open_water(&water) {
+                gaps.extend(water);
+            }
+        }
+    }
+    search.hand_over(gaps)
+}
+
+impl Search<'_> {
+    fn is_uncovered(&self, triangle: usize) -> bool {
+        self.mesh.owners[triangle] == Some(self.leftover)
+    }
+
+    /// The area beyond a side, if a polygon covers it.
+    fn shore(&self, triangle: usize, side: usize) -> Option<Area> {
+        self.mesh.owners[self.mesh.neighbour(triangle, side)?].filter(|&area| area != self.leftover)
+    }
+
+    /// Whether a corner comes too close to the shore opposite.
+    fn is_pinched(&self, triangle: usize) -> bool {
+        let corners = self.mesh.corners(triangle);
+        (0..3).filter(|&side| self.shore(triangle, side).is_some()).any(|side| {
+            let (along, aside) = self.scale.beside([corners[side], corners[(side + 1) % 3]], corners[(side + 2) % 3]);
+            (0.0..=1.0).contains(&along) && aside < GAP_WIDTH
+        })
+    }
+
+    /// The triangles that can be reached from `start` without passing a narrows.
+    fn flood(&self, start: usize, is_seen: &mut [bool]) -> Vec<usize> {
+        is_seen[start] = true;
+        let mut reached = vec![start];
+        let mut done = usize::from(self.is_pinched(start));
+        while let Some(&triangle) = reached.get(done) {
+            done += 1;
+            for side in 0..3 {
+                let [from, to] = self.mesh.side(triangle, side).map(|end| self.mesh.points[end as usize]);
+                if let Some(next) = self.mesh.neighbour(triangle, side)
+                    && self.is_uncovered(next)
+                    && !is_seen[next]
+                    && self.scale.distance(from, to) >= GAP_WIDTH
+                    && !self.is_pinched(next)
+                {
+                    is_seen[next] = true;
+                    reached.push(next);
+                }
+            }
+        }
+        reached
+    }
+
+    fn is_open_water(&self, triangles: &[usize]) -> bool {
+        let corners = triangles.iter().map(|&triangle| self.mesh.corners(triangle));
+        let leaves_tile = |&triangle: &usize| (0..3).any(|side| self.mesh.neighbour(triangle, side).is_none());
+        corners.clone().any(|corners| self.scale.width(corners) >= GAP_WIDTH)
+            && (corners.map(|corners| self.scale.area(corners)).sum::<f64>() >= GAP_AREA
+                || triangles.iter().any(leaves_tile))
+    }
+
+    /// A gap goes to the lowest-ranked area near it, so that a road or a lake does not grow ragged.
+    fn hand_over(&self, gaps: Vec<usize>) -> FxHashMap<usize, Area> {
+        let around = |triangle: usize| (0..3).filter_map(move |side| self.mesh.neighbour(triangle, side));
+        let mut heirs: FxHashMap<usize, Option<Area>> = gaps.iter().map(|&gap| (gap, None)).collect();
+        let mut settled = Vec::new();
+        for gap in gaps {
+            let near = around(gap).filter(|next| heirs.contains_key(next)).chain([gap]);
+            let shores = near.flat_map(|triangle| (0..3).filter_map(move |side| self.shore(triangle, side)));
+            if let Some(heir) = shores.filter(|area| area.class != Class::Hole).max_by_key(|area| area.style) {
+                heirs.insert(gap, Some(heir));
+                settled.push((gap, heir));
+            }
+        }
+        while let Some((gap, heir)) = settled.pop() {
+            for next in around(gap) {
+                if let Some(unsettled @ None) = heirs.get_mut(&next) {
+                    *unsettled = Some(heir);
+                    settled.push((next, heir));
+                }
+            }
+        }
+        heirs.into_iter().filter_map(|(gap, heir)| Some((gap, heir?))).collect()
+    }
+}

@@ -1,0 +1,121 @@
+//! The separate waters of a tile, and the height of the ground under each.
+
+use serde::{Deserialize, Serialize};
+use tg_core::lattice::Point;
+use tg_mesh::Overlay;
+
+use super::Owner;
+use crate::priorities::Class;
+use crate::relief::Relief;
+use crate::scale::{Scale, point_between};
+
+/// Metres between the places where the ground under a lake is sampled.
+const SAMPLE_SPACING: f64 = 100.0;
+const MAX_SAMPLES_ALONG_SIDE: f64 = 32.0;
+
+/// A place in a tile's list of lake pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct LakeIndex(pub(crate) u32);
+
+impl LakeIndex {
+    /// Marks water until [`number`] has run.
+    pub(super) const UNNUMBERED: Self = Self(u32::MAX);
+}
+
+/// The part of a lake that lies in one tile.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct LakePiece {
+    /// The median height of the ground under it, if the tile has a grid.
+    pub(crate) ground: Option<f64>,
+    /// Square metres.
+    pub(crate) area: f64,
+    pub(crate) touches_sea: bool,
+}
+
+impl LakePiece {
+    /// The pieces as one. The ground is their median, by area.
+    pub(crate) fn joined(mut pieces: Vec<Self>) -> Self {
+        let (area, touches_sea) =
+            (pieces.iter().map(|piece| piece.area).sum(), pieces.iter().any(|piece| piece.touches_sea));
+        pieces.retain(|piece| piece.ground.is_some());
+        pieces.sort_by(|one, other| one.ground.unwrap_or(0.0).total_cmp(&other.ground.unwrap_or(0.0)));
+        let mut remaining = pieces.iter().map(|piece| piece.area).sum::<f64>() / 2.0;
+        let median = pieces.iter().find(|piece| {
+            remaining -= piece.area;
+            remaining <= 0.0
+        });
+        Self { ground: median.and_then(|piece| piece.ground), area, touches_sea }
+    }
+}
+
+/// Gives each body of water its index. Waters that share so much as a vertex are one, for they must share a level.
+pub(super) fn number(overlay: &mut Overlay<Owner>, relief: &Relief, scale: Scale) -> Vec<LakePiece> {
+    let mesh = overlay.mesh();
+    let is_wet = |&triangle: &usize| mesh.owners[triangle].is_some_and(|area| area.lake.is_some());
+    let wet: Vec<usize> = (0..mesh.triangles.len()).filter(is_wet).collect();
+    if wet.is_empty() {
+        return Vec::new();
+    }
+    let mut bodies = Bodies((0..mesh.points.len() as u32).collect());
+    for &triangle in &wet {
+        let [a, b, c] = mesh.triangles[triangle];
+        bodies.join(a, b);
+        bodies.join(a, c);
+    }
+    let mut is_at_sea = vec![false; mesh.points.len()];
+    for vertex in super::triangles_of(mesh, Class::Sea).flat_map(|triangle| mesh.triangles[triangle]) {
+        is_at_sea[vertex as usize] = true;
+    }
+    let mut members: Vec<_> =
+        wet.into_iter().map(|triangle| (bodies.root(mesh.triangles[triangle][0]), triangle)).collect();
+    members.sort_unstable();
+
+    let mut pieces = Vec::new();
+    for body in members.chunk_by(|one, next| one.0 == next.0) {
+        let (mut samples, lake) = (Vec::new(), LakeIndex(pieces.len() as u32));
+        for &(_, triangle) in body {
+            let touches_sea = overlay.mesh().triangles[triangle].iter().any(|&vertex| is_at_sea[vertex as usize]);
+            samples.extend(
+                sample(overlay.mesh().corners(triangle), relief, scale).map(|piece| LakePiece { touches_sea, ..piece }),
+            );
+            if let Some(area) = &mut overlay.owners_mut()[triangle] {
+                area.lake = (area.class == Class::Lake).then_some(lake);
+            }
+        }
+        pieces.push(LakePiece::joined(samples));
+    }
+    pieces
+}
+
+/// Cuts a triangle into parts of equal area: rows parallel to one side, each with two more parts than the last.
+fn sample([a, b, c]: [Point; 3], relief: &Relief, scale: Scale) -> impl Iterator<Item = LakePiece> {
+    let whole = scale.area([a, b, c]);
+    let rows = (whole.sqrt() / SAMPLE_SPACING).clamp(1.0, MAX_SAMPLES_ALONG_SIDE) as u32;
+    (0..rows).flat_map(move |row| {
+        let [left, right] =
+            [b, c].map(|corner| point_between(a, corner, (f64::from(row) + 2.0 / 3.0) / f64::from(rows)));
+        (0..=2 * row).map(move |part| {
+            let point = point_between(left, right, (f64::from(part) + 0.5) / f64::from(2 * row + 1));
+            let ground = relief.grid().map(|_| relief.height(point));
+            LakePiece { ground, area: whole / f64::from(rows * rows), touches_sea: false }
+        })
+    })
+}
+
+/// Sets of vertices, each vertex with a link towards its set's root.
+struct Bodies(Vec<u32>);
+
+impl Bodies {
+    fn root(&mut self, mut vertex: u32) -> u32 {
+        while self.0[vertex as usize] != vertex {
+            self.0[vertex as usize] = self.0[self.0[vertex as usize] as usize];
+            vertex = self.0[vertex as usize];
+        }
+        vertex
+    }
+
+    fn join(&mut self, one: u32, other: u32) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.0[one.max(other) as usize] = one.min(other);
+    }
+}

@@ -1,0 +1,114 @@
+//! The priorities file: area types in the order in which they win, each with its class.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::Serialize;
+use tg_core::{FileError, gzip, text};
+
+/// The place of an area type in the list. The lowest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct Rank(u32);
+
+/// What an area type does besides showing its material.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(crate) enum Class {
+    /// Covers the ground and is not drawn.
+    Hole,
+    /// Adds to the land mask.
+    Land,
+    /// Keeps lakes and the sea away.
+    Island,
+    /// A road or a stream: level from side to side.
+    Way,
+    Lake,
+    Sea,
+    /// Only shows on land.
+    Plain,
+}
+
+impl Class {
+    fn named(word: &str) -> Option<Self> {
+        Some(match word.to_ascii_lowercase().as_str() {
+            "hole" => Self::Hole,
+            "landmass" | "other" | "cliff" => Self::Land,
+            "island" => Self::Island,
+            "road" | "stream" => Self::Way,
+            "lake" => Self::Lake,
+            "ocean" => Self::Sea,
+            _ => return None,
+        })
+    }
+}
+
+/// The area types, in the order in which they win.
+#[derive(Clone, Debug)]
+pub struct Priorities {
+    types: Vec<(String, Class)>,
+    ranks: BTreeMap<String, Rank>,
+    leftover: Rank,
+}
+
+impl Default for Priorities {
+    fn default() -> Self {
+        Self::parse(include_str!("../../../data/default_priorities.txt")).expect("the built-in priorities are tested")
+    }
+}
+
+impl Priorities {
+    /// Reads a priorities file.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        Self::parse(&text::decode(&gzip::read(path)?)).map_err(|fault| FileError::invalid(path, fault))
+    }
+
+    /// Whether `area_type` is listed.
+    pub fn lists(&self, area_type: &str) -> bool {
+        self.rank(area_type).is_some()
+    }
+
+    fn parse(content: &str) -> Result<Self, String> {
+        let mut words = text::lines(content).flat_map(|(number, line)| {
+            line.split('#').next().unwrap_or_default().split_whitespace().map(move |word| (number, word))
+        });
+        let (Some(_unused_default), Some((leftover_line, leftover))) = (words.next(), words.next()) else {
+            return Err("the file must start with two area types, such as Default and Ocean".into());
+        };
+        let mut priorities = Self { types: Vec::new(), ranks: BTreeMap::new(), leftover: Rank(0) };
+        while let Some((line, name)) = words.next() {
+            // A class may stand on the next line, but an unknown word there means that the pairs have slipped.
+            let class = words.next().and_then(|(at, word)| Class::named(word).or((at == line).then_some(Class::Plain)));
+            let class = class.ok_or_else(|| format!("line {line}: the area type {name} has no class"))?;
+            priorities.ranks.entry(name.to_owned()).or_insert(Rank(priorities.types.len() as u32));
+            priorities.types.push((name.to_owned(), class));
+        }
+        priorities.leftover = priorities.rank(leftover).ok_or_else(|| {
+            format!("line {leftover_line}: {leftover}, the area type of whatever no polygon covers, is not in the list")
+        })?;
+        Ok(priorities)
+    }
+
+    /// Another letter case is accepted where it can mean only one name.
+    pub(crate) fn rank(&self, area_type: &str) -> Option<Rank> {
+        self.ranks.get(area_type).copied().or_else(|| {
+            let mut alike = self.ranks.iter().filter(|(name, _)| name.eq_ignore_ascii_case(area_type));
+            alike.next().filter(|_| alike.next().is_none()).map(|(_, &rank)| rank)
+        })
+    }
+
+    pub(crate) fn leftover(&self) -> Rank {
+        self.leftover
+    }
+
+    pub(crate) fn name(&self, rank: Rank) -> &str {
+        &self.types[rank.0 as usize].0
+    }
+
+    pub(crate) fn class(&self, rank: Rank) -> Class {
+        self.types[rank.0 as usize].1
+    }
+
+    /// All that bears on a tile, for a digest.
+    pub(crate) fn content(&self) -> impl Serialize {
+        (&self.types, self.leftover)
+    }
+}

@@ -1,0 +1,89 @@
+//! Building many tiles on all cores, in bounded memory.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use tg_core::bucket::Bucket;
+use tg_core::report::Reporter;
+
+use crate::Settings;
+use crate::border::{Perimeter, Survey};
+use crate::tile::{self, Outcome};
+
+/// Tiles are built in strips this many degrees wide, row by row, so that neighbours are built close in time.
+const STRIP_WIDTH: f64 = 2.0;
+
+/// Two rows of a strip, at most.
+const LOOK_AHEAD: usize = 32;
+
+const BATCH_PER_THREAD: usize = 16;
+
+/// What a run did. Tiles that failed went to the reporter.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The tiles that were written, by rising index.
+    pub built: Vec<Bucket>,
+    /// The tiles that the cache showed to be up to date, by rising index.
+    pub current: Vec<Bucket>,
+    /// The triangles of the tiles written, without airports.
+    pub triangles: usize,
+    /// The airports that were copied.
+    pub airports: usize,
+}
+
+/// Builds `tiles`. One with no polygons and no objects is open sea, and gets no files.
+///
+/// A tile fails if an input that it needs, its own or a neighbour's, is damaged. The others are still built.
+pub fn construct(settings: &Settings, tiles: &[Bucket], reporter: &dyn Reporter) -> Summary {
+    let requested: Vec<Bucket> = BTreeSet::from_iter(tiles.iter().copied()).into_iter().collect();
+    let survey = Survey::new(settings, &requested);
+    let has_content = |&bucket: &Bucket| survey.inputs(bucket).map_or(true, |inputs| inputs.has_content());
+    let mut order: Vec<Bucket> = requested.iter().copied().filter(has_content).collect();
+    order.sort_by_key(|bucket| ((bucket.bounds().west / STRIP_WIDTH).floor() as i32, bucket.corners()[0].y));
+
+    reporter.begin("tiles", order.len() as u64);
+    let mut summary = Summary::default();
+    let batch_size = BATCH_PER_THREAD * rayon::current_num_threads();
+    for (number, batch) in order.chunks(batch_size).enumerate() {
+        let upcoming = &order[number * batch_size..];
+        survey.look_ahead(&upcoming[..upcoming.len().min(batch_size + LOOK_AHEAD)]);
+        for (bucket, outcome) in build_batch(batch, &survey, reporter) {
+            match outcome {
+                Outcome::Open => {}
+                Outcome::Current => summary.current.push(bucket),
+                Outcome::Built { triangles, airports } => {
+                    summary.built.push(bucket);
+                    summary.triangles += triangles;
+                    summary.airports += airports;
+                }
+            }
+        }
+    }
+    summary.built.sort_unstable();
+    summary.current.sort_unstable();
+    summary
+}
+
+/// One queue, surveys and then builds, each largest first, so that no core is left alone with a large tile at the end.
+fn build_batch(batch: &[Bucket], survey: &Survey, reporter: &dyn Reporter) -> Vec<(Bucket, Outcome)> {
+    let around: BTreeSet<Bucket> = batch.iter().flat_map(|&bucket| Perimeter::of(bucket).neighbourhood()).collect();
+    let mut surveys: Vec<Bucket> = around.into_iter().collect();
+    surveys.sort_by_cached_key(|&bucket| Reverse(survey.inputs(bucket).map_or(0, |inputs| inputs.bytes())));
+    let builds = surveys.iter().filter(|bucket| batch.contains(bucket));
+    let jobs = surveys.iter().map(|&bucket| (bucket, false)).chain(builds.map(|&bucket| (bucket, true)));
+    let run = |(bucket, is_build): (Bucket, bool)| {
+        if !is_build {
+            survey.prefetch(bucket);
+            return None;
+        }
+        let built = tile::build(bucket, survey, reporter);
+        reporter.advance(1);
+        built
+            .map_err(|error| reporter.fail(&format_args!("tile {bucket} was not built: {error}")))
+            .ok()
+            .map(|outcome| (bucket, outcome))
+    };
+    jobs.par_bridge().filter_map(run).collect()
+}

@@ -1,0 +1,76 @@
+//! The airports and other objects of a tile: from `.ind` lists to its `.stg` list.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use tg_core::bucket::Bucket;
+use tg_core::{FileError, files};
+use tg_mesh::btg::Model;
+use tg_mesh::stg;
+
+use crate::cache::{self, Digest};
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Objects {
+    lines: Vec<String>,
+    /// The files that the lines name. Where they lie does not bear on the tile; their contents do.
+    #[serde(skip)]
+    models: Vec<PathBuf>,
+    contents: Vec<Digest>,
+}
+
+impl Objects {
+    pub(super) fn read(lists: &[PathBuf]) -> Result<Self, FileError> {
+        let mut objects = Self::default();
+        for list in lists {
+            for entry in stg::read(list)? {
+                if let Some(name) = entry.model() {
+                    let model = find_model(list, name)
+                        .map_err(|fault| FileError::invalid(list, format!("line {}: {fault}", entry.line)))?;
+                    objects.contents.push(cache::digest_file(&model)?);
+                    objects.models.push(model);
+                }
+                objects.lines.push(entry.text);
+            }
+        }
+        Ok(objects)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Refuses a damaged airport, which would leave a hole in the world.
+    pub(super) fn check_models(&self) -> Result<(), FileError> {
+        let is_btg = |path: &&PathBuf| path.to_str().is_some_and(|name| name.trim_end_matches(".gz").ends_with(".btg"));
+        self.models.iter().filter(is_btg).try_for_each(|path| Model::read(path).map(drop))
+    }
+
+    /// Where the models go in the tile's `folder`.
+    pub(super) fn copies(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+        self.models.iter().map(|model| folder.join(model.file_name().unwrap_or_default()))
+    }
+
+    /// Gives the number of models.
+    pub(super) fn copy_models(&self, folder: &Path) -> Result<usize, FileError> {
+        for (model, copy) in self.models.iter().zip(self.copies(folder)) {
+            files::write(&copy, &fs::read(model).map_err(|error| FileError::read(model, error))?)?;
+        }
+        Ok(self.models.len())
+    }
+
+    /// The text of the `.stg` file. Without `terrain` FlightGear makes up open sea.
+    pub(super) fn list(&self, terrain: Option<Bucket>) -> String {
+        let base = terrain.map(|bucket| format!("OBJECT_BASE {bucket}.btg"));
+        base.iter().chain(&self.lines).flat_map(|line| [line, "\n"]).collect()
+    }
+}
+
+fn find_model(list: &Path, name: &str) -> Result<PathBuf, String> {
+    if name.contains(['/', '\\']) {
+        return Err(format!("the object {name:?} must lie beside its list, not in another folder"));
+    }
+    let candidates = [list.with_file_name(format!("{name}.gz")), list.with_file_name(name)];
+    candidates.into_iter().find(|path| path.is_file()).ok_or_else(|| format!("the object {name}.gz is missing"))
+}
