@@ -1,5 +1,90 @@
-//! `tg-inspect` is not written yet.
+//! Describes, checks, draws, exports and compares terrain files.
 
-fn main() -> anyhow::Result<()> {
-    anyhow::bail!("tg-inspect is not written yet")
+mod arguments;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use arguments::{Arguments, Check, Render, Task};
+use serde_json::json;
+use tg_cli::{Console, usage_error};
+use tg_inspect::{BucketFacts, Finding, Format, KnownMaterials, RenderSettings};
+
+fn main() -> ExitCode {
+    tg_cli::run(|arguments: Arguments, console| {
+        tg_cli::use_threads(arguments.threads)?;
+        match arguments.task {
+            Task::Bucket { numbers, json } => {
+                let facts = BucketFacts::from(arguments::bucket(&numbers).map_err(usage_error)?);
+                console.print(&if json { format!("{:#}\n", json!(facts)) } else { facts.to_string() })
+            }
+            Task::Info { path, json } => {
+                let info = tg_inspect::info(&path, console)?;
+                console.print(&if json { format!("{:#}\n", json!(info)) } else { info.to_string() })
+            }
+            Task::Check(arguments) => check(&arguments, console),
+            Task::Render(arguments) => render(&arguments, console),
+            Task::Export { path, output } => export(&path, &output, console),
+            Task::Diff { old, new, json } => diff(&old, &new, json, console),
+        }
+    })
+}
+
+/// Findings are printed as they come, also as JSON, so that a world's worth of them is never held.
+fn check(arguments: &Check, console: &Console) -> Result<()> {
+    const OPENING: &str = "{\"findings\":[\n";
+    let materials = arguments.materials.as_deref().map(KnownMaterials::read).transpose()?;
+    let (mut kept, mut printed, mut separator) = (Vec::new(), Ok(()), OPENING);
+    let totals = tg_inspect::check(&arguments.path, materials.as_ref(), console, |finding: Finding| {
+        if printed.is_ok() {
+            printed = console.print(&if arguments.json {
+                format!("{separator}{}", json!(finding))
+            } else {
+                format!("{finding}\n")
+            });
+        }
+        separator = ",\n";
+        kept.extend(arguments.geojson.is_some().then_some(finding));
+    })?;
+    printed?;
+    if arguments.json {
+        let opening = if totals.is_sound() { OPENING } else { "\n" };
+        console.print(&format!("{opening}],\"totals\":{}}}\n", json!(totals)))?;
+    }
+    if let Some(path) = &arguments.geojson {
+        tg_inspect::write_geojson(path, &kept)?;
+    }
+    ensure!(totals.is_sound(), "{}: {totals}", arguments.path.display());
+    console.info(totals);
+    Ok(())
+}
+
+fn render(arguments: &Render, console: &Console) -> Result<()> {
+    if !arguments.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(usage_error("the output's name must end in .png"));
+    }
+    let mut settings = RenderSettings::default();
+    (settings.width, settings.bounds, settings.wireframe) = (arguments.width, arguments.bounds, arguments.wireframe);
+    if arguments.findings {
+        console
+            .info(tg_inspect::check(&arguments.path, None, console, |finding| settings.marks.extend(finding.place()))?);
+    }
+    let [width, height] = tg_inspect::render(&arguments.path, &arguments.output, &settings, console)?;
+    console.finish(format_args!("wrote {}, {width} by {height} pixels", arguments.output.display()))
+}
+
+fn export(path: &Path, output: &Path, console: &Console) -> Result<()> {
+    let format = Format::of_file(output);
+    let format = format.ok_or_else(|| usage_error("the output's name must end in .glb, .gltf, .tif or .gpkg"))?;
+    let count = tg_inspect::export(path, output, format, console)?;
+    console.finish(format_args!("wrote {}; files exported: {count}", output.display()))
+}
+
+fn diff(old: &Path, new: &Path, json: bool, console: &Console) -> Result<()> {
+    let differences = tg_inspect::diff(old, new, console)?;
+    console.print(&if json { format!("{:#}\n", json!(differences)) } else { differences.to_string() })?;
+    ensure!(differences.count() == 0, "files that differ: {}", differences.count());
+    console.info("no differences");
+    Ok(())
 }

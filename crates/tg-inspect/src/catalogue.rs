@@ -1,0 +1,116 @@
+//! Which files are terrain files, and of what kind.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tg_core::bucket::Bucket;
+use tg_core::report::Reporter;
+use tg_core::{FileError, files, gzip, polygon};
+use walkdir::WalkDir;
+
+/// What a file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Grid,
+    Fit,
+    Polygons,
+    Cliffs,
+    Mesh,
+    ObjectList,
+}
+
+const ENDINGS: [(&str, Kind); 8] = [
+    (".arr", Kind::Grid),
+    (".arr.rectified", Kind::Grid),
+    (".arr.new", Kind::Grid),
+    (".fit", Kind::Fit),
+    (".cliffs", Kind::Cliffs),
+    (".btg", Kind::Mesh),
+    (".stg", Kind::ObjectList),
+    (".ind", Kind::ObjectList),
+];
+
+/// A terrain file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub(crate) path: PathBuf,
+    pub(crate) kind: Kind,
+}
+
+impl Entry {
+    /// The file at `path`, if it is named like a terrain file. Hidden files, such as the `._*` of macOS, are not.
+    pub(crate) fn by_name(path: PathBuf) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+        let name = name.strip_suffix(".gz").unwrap_or(&name);
+        let by_ending = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, kind)| kind);
+        let kind = by_ending.or_else(|| polygon::is_polygon_file(&path).then_some(Kind::Polygons))?;
+        (!name.starts_with('.')).then_some(Self { path, kind })
+    }
+
+    /// A file that the user named, and may have renamed.
+    fn by_name_or_content(path: &Path) -> Result<Self, FileError> {
+        if let Some(entry) = Self::by_name(path.to_owned()) {
+            return Ok(entry);
+        }
+        let kind = match gzip::read(path)?[..] {
+            [b'R', b'A', b'G', b'T', ..] => Kind::Grid,
+            [_, 0, b'G', b'S', ..] => Kind::Mesh,
+            _ if polygon::read(path).is_ok() => Kind::Polygons,
+            _ => return Err(FileError::invalid(path, "not a grid, fit, polygon, .btg, .stg or .ind file")),
+        };
+        Ok(Self { path: path.to_owned(), kind })
+    }
+
+    /// The bucket that the file is named after.
+    pub(crate) fn bucket(&self) -> Option<Bucket> {
+        Bucket::of_file(&self.path)
+    }
+
+    /// The bucket, if the file is a finished tile and not an airport.
+    pub(crate) fn tile(&self) -> Option<Bucket> {
+        self.bucket().filter(|_| self.kind == Kind::Mesh)
+    }
+}
+
+/// The terrain files directly in `folder`, by name.
+pub(crate) fn in_folder(folder: &Path) -> Result<Vec<Entry>, FileError> {
+    Ok(files::list(folder)?.into_iter().filter_map(Entry::by_name).filter(|entry| !entry.path.is_dir()).collect())
+}
+
+/// Hands `visit` the terrain files under `root`, one folder at a time, so that a world's names are never all held.
+///
+/// A folder that cannot be read is reported and passed over. To find no file at all is an error.
+pub(crate) fn for_each_folder(
+    root: &Path,
+    reporter: &dyn Reporter,
+    mut visit: impl FnMut(Vec<Entry>),
+) -> Result<(), FileError> {
+    if !fs::metadata(root).map_err(|error| FileError::read(root, error))?.is_dir() {
+        return Entry::by_name_or_content(root).map(|entry| visit(vec![entry]));
+    }
+    let mut found_any = false;
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    // What the walk cannot follow is a loop, or else is reported when its folder is listed or its file read.
+    for folder in walk.flatten().filter(|item| item.file_type().is_dir()) {
+        match in_folder(folder.path()) {
+            Ok(entries) if entries.is_empty() => {}
+            Ok(entries) => {
+                found_any = true;
+                visit(entries);
+            }
+            Err(error) => reporter.fail(&error),
+        }
+    }
+    if found_any {
+        Ok(())
+    } else {
+        Err(FileError::invalid(root, "holds no grid, fit, polygon, .btg, .stg or .ind file"))
+    }
+}
+
+/// Every terrain file under `root`.
+pub(crate) fn all(root: &Path, reporter: &dyn Reporter) -> Result<Vec<Entry>, FileError> {
+    let mut found = Vec::new();
+    for_each_folder(root, reporter, |entries| found.extend(entries))?;
+    Ok(found)
+}

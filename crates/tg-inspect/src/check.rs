@@ -1,0 +1,116 @@
+//! Finding the faults of scenery, one folder at a time.
+
+mod file;
+mod finding;
+mod materials;
+mod surroundings;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use file::Examined;
+pub use finding::{Finding, write_geojson};
+pub use materials::KnownMaterials;
+use rayon::prelude::*;
+use serde::Serialize;
+use tg_core::FileError;
+use tg_core::bucket::Bucket;
+use tg_core::report::Reporter;
+use tg_mesh::check::{Rim, cracks};
+
+use crate::catalogue::{self, Entry, Kind};
+use crate::model::read_btg;
+
+/// How much a check looked at and found. It prints as one line and serialises as JSON.
+#[derive(Debug, Default, Serialize)]
+pub struct CheckTotals {
+    files: usize,
+    /// The number of findings of each kind.
+    counts: BTreeMap<&'static str, usize>,
+}
+
+impl CheckTotals {
+    /// Whether nothing was found.
+    pub fn is_sound(&self) -> bool {
+        self.counts.is_empty()
+    }
+}
+
+/// Checks the terrain files under `path`, and hands each finding to `found` in an order that does not vary.
+///
+/// It holds one mesh for each thread, and the open edges of one folder and the tiles around it.
+pub fn check(
+    path: &Path,
+    materials: Option<&KnownMaterials>,
+    reporter: &dyn Reporter,
+    mut found: impl FnMut(Finding),
+) -> Result<CheckTotals, FileError> {
+    let mut totals = CheckTotals::default();
+    reporter.begin("checking files", 0);
+    catalogue::for_each_folder(path, reporter, |entries| {
+        for finding in check_folder(&entries, materials) {
+            *totals.counts.entry(finding.kind).or_default() += 1;
+            found(finding);
+        }
+        totals.files += entries.len();
+        reporter.advance(entries.len() as u64);
+    })?;
+    Ok(totals)
+}
+
+fn check_folder(entries: &[Entry], materials: Option<&KnownMaterials>) -> Vec<Finding> {
+    let around = surroundings::meshes_around(entries);
+    let rim_of = |entry: &Entry| Some((entry.tile(), Rim::of(&read_btg(&entry.path).ok()?)));
+    let (outcomes, around): (Vec<_>, Vec<_>) = rayon::join(
+        || entries.par_iter().with_max_len(1).map(|entry| file::examine(entry, materials)).collect(),
+        || around.par_iter().with_max_len(1).filter_map(rim_of).collect(),
+    );
+    let sound: Vec<(&Entry, &Examined)> =
+        entries.iter().zip(&outcomes).filter_map(|(entry, outcome)| Some((entry, outcome.as_ref().ok()?))).collect();
+    let lister = |path: &Path| sound.iter().find(|(_, list)| list.named.iter().any(|named| named == path));
+
+    let mut findings = Vec::new();
+    for (entry, outcome) in entries.iter().zip(&outcomes) {
+        match outcome {
+            Ok(examined) => findings.extend_from_slice(&examined.findings),
+            Err(error) => {
+                let bucket = entry.bucket().or_else(|| lister(&entry.path)?.0.bucket());
+                findings.push(Finding::new("damaged", &entry.path, bucket.map(Bucket::centre), &error.cause));
+            }
+        }
+    }
+    if has_whole_scenery_lists(entries, &outcomes) {
+        let unlisted = sound.iter().filter(|(entry, _)| entry.kind == Kind::Mesh && lister(&entry.path).is_none());
+        let message = "no .stg file names it, so FlightGear will not load it";
+        findings.extend(unlisted.map(|(entry, mesh)| Finding::new("unlisted", &entry.path, mesh.place, message)));
+    }
+    findings.extend(crack_findings(&sound, &around));
+    findings
+}
+
+/// Whether the folder has `.stg` files and all could be read. Otherwise, what is listed is not known.
+fn has_whole_scenery_lists(entries: &[Entry], outcomes: &[Result<Examined, FileError>]) -> bool {
+    let is_stg = |entry: &Entry| entry.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("stg"));
+    let mut lists = entries.iter().zip(outcomes).filter(|(entry, _)| is_stg(entry)).peekable();
+    lists.peek().is_some() && lists.all(|(_, outcome)| outcome.is_ok())
+}
+
+fn crack_findings(own: &[(&Entry, &Examined)], around: &[(Option<Bucket>, Rim)]) -> Vec<Finding> {
+    let meshes: Vec<(&Entry, &Rim)> =
+        own.iter().filter_map(|&(entry, file)| Some((entry, file.rim.as_ref()?))).collect();
+    let own_rims = meshes.iter().map(|&(entry, rim)| (entry.tile(), rim));
+    let rims: Vec<_> = own_rims.chain(around.iter().map(|(tile, rim)| (*tile, rim))).collect();
+    let by_file = meshes.iter().zip(cracks(&rims));
+    by_file
+        .flat_map(|((entry, _), faults)| faults.into_iter().map(|fault| Finding::in_mesh(&entry.path, fault, None)))
+        .collect()
+}
+
+impl fmt::Display for CheckTotals {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts: Vec<String> = self.counts.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
+        let findings = if self.is_sound() { "none".to_owned() } else { counts.join(", ") };
+        write!(formatter, "files checked: {}; findings: {findings}", self.files)
+    }
+}

@@ -1,0 +1,97 @@
+//! What can be told from one file alone.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use tg_core::FileError;
+use tg_core::bucket::Bucket;
+use tg_core::geodesy::{LonLat, Position};
+use tg_mesh::btg;
+use tg_mesh::check::{Rim, faults};
+
+use super::{Finding, KnownMaterials};
+use crate::catalogue::{Entry, Kind};
+use crate::content::Content;
+use crate::model::read_btg;
+use crate::objects::Object;
+
+/// The area type of an airport's outline, which is never drawn.
+const HOLE: &str = "Hole";
+
+/// The findings of a file, and what the checks across files need from it.
+#[derive(Default)]
+pub(super) struct Examined {
+    pub(super) findings: Vec<Finding>,
+    pub(super) rim: Option<Rim>,
+    /// A place on a mesh.
+    pub(super) place: Option<LonLat>,
+    /// The files that an object list names.
+    pub(super) named: Vec<PathBuf>,
+}
+
+pub(super) fn examine(entry: &Entry, known: Option<&KnownMaterials>) -> Result<Examined, FileError> {
+    if entry.kind == Kind::Mesh {
+        return Ok(examine_mesh(&entry.path, &read_btg(&entry.path)?, known));
+    }
+    let mut examined = Examined::default();
+    match Content::read(entry)? {
+        Content::Polygons(polygons) => {
+            let drawn = polygons.iter().filter(|polygon| &*polygon.area_type != HOLE);
+            let uses = drawn.filter_map(|polygon| Some((&*polygon.area_type, *polygon.rings.first()?.points.first()?)));
+            examined.findings = unknown_materials(&entry.path, uses, known);
+        }
+        Content::Objects(objects) => {
+            for object in objects.iter().filter(|object| object.is_local) {
+                match file_of(&entry.path, object) {
+                    Some(file) => examined.named.push(file),
+                    None => examined.findings.push(missing(entry, object)),
+                }
+            }
+        }
+        _ => {}
+    }
+    Ok(examined)
+}
+
+fn examine_mesh(path: &Path, model: &btg::Model, known: Option<&KnownMaterials>) -> Examined {
+    let surfaces = model.surfaces.iter().map(|surface| (&*surface.material, surface.triangles.as_flattened()));
+    let lights = model.lights.iter().map(|lights| (&*lights.material, &lights.points[..]));
+    let uses = surfaces.chain(lights).filter_map(|(material, corners)| {
+        let point = corners.iter().find_map(|corner| model.position(corner.vertex))?;
+        Some((material, Position::from_cartesian(point)))
+    });
+    let mut findings = unknown_materials(path, uses, known);
+    findings.extend(faults(model).into_iter().map(|(material, fault)| Finding::in_mesh(path, fault, Some(material))));
+    let place = model.position(0).map(|point| Position::from_cartesian(point).place);
+    Examined { findings, rim: Some(Rim::of(model)), place, named: Vec::new() }
+}
+
+/// One finding for each unknown material, where it is first used.
+fn unknown_materials<'a>(
+    path: &Path,
+    uses: impl Iterator<Item = (&'a str, Position)>,
+    known: Option<&KnownMaterials>,
+) -> Vec<Finding> {
+    let Some(known) = known else { return Vec::new() };
+    let mut unknown = BTreeMap::new();
+    for (material, position) in uses.filter(|(material, _)| !known.contains(material)) {
+        unknown.entry(material).or_insert(position.place);
+    }
+    let finding = |(name, place)| Finding::new("material", path, Some(place), format!("{name:?} is not in the list"));
+    unknown.into_iter().map(finding).collect()
+}
+
+/// The file that an object of `list` names, packed or not, if it is there.
+pub(super) fn file_of(list: &Path, object: &Object) -> Option<PathBuf> {
+    [".gz", ""].into_iter().map(|ending| list.with_file_name(object.name.clone() + ending)).find(|file| file.is_file())
+}
+
+fn missing(list: &Entry, object: &Object) -> Finding {
+    let place = object.position.map(|position| position.place).or(list.bucket().map(Bucket::centre));
+    Finding::new(
+        "missing",
+        &list.path,
+        place,
+        format!("{} {} names a file that is not there", object.keyword, object.name),
+    )
+}

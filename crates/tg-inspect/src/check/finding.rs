@@ -1,0 +1,64 @@
+//! One fault, as it is printed and stored.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::json;
+use tg_core::geodesy::LonLat;
+use tg_core::{FileError, files};
+use tg_mesh::check::{Defect, Fault};
+
+use crate::{printable, rounded};
+
+/// A fault in a file. It prints as one line and serialises as JSON.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub(super) kind: &'static str,
+    file: String,
+    lon: Option<f64>,
+    lat: Option<f64>,
+    message: String,
+}
+
+impl Finding {
+    pub(super) fn new(kind: &'static str, file: &Path, place: Option<LonLat>, message: impl ToString) -> Self {
+        let (lon, lat) = place.map(|place| (rounded(place.lon, 7), rounded(place.lat, 7))).unzip();
+        Self { kind, file: file.display().to_string(), lon, lat, message: message.to_string() }
+    }
+
+    pub(super) fn in_mesh(file: &Path, fault: Fault, material: Option<&str>) -> Self {
+        let kind = match fault.defect {
+            Defect::Crack { .. } => "crack",
+            Defect::Flipped { .. } => "flipped",
+            Defect::Empty => "empty",
+            Defect::Index { .. } => "index",
+            Defect::Texture { .. } => "texture",
+        };
+        let material = material.map_or(String::new(), |material| format!(" ({material})"));
+        Self::new(kind, file, Some(fault.place), format_args!("{}{material}", fault.defect))
+    }
+
+    /// Where it is. Only a damaged file that nothing places has no place.
+    pub fn place(&self) -> Option<LonLat> {
+        Some(LonLat::new(self.lon?, self.lat?))
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = self.place().map_or(String::new(), |LonLat { lon, lat }| format!(" at {lon:.7} {lat:.7}"));
+        write!(formatter, "{}: {}{place}: {}", printable(&self.file), self.kind, printable(&self.message))
+    }
+}
+
+/// Writes findings as a GeoJSON collection of points.
+pub fn write_geojson(path: &Path, findings: &[Finding]) -> Result<(), FileError> {
+    let feature = |finding: &Finding| {
+        let point = finding.place().map(|LonLat { lon, lat }| json!({ "type": "Point", "coordinates": [lon, lat] }));
+        json!({ "type": "Feature", "geometry": point, "properties": finding }).to_string()
+    };
+    let features: Vec<String> = findings.iter().map(feature).collect();
+    let text = format!("{{\"type\":\"FeatureCollection\",\"features\":[\n{}\n]}}\n", features.join(",\n"));
+    files::write(path, text.as_bytes())
+}

@@ -1,0 +1,142 @@
+//! A map from above.
+
+mod canvas;
+mod coverage;
+mod mesh;
+mod view;
+mod work;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use canvas::Canvas;
+use tg_core::bucket::{Bounds, Bucket};
+use tg_core::geodesy::{LonLat, metres_per_degree};
+use tg_core::report::Reporter;
+use tg_core::{FileError, files};
+use view::View;
+
+use crate::catalogue::{self, Entry, Kind};
+use crate::content::{Content, in_order};
+use crate::extent::{Extent, centre_of};
+use crate::palette::{self, Colour};
+
+const BACKGROUND: Colour = Colour::hex(0x1E_22_28);
+const MARK: Colour = Colour::hex(0xFF_20_50);
+const MARK_EDGE: Colour = Colour::hex(0xFF_FF_FF);
+
+/// The least width and height of a view that was not asked for, in metres.
+const MIN_SIDE: f64 = 20.0;
+
+/// What to draw.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct RenderSettings {
+    /// The width in pixels. Without one the longer side is 2000.
+    pub width: Option<usize>,
+    /// The part of the map to show, with some area; `east` may pass 180. Without one, all of the data.
+    pub bounds: Option<Bounds>,
+    /// Whether the edges of triangles and polygons are drawn.
+    pub wireframe: bool,
+    /// Places to ring, such as those of findings.
+    pub marks: Vec<LonLat>,
+}
+
+/// A picture in the making.
+struct Painter {
+    canvas: Canvas,
+    view: View,
+    wireframe: bool,
+}
+
+/// Draws the terrain files under `path` as a PNG file, and returns its width and height.
+///
+/// A file that cannot be read is reported and left out.
+pub fn render(
+    path: &Path,
+    output: &Path,
+    settings: &RenderSettings,
+    reporter: &dyn Reporter,
+) -> Result<[usize; 2], FileError> {
+    let (entries, is_scenery) = select(catalogue::all(path, reporter)?);
+    reporter.begin("measuring files", entries.len() as u64);
+    let mut placed: Vec<_> =
+        in_order(&entries, reporter, |entry| Ok(bounds_of(entry)?.zip(Some(entry)))).flatten().collect();
+    let whole = placed.iter().map(|&(bounds, _)| bounds).collect::<Extent>().bounds();
+    let whole = whole.ok_or_else(|| FileError::invalid(path, "holds nothing that can be drawn"))?;
+    let view = View::new(settings.bounds.unwrap_or_else(|| with_area(whole)), settings.width)
+        .map_err(|fault| FileError::invalid(output, fault))?;
+    placed.retain(|&(bounds, _)| view.shows(bounds));
+    if placed.is_empty() {
+        return Err(FileError::invalid(path, "holds nothing inside the box, which is WEST,SOUTH,EAST,NORTH"));
+    }
+
+    let mut painter = Painter { canvas: Canvas::new(view.width, view.height), view, wireframe: settings.wireframe };
+    painter.draw_files(placed.into_iter().map(|(_, entry)| entry), reporter);
+    painter.draw_marks(&settings.marks);
+    // Open sea has no tile, and FlightGear shows water there.
+    let png = painter.canvas.into_png(if is_scenery { palette::OPEN_SEA } else { BACKGROUND });
+    files::write(output, &png.map_err(|fault| FileError::invalid(output, fault))?)?;
+    Ok([view.width, view.height])
+}
+
+/// The files to draw, and whether they are finished scenery, which hides any work files beside it.
+fn select(mut entries: Vec<Entry>) -> (Vec<Entry>, bool) {
+    let is_scenery = entries.iter().any(|entry| entry.tile().is_some());
+    entries.retain(|entry| entry.kind == Kind::Mesh || !is_scenery && entry.kind != Kind::ObjectList);
+    (entries, is_scenery)
+}
+
+fn bounds_of(entry: &Entry) -> Result<Option<Bounds>, FileError> {
+    // A tile fills its bucket, which saves reading it twice, or at all if it is out of view.
+    entry.tile().map_or_else(|| Ok(Content::read(entry)?.bounds()), |tile| Ok(Some(tile.bounds())))
+}
+
+fn with_area(bounds: Bounds) -> Bounds {
+    let centre = centre_of(bounds);
+    let [east, north] = metres_per_degree(centre.lat).map(|metres| (MIN_SIDE / 2.0 / metres).min(1.0));
+    Bounds {
+        west: bounds.west.min(centre.lon - east),
+        south: bounds.south.min(centre.lat - north),
+        east: bounds.east.max(centre.lon + east),
+        north: bounds.north.max(centre.lat + north),
+    }
+}
+
+impl Painter {
+    /// From the top down: airports, tiles, then the work files of each bucket together.
+    fn draw_files<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>, reporter: &dyn Reporter) {
+        let (mut meshes, work): (Vec<&Entry>, Vec<&Entry>) = entries.partition(|entry| entry.kind == Kind::Mesh);
+        reporter.begin("drawing files", (meshes.len() + work.len()) as u64);
+        meshes.sort_by_key(|entry| entry.tile().is_some());
+        for model in in_order(&meshes, reporter, |entry| Ok(Content::read(entry)?.into_model())).flatten() {
+            self.draw_model(&model);
+        }
+        let mut by_bucket: BTreeMap<Option<Bucket>, Vec<&Entry>> = BTreeMap::new();
+        work.into_iter().for_each(|entry| by_bucket.entry(entry.bucket()).or_default().push(entry));
+        for entries in by_bucket.values() {
+            self.draw_work(in_order(entries, reporter, |entry| Content::read(entry)).collect());
+        }
+    }
+
+    fn draw_marks(&mut self, marks: &[LonLat]) {
+        for (colour, outer, inner) in [(MARK_EDGE, 10.0, 5.0), (MARK, 9.0, 6.0)] {
+            for &mark in marks {
+                let centre = self.view.near(mark.lon).pixel(mark);
+                self.canvas.disc(centre, outer, false);
+                self.canvas.disc(centre, inner, true);
+                self.canvas.fill_over(colour, 1.0);
+            }
+        }
+    }
+
+    /// Draws a line through `points` if a wireframe was asked for.
+    fn draw_wire(&mut self, points: &[coverage::Pixel]) {
+        if self.wireframe {
+            for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
+                self.canvas.line(from, to, 0.6);
+                self.canvas.fill_over(Colour::hex(0x10_10_10), 0.55);
+            }
+        }
+    }
+}
