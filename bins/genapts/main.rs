@@ -1,5 +1,7 @@
-//! `genapts` is not written yet.
+//! `genapts`: airports from apt.dat.
 
-fn main() -> anyhow::Result<()> {
-    anyhow::bail!("genapts is not written yet")
+mod tool;
+
+fn main() -> std::process::ExitCode {
+    tg_cli::run(tool::run)
 }

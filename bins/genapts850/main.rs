@@ -1,5 +1,8 @@
-//! `genapts850` is not written yet.
+//! `genapts850`: TerraGear's name for `genapts`.
 
-fn main() -> anyhow::Result<()> {
-    anyhow::bail!("genapts850 is not written yet")
+#[path = "../genapts/tool.rs"]
+mod tool;
+
+fn main() -> std::process::ExitCode {
+    tg_cli::run(tool::run)
 }

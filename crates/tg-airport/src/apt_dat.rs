@@ -1,0 +1,166 @@
+//! The apt.dat file, cut into airports. An airport's rows are read only when it is wanted.
+
+mod codes;
+mod fields;
+mod old_rectangle;
+mod rows;
+mod select;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+pub(crate) use fields::Fault;
+use rustc_hash::FxHashMap;
+pub use select::Selection;
+use tg_core::bucket::Bucket;
+use tg_core::{FileError, gzip, text};
+
+use crate::airport::Airport;
+use crate::extent::Extent;
+
+const VERSIONS: std::ops::RangeInclusive<u32> = 810..=1200;
+const MAX_ID_BYTES: usize = 64;
+
+/// An apt.dat file of version 810 to 1200.
+#[derive(Debug)]
+pub struct AptDat {
+    path: PathBuf,
+    text: String,
+    blocks: Vec<Block>,
+    /// The first block with each id.
+    by_id: FxHashMap<String, usize>,
+    /// The line of an airport that follows the row that ends the file.
+    stranded: Option<usize>,
+}
+
+/// The rows of one airport.
+#[derive(Debug)]
+struct Block {
+    id: String,
+    line: usize,
+    bytes: Range<usize>,
+}
+
+impl AptDat {
+    /// Reads a file, plain or gzipped.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let text = text::decode(&gzip::read(path)?).into_owned();
+        Self::new(path, text).map_err(|fault| FileError::invalid(path, fault))
+    }
+
+    pub(crate) fn new(path: &Path, text: String) -> Result<Self, String> {
+        let has_header = check_version(&text)?;
+        let (blocks, stranded) = cut(&text);
+        if blocks.is_empty() && !has_header {
+            return Err("not an apt.dat file: it has neither a version line nor an airport".into());
+        }
+        let by_id = blocks.iter().enumerate().rev().map(|(index, block)| (block.id.clone(), index)).collect();
+        Ok(Self { path: path.to_owned(), text, blocks, by_id, stranded })
+    }
+
+    /// The first airport with exactly this id.
+    pub fn find(&self, id: &str) -> Option<Entry<'_>> {
+        self.by_id.get(id).map(|&index| self.entry(index))
+    }
+
+    fn entry(&self, index: usize) -> Entry<'_> {
+        Entry { file: self, block: &self.blocks[index] }
+    }
+}
+
+/// Whether the file starts with a version. An airport that was cut out of a file does not.
+fn check_version(text: &str) -> Result<bool, String> {
+    let mut starts = text::lines(text).filter_map(|(number, line)| Some((number, fields::row_code(line)?)));
+    let first = starts.find(|(_, word)| !["I", "A", "i", "a"].contains(word));
+    match first.and_then(|(number, word)| Some((number, word.parse::<u32>().ok()?))) {
+        Some((_, version)) if VERSIONS.contains(&version) => Ok(true),
+        Some((number, version @ 600..)) => {
+            Err(format!("line {number}: version {version} is not one of {} to {}", VERSIONS.start(), VERSIONS.end()))
+        }
+        _ => Ok(false),
+    }
+}
+
+/// The airports up to row 99, and the line of the first one after it.
+fn cut(text: &str) -> (Vec<Block>, Option<usize>) {
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut has_ended = false;
+    for (number, line) in text::lines(text) {
+        let start = line.as_ptr().addr() - text.as_ptr().addr();
+        let end = start + line.len();
+        match (fields::row_code(line), blocks.last_mut()) {
+            (Some("1" | "16" | "17"), _) if has_ended => return (blocks, Some(number)),
+            (Some("1" | "16" | "17"), _) => {
+                let id = line.split_ascii_whitespace().nth(4).unwrap_or_default().to_owned();
+                blocks.push(Block { id, line: number, bytes: start..end });
+            }
+            (Some("99"), _) => has_ended = true,
+            (Some(_), Some(block)) if !has_ended => block.bytes.end = end,
+            _ => {}
+        }
+    }
+    (blocks, None)
+}
+
+/// One airport of a file.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    file: &'a AptDat,
+    block: &'a Block,
+}
+
+impl<'a> Entry<'a> {
+    /// Its id, as the file spells it.
+    pub fn id(self) -> &'a str {
+        &self.block.id
+    }
+
+    /// Its rows, as the file spells them.
+    pub fn rows(self) -> &'a str {
+        &self.file.text[self.block.bytes.clone()]
+    }
+
+    /// The buckets whose elevation it may read, and into which it may write. A broken airport has none.
+    pub fn buckets(self) -> Vec<Bucket> {
+        self.read(&mut Vec::new()).map_or_else(|_| Vec::new(), |(_, extent)| extent.buckets)
+    }
+
+    pub(crate) fn read(self, warnings: &mut Vec<Fault>) -> Result<(Airport, Extent), Fault> {
+        let fault = |cause: String| Fault { line: self.block.line, cause };
+        check_id(self.id()).map_err(fault)?;
+        let airport = rows::read(self.lines().skip(1), warnings)?;
+        let extent = Extent::of(&airport).map_err(fault)?;
+        let names_a_tile = |bucket: Bucket| bucket.to_string() == self.id() && bucket.folder() == extent.home.folder();
+        if self.id().parse().ok().and_then(Bucket::from_index).is_some_and(names_a_tile) {
+            return Err(fault("its model would take the name of a terrain tile".into()));
+        }
+        Ok((airport, extent))
+    }
+
+    fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
+        text::lines(self.rows()).map(move |(number, line)| (number - 1 + self.block.line, line))
+    }
+
+    /// A message that names the file, the line and this airport.
+    pub(crate) fn describe(self, fault: &Fault) -> String {
+        let id: String = self.id().chars().take(MAX_ID_BYTES).collect();
+        format!("{}: line {}: airport {id}: {}", self.file.path.display(), fault.line, fault.cause)
+    }
+
+    /// The same, of the airport as a whole.
+    pub(crate) fn say(self, cause: impl ToString) -> String {
+        self.describe(&Fault { line: self.block.line, cause: cause.to_string() })
+    }
+}
+
+/// An id becomes a file's name and a word in an object list.
+pub(crate) fn check_id(id: &str) -> Result<(), String> {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
+    if id.is_empty() {
+        Err("the row ends before the id".into())
+    } else if id.len() > MAX_ID_BYTES || id.starts_with('.') || !id.chars().all(is_plain) {
+        Err(format!("an id is up to {MAX_ID_BYTES} letters, digits, '-', '_' and '.', and starts with no '.'"))
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,111 @@
+//! The words of one row, read as numbers, places and codes.
+
+use std::str::SplitAsciiWhitespace;
+
+use tg_core::geodesy::LonLat;
+
+/// No width, length, displacement or overrun may be greater, in metres.
+pub(super) const MAX_LENGTH: f64 = 20_000.0;
+
+/// What is wrong with a row.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub(crate) line: usize,
+    pub(crate) cause: String,
+}
+
+/// The first word of a line that is neither blank nor a comment.
+pub(super) fn row_code(line: &str) -> Option<&str> {
+    // DOS editors end a file with Ctrl-Z.
+    line.split_ascii_whitespace().next().filter(|word| !word.starts_with(['#', '\x1A']))
+}
+
+/// The fields of a row that are still to be read. Each is asked for by the name that a message gives it.
+pub(super) struct Fields<'a> {
+    line: usize,
+    words: SplitAsciiWhitespace<'a>,
+    warnings: &'a mut Vec<Fault>,
+}
+
+impl<'a> Fields<'a> {
+    /// The fields that follow the row code.
+    pub(super) fn new(line: usize, text: &'a str, warnings: &'a mut Vec<Fault>) -> Self {
+        let mut words = text.split_ascii_whitespace();
+        words.next();
+        Self { line, words, warnings }
+    }
+
+    pub(super) fn fault(&self, cause: String) -> Fault {
+        Fault { line: self.line, cause }
+    }
+
+    pub(super) fn warn(&mut self, cause: String) {
+        self.warnings.push(self.fault(cause));
+    }
+
+    /// The next word, unless the row ends or a comment starts.
+    pub(super) fn optional(&mut self) -> Option<&'a str> {
+        self.words.next().filter(|word| !word.starts_with('#'))
+    }
+
+    pub(super) fn word(&mut self, name: &str) -> Result<&'a str, Fault> {
+        self.words.next().ok_or_else(|| self.fault(format!("the row ends before the {name}")))
+    }
+
+    pub(super) fn number(&mut self, name: &str) -> Result<f64, Fault> {
+        let word = self.word(name)?;
+        let number = word.parse().ok().filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| self.fault(format!("the {name} is {}, not a number", quoted(word))))
+    }
+
+    fn bounded(&mut self, name: &str, [least, most]: [f64; 2]) -> Result<f64, Fault> {
+        match self.number(name)? {
+            number if (least..=most).contains(&number) => Ok(number),
+            number => Err(self.fault(format!("the {name} is {number:?}, not from {least:.0} to {most:.0}"))),
+        }
+    }
+
+    /// A length in metres, which the row gives in units of `unit` metres.
+    pub(super) fn length(&mut self, name: &str, unit: f64) -> Result<f64, Fault> {
+        Ok(self.bounded(name, [0.0, MAX_LENGTH / unit])? * unit)
+    }
+
+    pub(super) fn heading(&mut self) -> Result<f64, Fault> {
+        Ok(self.number("heading")?.rem_euclid(360.0))
+    }
+
+    pub(super) fn place(&mut self) -> Result<LonLat, Fault> {
+        let lat = self.bounded("latitude", [-90.0, 90.0])?;
+        // Curves and runways that cross 180 are sometimes written straight on.
+        Ok(LonLat::new(self.bounded("longitude", [-181.0, 181.0])?, lat))
+    }
+
+    pub(super) fn flag(&mut self, name: &str) -> Result<bool, Fault> {
+        Ok(self.number(name)? != 0.0)
+    }
+
+    /// What a code means. An unknown one earns a warning and is read as `fallback`.
+    pub(super) fn code<T>(&mut self, name: &str, meaning: fn(u32) -> Option<T>, fallback: T) -> Result<T, Fault> {
+        let number = self.number(name)?;
+        let known = (number >= 0.0 && number.fract() == 0.0).then(|| meaning(number as u32)).flatten();
+        Ok(known.unwrap_or_else(|| {
+            self.warn(format!("unknown {name} code {number}"));
+            fallback
+        }))
+    }
+
+    /// A code in which 0 means none, and the others count through `meanings`.
+    pub(super) fn choice<T: Copy>(&mut self, name: &str, meanings: &[T]) -> Result<Option<T>, Fault> {
+        let number = self.number(name)?;
+        let chosen = (1..).zip(meanings).find(|&(code, _)| f64::from(code) == number).map(|(_, &meaning)| meaning);
+        if chosen.is_none() && number != 0.0 {
+            self.warn(format!("unknown {name} code {number}"));
+        }
+        Ok(chosen)
+    }
+}
+
+/// A word of the input, short enough for a message.
+pub(super) fn quoted(word: &str) -> String {
+    format!("{:?}", word.chars().take(40).collect::<String>())
+}

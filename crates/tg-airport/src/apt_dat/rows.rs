@@ -1,0 +1,234 @@
+//! The rows of one airport.
+
+use tg_core::geodesy::LonLat;
+
+use super::fields::{Fault, Fields, quoted, row_code};
+use super::{codes, old_rectangle};
+use crate::airport::{
+    Airport, Chain, Fixture, FixtureKind, Helipad, Intensity, Marking, Node, Object, ObjectKind, Pavement, Rectangle,
+    Reil, Runway, RunwayEnd, WaterRunway,
+};
+use crate::plane::distance;
+
+/// Anything narrower or shorter, in metres, is left out.
+const MIN_SIZE: f64 = 0.5;
+
+/// Reads the rows that follow an airport's first. A faulty row of its ground is an error; any other is left out.
+pub(super) fn read<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)>,
+    warnings: &mut Vec<Fault>,
+) -> Result<Airport, Fault> {
+    let mut reader = Reader::default();
+    for (number, line) in lines {
+        if let Some(code) = row_code(line) {
+            reader.row(code, &mut Fields::new(number, line, warnings))?;
+        }
+    }
+    reader.end_chain();
+    Ok(reader.airport)
+}
+
+/// The runway ends and helipads among the rows that can be read, or else the places of the other shapes.
+pub(super) fn landmarks<'a, Lines: Iterator<Item = (usize, &'a str)>>(lines: impl Fn() -> Lines) -> Vec<LonLat> {
+    let read_rows = |codes: &[&str]| {
+        let mut reader = Reader::default();
+        for (number, line) in lines() {
+            if let Some(code) = row_code(line).filter(|code| codes.contains(code)) {
+                // A fault is reported when the airport is built.
+                let _ = reader.row(code, &mut Fields::new(number, line, &mut Vec::new()));
+            }
+        }
+        reader.end_chain();
+        reader.airport.landmarks()
+    };
+    let places = read_rows(&["10", "100", "101", "102"]);
+    if places.is_empty() { read_rows(&["110", "130", "111", "112", "113", "114"]) } else { places }
+}
+
+/// What the nodes that follow belong to.
+#[derive(Clone, Copy)]
+enum Feature {
+    Pavement,
+    Line,
+    Boundary,
+}
+
+#[derive(Default)]
+struct Reader {
+    airport: Airport,
+    feature: Option<Feature>,
+    nodes: Vec<Node>,
+}
+
+impl Reader {
+    fn row(&mut self, code: &str, fields: &mut Fields) -> Result<(), Fault> {
+        let airport = &mut self.airport;
+        match code.parse::<u32>().unwrap_or(0) {
+            code @ 111..=116 => self.node(code, fields)?,
+            110 => {
+                let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
+                fields.number("smoothness")?;
+                let pavement = Pavement { covering, texture_heading: fields.heading()?, rings: Vec::new() };
+                self.start(Feature::Pavement).pavements.push(pavement);
+            }
+            120 => _ = self.start(Feature::Line),
+            130 => self.start(Feature::Boundary).boundaries.push(Vec::new()),
+            100 => airport.runways.extend(runway(fields)?),
+            101 => airport.water_runways.push(water_runway(fields)?),
+            102 => airport.helipads.extend(helipad(fields)?),
+            10 => old_rectangle::read(fields, airport)?,
+            code @ (14 | 18..=20) => airport.objects.extend(object(code, fields).unwrap_or_else(left_out(fields))),
+            21 => airport.fixtures.extend(fixture(fields).unwrap_or_else(left_out(fields))),
+            // Start positions, frequencies, traffic flows, routes and the like shape no scenery.
+            15 | 50..=56 | 1000.. => {}
+            _ => fields.warn(format!("unknown row code {}", quoted(code))),
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, feature: Feature) -> &mut Airport {
+        self.end_chain();
+        self.feature = Some(feature);
+        &mut self.airport
+    }
+
+    fn node(&mut self, row: u32, fields: &mut Fields) -> Result<(), Fault> {
+        let place = fields.place()?;
+        let control = if row.is_multiple_of(2) { Some(fields.place()?) } else { None };
+        let mut node = Node { place, control, paint: None, lights: None };
+        match self.feature {
+            None => return Err(fields.fault("a node comes before any pavement, line or boundary".into())),
+            Some(Feature::Boundary) => {}
+            Some(Feature::Pavement | Feature::Line) => line_codes(&mut node, fields),
+        }
+        self.nodes.push(node);
+        match row {
+            113 | 114 => self.keep_chain(true),
+            115 | 116 => self.end_chain(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end_chain(&mut self) {
+        self.keep_chain(false);
+    }
+
+    /// The rings of an area are closed whatever their last row says.
+    fn keep_chain(&mut self, is_closed: bool) {
+        let nodes = std::mem::take(&mut self.nodes);
+        let (chains, is_closed) = match self.feature {
+            Some(Feature::Line) => (Some(&mut self.airport.lines), is_closed),
+            Some(Feature::Pavement) => (self.airport.pavements.last_mut().map(|pavement| &mut pavement.rings), true),
+            Some(Feature::Boundary) => (self.airport.boundaries.last_mut(), true),
+            None => return,
+        };
+        if let Some(chains) = chains.filter(|_| nodes.len() > 1) {
+            chains.push(Chain { nodes, is_closed });
+        }
+    }
+}
+
+fn left_out<T>(fields: &mut Fields) -> impl FnOnce(Fault) -> Option<T> {
+    move |fault| {
+        fields.warn(format!("left out, since {}", fault.cause));
+        None
+    }
+}
+
+fn line_codes(node: &mut Node, fields: &mut Fields) {
+    for _ in 0..2 {
+        let Some(word) = fields.optional() else { return };
+        let code = word.parse().ok();
+        match (code.and_then(codes::paint), code.and_then(codes::line_lights)) {
+            (Some(paint), _) => node.paint = Some(paint),
+            (_, Some(lights)) => node.lights = Some(lights),
+            _ if code == Some(0) => {}
+            _ => fields.warn(format!("unknown line code {}", quoted(word))),
+        }
+    }
+}
+
+/// Whether a shape is large enough to build. Warns if not.
+pub(super) fn has_size(length: f64, width: f64, fields: &mut Fields) -> bool {
+    let is_enough = length.min(width) >= MIN_SIZE;
+    if !is_enough {
+        fields.warn(format!("left out, since it measures {length:.2} by {width:.2} m"));
+    }
+    is_enough
+}
+
+fn runway(fields: &mut Fields) -> Result<Option<Runway>, Fault> {
+    let width = fields.length("width", 1.0)?;
+    let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
+    let shoulder = fields.code("shoulder", codes::shoulder, None)?;
+    fields.word("smoothness")?;
+    let has_centre_lights = fields.flag("centre lights")?;
+    let edge_lights = fields.choice("edge lights", &[Intensity::Low, Intensity::Medium, Intensity::High])?;
+    fields.word("distance signs")?;
+    let ends = [runway_end(fields)?, runway_end(fields)?];
+    let is_kept = has_size(distance(ends[0].place, ends[1].place), width, fields);
+    Ok(is_kept.then_some(Runway { width, covering, shoulder, has_centre_lights, edge_lights, ends }))
+}
+
+fn runway_end(fields: &mut Fields) -> Result<RunwayEnd, Fault> {
+    Ok(RunwayEnd {
+        designator: codes::designator(fields.word("runway number")?),
+        place: fields.place()?,
+        displacement: fields.length("displaced threshold", 1.0)?,
+        overrun: fields.length("overrun", 1.0)?,
+        marking: fields.code("marking", codes::marking, Marking::Visual)?,
+        approach: fields.choice("approach lights", &codes::APPROACHES)?,
+        has_touchdown_lights: fields.flag("touchdown lights")?,
+        reil: fields.choice("REIL", &[Reil::AllRound, Reil::OneWay])?,
+    })
+}
+
+fn water_runway(fields: &mut Fields) -> Result<WaterRunway, Fault> {
+    let (width, has_buoys) = (fields.length("width", 1.0)?, fields.flag("buoys")?);
+    let mut end = || fields.word("runway number").and_then(|_| fields.place());
+    Ok(WaterRunway { width, has_buoys, ends: [end()?, end()?] })
+}
+
+fn helipad(fields: &mut Fields) -> Result<Option<Helipad>, Fault> {
+    fields.word("name")?;
+    let (centre, heading) = (fields.place()?, fields.heading()?);
+    let (length, width) = (fields.length("length", 1.0)?, fields.length("width", 1.0)?);
+    let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
+    fields.word("marking")?;
+    let shoulder = fields.code("shoulder", codes::shoulder, None)?;
+    fields.word("smoothness")?;
+    let has_lights = fields.flag("edge lights")?;
+    let helipad = Helipad { rectangle: Rectangle { centre, heading, length, width }, covering, shoulder, has_lights };
+    Ok(has_size(length, width, fields).then_some(helipad))
+}
+
+fn object(row: u32, fields: &mut Fields) -> Result<Option<Object>, Fault> {
+    let place = fields.place()?;
+    let kind = match row {
+        14 => fields.word("height").and_then(|_| fields.flag("tower flag"))?.then_some(ObjectKind::Tower),
+        18 => fields.flag("beacon type")?.then_some(ObjectKind::Beacon),
+        19 => Some(ObjectKind::Windsock { is_lit: fields.number("lighting")? == 1.0 }),
+        _ => Some(sign(fields)?),
+    };
+    Ok(kind.map(|kind| Object { place, kind }))
+}
+
+fn sign(fields: &mut Fields) -> Result<ObjectKind, Fault> {
+    let heading = fields.heading()?;
+    fields.word("reserved field")?;
+    let size = fields.choice("sign size", &[1, 2, 3, 4, 5])?.unwrap_or(2);
+    let text = fields.word("text")?;
+    if text.contains(|letter: char| letter.is_control() || letter.is_whitespace()) {
+        return Err(fields.fault(format!("the text {} would break its line", quoted(text))));
+    }
+    Ok(ObjectKind::Sign { text: text.to_owned(), heading, size })
+}
+
+/// FlightGear cannot draw the shuttle's PAPI or a three-colour VASI, and draws a two-light PAPI only with four.
+fn fixture(fields: &mut Fields) -> Result<Option<Fixture>, Fault> {
+    use FixtureKind::{Guard, PapiLeft, PapiRight, Vasi};
+    let kinds = [Some(Vasi), Some(PapiLeft), Some(PapiRight), None, None, Some(Guard), Some(PapiLeft), Some(PapiRight)];
+    let (place, kind, heading) = (fields.place()?, fields.choice("light fixture", &kinds)?, fields.heading()?);
+    Ok(kind.flatten().map(|kind| Fixture { place, heading, kind }))
+}

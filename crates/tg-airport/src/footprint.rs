@@ -1,0 +1,102 @@
+//! The base, which is the airport's own ground, and the wider clearing around it.
+
+use geo::Vector2DOps;
+
+use crate::airport::{Airport, Covering, Helipad, Rectangle};
+use crate::curve;
+use crate::layout::{Strip, helipad_shoulder_width};
+use crate::plane::{Plane, Xy};
+use crate::region::Region;
+
+/// How many metres the base and the clearing extend beyond a pavement, or the side of a runway.
+const OPEN_MARGINS: [f64; 2] = [20.0, 50.0];
+/// The same beyond the end of a runway.
+const END_MARGINS: [f64; 2] = [20.0, 180.0];
+/// The same beyond a boundary, and beyond whatever sticks out of it.
+const FENCED_MARGINS: [f64; 2] = [2.0, 5.0];
+
+/// The terrain gets no gap narrower than this between parts of a base, in metres.
+const NARROWEST_GAP: f64 = 1.0;
+/// The outline of a base has no shorter edge, in metres.
+const SHORTEST_EDGE: f64 = 0.3;
+
+#[derive(Clone, Copy)]
+enum Zone {
+    Base,
+    Clearing,
+}
+
+pub(crate) struct Footprint<'a> {
+    airport: &'a Airport,
+    plane: &'a Plane,
+    is_fenced: bool,
+    /// The shapes that grow by one margin all round, grown as far as the base.
+    areas: Region,
+}
+
+impl<'a> Footprint<'a> {
+    pub(crate) fn new(airport: &'a Airport, plane: &'a Plane) -> Self {
+        let area = |chains| Region::roughly(&curve::rings(chains, plane));
+        let mut areas: Vec<_> = airport.boundaries.iter().map(|rings| area(rings)).collect();
+        let is_fenced = !areas.iter().all(Region::is_empty);
+        let pavements = airport.pavements.iter().filter(|pavement| pavement.covering != Covering::Transparent);
+        areas.extend(pavements.map(|pavement| area(&pavement.rings)));
+        let taxiways = airport.taxiways.iter().filter(|taxiway| taxiway.covering != Covering::Transparent);
+        areas.extend(taxiways.map(|taxiway| Region::simple(&plane.corners(taxiway.rectangle))));
+        let [margin, _] = if is_fenced { FENCED_MARGINS } else { OPEN_MARGINS };
+        Self { airport, plane, is_fenced, areas: Region::from_iter(areas).merged().grown(margin) }
+    }
+
+    /// It has no holes.
+    pub(crate) fn base(&self) -> Region {
+        self.rectangles(Zone::Base).chain([self.areas.clone()]).collect::<Region>().solid(NARROWEST_GAP)
+    }
+
+    pub(crate) fn base_rings(&self) -> Vec<Vec<Xy>> {
+        self.base().rings().map(without_short_edges).filter(|ring| ring.len() >= 3).collect()
+    }
+
+    pub(crate) fn clearing(&self) -> Region {
+        let [base, clearing] = if self.is_fenced { FENCED_MARGINS } else { OPEN_MARGINS };
+        self.rectangles(Zone::Clearing).chain([self.areas.grown(clearing - base)]).collect::<Region>().merged()
+    }
+
+    /// Those around runways and helipads.
+    fn rectangles(&self, zone: Zone) -> impl Iterator<Item = Region> {
+        let runways = self.airport.runways.iter().map(move |runway| self.runway(&Strip::new(runway, self.plane), zone));
+        let helipads = self.airport.helipads.iter().map(move |helipad| self.helipad(helipad, zone));
+        runways.chain(helipads).map(|corners| Region::simple(&corners))
+    }
+
+    fn runway(&self, strip: &Strip, zone: Zone) -> [Xy; 4] {
+        let least = FENCED_MARGINS[zone as usize];
+        let past_shoulder = strip.shoulder_width() + least;
+        if self.is_fenced {
+            return strip.grown(least, past_shoulder);
+        }
+        let for_shoulder = match (strip.runway.covering, strip.runway.shoulder) {
+            (Covering::Paved(_), Some(_)) => 22.0,
+            (Covering::Paved(_), None) => 2.0,
+            _ => 0.0,
+        };
+        strip.grown(END_MARGINS[zone as usize], past_shoulder.max(OPEN_MARGINS[zone as usize] + for_shoulder))
+    }
+
+    fn helipad(&self, helipad: &Helipad, zone: Zone) -> [Xy; 4] {
+        let past_shoulder = helipad_shoulder_width(helipad) + FENCED_MARGINS[zone as usize];
+        let share = if self.is_fenced { 0.0 } else { [0.25, 0.5][zone as usize] };
+        let for_shoulder = if helipad.shoulder.is_some() { 12.0 } else { 2.0 };
+        let grown = |size: f64| size + 2.0 * past_shoulder.max(share * (size + for_shoulder));
+        let pad = helipad.rectangle;
+        self.plane.corners(Rectangle { length: grown(pad.length), width: grown(pad.width), ..pad })
+    }
+}
+
+fn without_short_edges(mut ring: Vec<Xy>) -> Vec<Xy> {
+    let is_short = |from: Xy, to: Xy| (to - from).magnitude() < SHORTEST_EDGE;
+    ring.dedup_by(|next, kept| is_short(*kept, *next));
+    while ring.len() > 1 && is_short(ring[0], ring[ring.len() - 1]) {
+        ring.pop();
+    }
+    ring
+}

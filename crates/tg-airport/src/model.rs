@@ -1,0 +1,93 @@
+//! The model of one airport: its surfaces, paint, grass and lights.
+
+use tg_core::bucket::Bucket;
+use tg_core::geodesy::Vector;
+use tg_core::polygon::Texture;
+use tg_mesh::btg::{Builder, Model, NormalIndex};
+use tg_mesh::texture::Mapping;
+
+use crate::layout::Patch;
+use crate::lights::{Group, Light};
+use crate::paint::{Dab, LIFT};
+use crate::plane::Xy;
+use crate::relief::Relief;
+
+const BASE_MATERIAL: &str = "Grass";
+
+/// What the airports of a site draw their models from.
+pub(crate) struct Scene<'a> {
+    pub(crate) relief: &'a Relief<'a>,
+    pub(crate) patches: &'a [Patch],
+    pub(crate) paint: &'a [Dab<'a>],
+}
+
+impl Scene<'_> {
+    pub(crate) fn model(&self, airport: usize, home: Bucket, lights: &[Group]) -> Model {
+        let mut builder = Builder::new(home.centre().at_height(0.0).to_cartesian());
+        let up = self.relief.plane.direction(Xy::zero(), 1.0);
+        let mut sculptor = Sculptor { normal: builder.normal(up), builder, relief: self.relief, up };
+
+        let owners = &self.relief.ground.mesh.owners;
+        let own = |triangle: usize| owners[triangle].filter(|owner| owner.airport == airport);
+        let mut triangles: Vec<_> = (0..owners.len()).filter_map(|index| Some((own(index)?.patch, index))).collect();
+        triangles.sort_unstable();
+        for &(patch, triangle) in &triangles {
+            patch.into_iter().for_each(|patch| sculptor.surface(triangle, &self.patches[patch]));
+        }
+        self.paint.iter().filter(|dab| own(dab.triangle).is_some()).for_each(|dab| sculptor.paint(dab));
+        let geographic = Mapping::new(&Texture::Geographic { centre_lat: home.centre().lat });
+        for &(_, triangle) in triangles.iter().take_while(|(patch, _)| patch.is_none()) {
+            sculptor.ground(triangle, BASE_MATERIAL, geographic.triangle(self.relief.corners(triangle)));
+        }
+        lights.iter().for_each(|group| sculptor.lights(group));
+        sculptor.builder.finish()
+    }
+}
+
+struct Sculptor<'a> {
+    builder: Builder,
+    relief: &'a Relief<'a>,
+    up: Vector,
+    /// An airport is flat enough for all its triangles to share one.
+    normal: NormalIndex,
+}
+
+impl Sculptor<'_> {
+    fn surface(&mut self, triangle: usize, patch: &Patch) {
+        let texture = self.relief.ground.corners[triangle].map(|at| patch.mapping.at(at).map(|value| value as f32));
+        self.ground(triangle, &patch.material, texture);
+    }
+
+    fn ground(&mut self, triangle: usize, material: &str, texture: [[f32; 2]; 3]) {
+        let vertices = self.relief.corners(triangle).map(|corner| self.builder.vertex(corner.point()));
+        self.builder.triangle(material, vertices, [self.normal; 3], texture);
+    }
+
+    fn paint(&mut self, Dab { stripe, triangle, corners }: &Dab) {
+        let corner = |&at: &Xy| {
+            let vertex = self.builder.vertex(self.relief.on_triangle(*triangle, at) + self.up * LIFT);
+            (vertex, stripe.texture_at(at).map(|value| value as f32))
+        };
+        let corners: Vec<_> = corners.iter().map(corner).collect();
+        for pair in corners[1..].windows(2) {
+            let fan = [corners[0], pair[0], pair[1]];
+            self.builder.triangle(
+                stripe.material,
+                fan.map(|(vertex, _)| vertex),
+                [self.normal; 3],
+                fan.map(|(_, uv)| uv),
+            );
+        }
+    }
+
+    fn lights(&mut self, group: &Group) {
+        let mut points = Vec::with_capacity(group.lights.len());
+        // The two faces of a two-way light follow each other.
+        for faces in group.lights.chunk_by(|one, next| one.at == next.at) {
+            let vertex = self.builder.vertex(self.relief.point(faces[0].at));
+            let normal = |Light { facing, .. }: &Light| self.relief.plane.direction(facing.level, facing.up);
+            points.extend(faces.iter().map(|light| (vertex, self.builder.normal(normal(light)))));
+        }
+        self.builder.lights(group.material, points);
+    }
+}

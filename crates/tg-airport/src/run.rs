@@ -1,0 +1,227 @@
+//! Building many airports into a work folder, on all threads.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use tg_core::FileError;
+use tg_core::report::Reporter;
+
+use crate::apt_dat::{AptDat, Entry};
+use crate::overlap::{self, Surveyed};
+use crate::site::{self, Product};
+use crate::store::{Ledger, Record, Store};
+use crate::terrain::Terrain;
+
+/// The folders, under the work folder, in which TerraGear looks for elevation grids.
+pub const ELEVATION_FOLDERS: [&str; 12] = [
+    "SRTM2-Africa-3",
+    "SRTM2-Australia-3",
+    "SRTM2-Eurasia-3",
+    "SRTM2-Islands-3",
+    "SRTM2-North_America-3",
+    "SRTM2-South_America-3",
+    "DEM-USGS-3",
+    "SRTM-1",
+    "SRTM-3",
+    "SRTM-30",
+    "SRTMGL1",
+    "SRTMGL3",
+];
+
+/// How airports are built.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The folder that gets `AirportObj` and `AirportArea`.
+    pub work: PathBuf,
+    /// The folders of elevation grids. The first that has a bucket's grid supplies it; with none, the height is 0.
+    pub elevation: Vec<PathBuf>,
+    /// The steepest grade along a runway, as rise over run.
+    pub max_slope: f64,
+    /// The time of writing that is stored in models, in Unix seconds.
+    pub date: u32,
+}
+
+impl Settings {
+    /// TerraGear's defaults.
+    pub fn new(work: &Path) -> Self {
+        let elevation = ELEVATION_FOLDERS.iter().map(|name| work.join(name)).collect();
+        Self { work: work.to_owned(), elevation, max_slope: 0.02, date: 0 }
+    }
+}
+
+/// What a run wrote.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The ids of the airports, sorted.
+    pub built: Vec<String>,
+    /// Triangles, paint included.
+    pub triangles: usize,
+    /// Lights. A two-way light counts twice.
+    pub lights: usize,
+}
+
+/// One airport that has been written.
+struct Written<'a> {
+    id: &'a str,
+    record: Record,
+    triangles: usize,
+    lights: usize,
+    has_elevation: bool,
+}
+
+/// Builds the `chosen` airports of `file`, each replacing what it wrote before. One that fails is reported.
+///
+/// An airport of `file` that is in the work folder already is built again if its base overlaps, or overlapped, that
+/// of a chosen one.
+pub fn build(
+    file: &AptDat,
+    chosen: &[Entry],
+    settings: &Settings,
+    reporter: &dyn Reporter,
+) -> Result<Summary, FileError> {
+    let store = Store::new(&settings.work);
+    let mut sites = overlap::sites(survey(file, chosen, &store, reporter)?);
+    if sites.is_empty() {
+        return Ok(Summary::default());
+    }
+    // The largest go first, so that no thread is left with one when the others are done.
+    sites.sort_by_cached_key(|site| Reverse(site.iter().map(|airport| airport.entry.rows().len()).sum::<usize>()));
+    let earlier = store.amend_ledger(|ledger| announce(&sites, ledger))?;
+    let elevation: Vec<_> = settings.elevation.iter().filter(|folder| folder.is_dir()).cloned().collect();
+    let run = Run { settings, elevation, store, earlier, reporter };
+
+    reporter.begin("airports", sites.iter().map(|site| site.len() as u64).sum());
+    let mut written: Vec<_> = sites.iter().par_bridge().flat_map_iter(|site| run.site(site)).collect();
+    written.sort_by_key(|airport| airport.id);
+    run.store
+        .amend_ledger(|ledger| ledger.extend(written.iter().map(|done| (done.id.to_owned(), done.record.clone()))))?;
+    warn_of_missing_elevation(&written, reporter);
+    Ok(Summary {
+        built: written.iter().map(|airport| airport.id.to_owned()).collect(),
+        triangles: written.iter().map(|airport| airport.triangles).sum(),
+        lights: written.iter().map(|airport| airport.lights).sum(),
+    })
+}
+
+/// Removes what an airport wrote into a work folder.
+///
+/// Returns the ids of the airports whose bases overlapped its own. Each has a gap until it is built again.
+pub fn remove(work: &Path, id: &str) -> Result<Vec<String>, FileError> {
+    let store = Store::new(work);
+    let Some(record) = store.ledger()?.remove(id) else { return Ok(Vec::new()) };
+    store.remove(id, &record.buckets)?;
+    store.amend_ledger(|ledger| ledger.remove(id))?;
+    Ok(record.partners)
+}
+
+/// Reads the chosen airports, and those that the work folder holds, for where they are. Reports the chosen ones' faults.
+fn survey<'a>(
+    file: &'a AptDat,
+    chosen: &[Entry<'a>],
+    store: &Store,
+    reporter: &dyn Reporter,
+) -> Result<Vec<Surveyed<'a>>, FileError> {
+    let read = |&entry: &Entry<'a>| {
+        let mut warnings = Vec::new();
+        (entry.read(&mut warnings).map(|(_, extent)| extent), warnings)
+    };
+    let mut airports = Vec::new();
+    for (&entry, (extent, warnings)) in chosen.iter().zip(chosen.par_iter().map(read).collect::<Vec<_>>()) {
+        warnings.iter().for_each(|warning| reporter.warn(&entry.describe(warning)));
+        match extent {
+            Ok(extent) => airports.push(Surveyed { entry, extent, is_wanted: true }),
+            Err(fault) => reporter.fail(&entry.describe(&fault)),
+        }
+    }
+
+    let ledger = store.ledger()?;
+    let chosen: BTreeSet<&str> = chosen.iter().map(|entry| entry.id()).collect();
+    let records = airports.iter().filter_map(|airport| ledger.get(airport.entry.id()));
+    let partners: BTreeSet<&String> = records.flat_map(|record| &record.partners).collect();
+    let present = ledger.par_iter().filter(|(id, _)| !chosen.contains(id.as_str())).filter_map(|(id, record)| {
+        let entry = file.find(id).filter(|_| store.has_model(id, &record.buckets))?;
+        Some(Surveyed { entry, extent: read(&entry).0.ok()?, is_wanted: partners.contains(id) })
+    });
+    airports.par_extend(present);
+    Ok(airports)
+}
+
+fn partners(site: &[Surveyed], id: &str) -> Vec<String> {
+    site.iter().map(|other| other.entry.id()).filter(|&other| other != id).map(str::to_owned).collect()
+}
+
+/// Enters all that the sites may write. Returns the entries of their airports as they were.
+fn announce(sites: &[Vec<Surveyed>], ledger: &mut Ledger) -> Ledger {
+    let mut earlier = Ledger::new();
+    for site in sites {
+        for Surveyed { entry, extent, .. } in site {
+            let record = ledger.entry(entry.id().to_owned()).or_default();
+            earlier.insert(entry.id().to_owned(), record.clone());
+            record.widen(Record { buckets: extent.buckets.clone(), partners: partners(site, entry.id()) });
+        }
+    }
+    earlier
+}
+
+fn warn_of_missing_elevation(written: &[Written], reporter: &dyn Reporter) {
+    let mut missing = written.iter().filter(|airport| !airport.has_elevation);
+    if let Some(Written { id, .. }) = missing.next() {
+        reporter.warn(&match missing.count() {
+            0 => format!("airport {id} has no elevation grid, and lies at sea level"),
+            more => format!("airport {id} and {more} more have no elevation grid, and lie at sea level"),
+        });
+    }
+}
+
+struct Run<'a> {
+    settings: &'a Settings,
+    /// The folders of grids that exist.
+    elevation: Vec<PathBuf>,
+    store: Store,
+    earlier: Ledger,
+    reporter: &'a dyn Reporter,
+}
+
+impl Run<'_> {
+    fn site<'a>(&self, site: &[Surveyed<'a>]) -> Vec<Written<'a>> {
+        // They are read again, since the world's airports would not all fit in memory at once.
+        let members: Vec<_> = site.iter().filter_map(|airport| airport.entry.read(&mut Vec::new()).ok()).collect();
+        let mut terrain = Terrain::new(&self.elevation);
+        let mut written = Vec::new();
+        match site::build(&members, &mut terrain, self.settings.max_slope) {
+            Err(error) => site.iter().for_each(|airport| self.reporter.fail(&airport.entry.say(&error))),
+            Ok(products) => {
+                for (Surveyed { entry, .. }, product) in site.iter().zip(products) {
+                    match self.write(entry.id(), product, site, terrain.has_found_any()) {
+                        Ok(airport) => written.push(airport),
+                        Err(error) => self.reporter.fail(&entry.say(error)),
+                    }
+                }
+            }
+        }
+        self.reporter.advance(site.len() as u64);
+        written
+    }
+
+    fn write<'a>(
+        &self,
+        id: &'a str,
+        product: Product,
+        site: &[Surveyed],
+        has_elevation: bool,
+    ) -> Result<Written<'a>, FileError> {
+        let triangles = product.model.surfaces.iter().map(|surface| surface.triangles.len()).sum();
+        let lights = product.model.lights.iter().map(|group| group.points.len()).sum();
+        let earlier = self.earlier.get(id).map_or(&[][..], |record| &record.buckets);
+        let buckets = self.store.replace(id, product, earlier, self.settings.date)?;
+        let record = Record { buckets, partners: partners(site, id) };
+        let shared =
+            if record.partners.is_empty() { String::new() } else { format!(", with {}", record.partners.join(" ")) };
+        self.reporter.debug(&format_args!("{id}: {triangles} triangles, {lights} lights{shared}"));
+        Ok(Written { id, record, triangles, lights, has_elevation })
+    }
+}

@@ -1,0 +1,129 @@
+//! From airports to their models, object lists and areas.
+//!
+//! A *site* is one airport, or several whose bases overlap. These share one surface and one mesh, so they meet each
+//! other and the terrain without a crack.
+
+use tg_core::FileError;
+use tg_core::bucket::Bucket;
+use tg_core::geodesy::LonLat;
+use tg_core::polygon::{self, Polygon, Ring, ShapeError, Texture};
+use tg_mesh::MeshError;
+use tg_mesh::btg::Model;
+
+use crate::airport::Airport;
+use crate::curve::Lines;
+use crate::extent::Extent;
+use crate::footprint::Footprint;
+use crate::ground::Ground;
+use crate::layout::{self, Strip};
+use crate::lights::{Group, Lights};
+use crate::model::Scene;
+use crate::plane::{Plane, Xy, from_grid};
+use crate::region::Region;
+use crate::relief::Relief;
+use crate::stakes::Stakes;
+use crate::surface::Surface;
+use crate::terrain::Terrain;
+use crate::{objects, paint};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum SiteError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error(transparent)]
+    Mesh(#[from] MeshError),
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+}
+
+/// All that is written for one airport.
+pub(crate) struct Product {
+    pub(crate) home: Bucket,
+    pub(crate) model: Model,
+    /// The lines that follow the model's in the object list.
+    pub(crate) objects: Vec<String>,
+    /// The parts of its hole, then of its clearing.
+    pub(crate) areas: Vec<(Bucket, Polygon)>,
+}
+
+/// The products of a site's airports, which come largest first. The ground under a smaller one goes into its model.
+pub(crate) fn build(
+    members: &[(Airport, Extent)],
+    terrain: &mut Terrain,
+    max_slope: f64,
+) -> Result<Vec<Product>, SiteError> {
+    let plane = &Plane::new(members.first().map_or_else(LonLat::default, |(_, extent)| extent.centre));
+    let airports: Vec<_> = members.iter().map(|(airport, _)| airport).collect();
+
+    let footprints: Vec<_> = airports.iter().map(|airport| Footprint::new(airport, plane)).collect();
+    let mut stakes = Stakes::new(plane);
+    let staked = |footprint: &Footprint| footprint.base_rings().iter().map(|ring| stakes.set(ring)).collect();
+    let bases: Vec<_> = footprints.iter().map(staked).collect();
+    let mut patches: Vec<_> = airports.iter().flat_map(|airport| layout::patches(airport, plane)).collect();
+    patches.sort_by_key(|patch| patch.rank);
+    let ground = &Ground::new(&bases, &patches)?;
+
+    let lines: Vec<_> = airports.iter().map(|airport| Lines::of(airport, plane)).collect();
+    let lights: Vec<_> =
+        airports.iter().zip(&lines).map(|(airport, lines)| Lights::of(airport, &lines.lights, plane)).collect();
+    let stripes: Vec<_> = lines.iter().flat_map(|lines| &lines.paint).flat_map(paint::stripes).collect();
+
+    let surface = fit(&airports, ground, &lights, plane, terrain, max_slope)?;
+    let relief = &Relief::new(plane, ground, &surface, &stakes);
+    let scene = Scene { relief, patches: &patches, paint: &paint::dabs(&stripes, ground) };
+    let product = |(index, (airport, extent)): (usize, &(Airport, Extent))| {
+        Ok(Product {
+            home: extent.home,
+            model: scene.model(index, extent.home, &lights[index]),
+            objects: objects::lines(airport, relief, terrain)?,
+            areas: [hole(&ground.rims[index], relief)?, clearing(&footprints[index].clearing(), plane)?].concat(),
+        })
+    };
+    members.iter().enumerate().map(product).collect()
+}
+
+fn fit(
+    airports: &[&Airport],
+    ground: &Ground,
+    lights: &[Vec<Group>],
+    plane: &Plane,
+    terrain: &mut Terrain,
+    max_slope: f64,
+) -> Result<Surface, FileError> {
+    let mut vertices: Vec<Xy> = ground.mesh.points.iter().copied().map(from_grid).collect();
+    if vertices.is_empty() {
+        vertices.push(Xy::zero());
+    }
+    let lights = lights.iter().flatten().flat_map(|group| &group.lights).map(|light| light.at);
+    let mut surface = Surface::fit(&vertices, lights, plane, terrain, max_slope)?;
+
+    let runways =
+        airports.iter().flat_map(|airport| &airport.runways).map(|runway| Strip::new(runway, plane).grown(0.0, 0.0));
+    let helipads =
+        airports.iter().flat_map(|airport| &airport.helipads).map(|helipad| plane.corners(helipad.rectangle));
+    let both_ways = helipads.flat_map(|[a, b, c, d]| [[a, b, c, d], [b, c, d, a]]);
+    surface.limit_grades(runways.chain(both_ways), ground, max_slope);
+    Ok(surface)
+}
+
+/// The area that the terrain leaves open, with exactly the vertices of the model's rim.
+fn hole(rim: &[Vec<u32>], relief: &Relief) -> Result<Vec<(Bucket, Polygon)>, ShapeError> {
+    let rings = rim.iter().map(|ring| Ring::through(ring.iter().map(|&index| relief.places[index as usize])));
+    let mut parts: Vec<_> =
+        polygon::chop(&Polygon::new("Hole".into(), rings.collect(), Texture::GEOGRAPHIC))?.collect();
+    for (_, part) in &mut parts {
+        part.keeps_heights = true;
+        for point in part.rings.iter_mut().flat_map(|ring| &mut ring.points) {
+            point.height = relief.surface.height(relief.plane.project(point.place));
+        }
+    }
+    Ok(parts)
+}
+
+fn clearing(region: &Region, plane: &Plane) -> Result<Vec<(Bucket, Polygon)>, ShapeError> {
+    // Near a pole only stakes keep the edges, which are straight in longitude and latitude, where they belong.
+    let mut stakes = Stakes::new(plane);
+    let rings =
+        region.rings().map(|ring| Ring::through(stakes.set(&ring).into_iter().map(|point| stakes.place(point))));
+    Ok(polygon::chop(&Polygon::new("Airport".into(), rings.collect(), Texture::GEOGRAPHIC))?.collect())
+}

@@ -1,0 +1,66 @@
+//! Keeping the grade along runways within a limit, on the very triangles that aircraft roll over.
+//!
+//! A triangle's grade in one direction is linear in the surface's coefficients, so the limits enclose a convex set
+//! of surfaces. Hildreth's method finds the one that is nearest to the free fit.
+
+use geo::Vector2DOps;
+
+use super::{Surface, Terms, dot};
+use crate::convex;
+use crate::ground::Ground;
+use crate::plane::Xy;
+
+/// The share of the limit that is used. The rest is left for the rounding of a model's vertices.
+const HEADROOM: f64 = 0.98;
+
+/// A triangle with less of a runway than this, in square metres, is a sliver whose grade means nothing.
+const LEAST_AREA: f64 = 0.25;
+
+const MOST_SWEEPS: usize = 300;
+
+/// A grade that is this share over the limit is close enough for the whole surface to be flattened by as much.
+const CLOSE_ENOUGH: f64 = 1.002;
+
+impl Surface {
+    /// Limits the grade in each rectangle, from its first corner towards its last.
+    pub(crate) fn limit_grades(&mut self, rectangles: impl Iterator<Item = [Xy; 4]>, ground: &Ground, max_slope: f64) {
+        let limit = max_slope * HEADROOM;
+        let mut grades = Vec::new();
+        for corners in rectangles {
+            let ahead = (corners[3] - corners[0]).try_normalize().unwrap_or_default();
+            let beneath = ground.parts_of(&corners).filter(|(_, part)| convex::area(part) >= LEAST_AREA);
+            grades.extend(beneath.map(|(triangle, _)| self.grade_terms(ground.corners[triangle], ahead)));
+        }
+        let steepest =
+            |coefficients: &Terms| grades.iter().map(|grade| dot(grade, coefficients).abs()).fold(0.0, f64::max);
+        let mut pushes = vec![0.0; grades.len()];
+        for _ in 0..MOST_SWEEPS {
+            if steepest(&self.coefficients) <= limit * CLOSE_ENOUGH {
+                break;
+            }
+            grades.iter().zip(&mut pushes).for_each(|(grade, push)| self.relax(grade, push, limit));
+        }
+        let worst = steepest(&self.coefficients);
+        if worst > limit {
+            self.coefficients[1..].iter_mut().for_each(|coefficient| *coefficient *= limit / worst);
+        }
+    }
+
+    /// Takes back the `push` that this limit gave before, and gives the least one that meets it.
+    fn relax(&mut self, grade: &Terms, push: &mut f64, limit: f64) {
+        let weight = dot(grade, grade).max(f64::MIN_POSITIVE);
+        let free = dot(grade, &self.coefficients) + *push * weight;
+        let needed = (free - free.clamp(-limit, limit)) / weight;
+        self.coefficients.iter_mut().zip(grade).for_each(|(coefficient, term)| *coefficient += (*push - needed) * term);
+        *push = needed;
+    }
+
+    /// The grade towards `ahead` that each term alone would give a flat triangle with these corners.
+    fn grade_terms(&self, [a, b, c]: [Xy; 3], ahead: Xy) -> Terms {
+        let twice_area = (b - a).wedge_product(c - a);
+        let (towards_b, towards_c) =
+            (ahead.wedge_product(c - a) / twice_area, (b - a).wedge_product(ahead) / twice_area);
+        let [at_a, at_b, at_c] = [a, b, c].map(|corner| self.terms(corner));
+        std::array::from_fn(|term| (at_b[term] - at_a[term]) * towards_b + (at_c[term] - at_a[term]) * towards_c)
+    }
+}
