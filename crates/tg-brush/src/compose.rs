@@ -1,0 +1,159 @@
+//! The entities of a map, and the brushes that each one holds.
+
+use tg_core::report::Reporter;
+
+use crate::game::{Detail, Keys};
+use crate::geometry::{Bounds, Point, Prism};
+use crate::map::{Existing, Finish, MapText, Skin, Syntax};
+use crate::patch::Net;
+use crate::skybox::Skybox;
+use crate::{Plane, Terrain, hints};
+
+const CONTENTS_DETAIL: u32 = 0x800_0000;
+const CONTENTS_LADDER: u32 = 0x2000_0000;
+const FLAG_SKY: u32 = 0x4;
+const FLAG_HINT: u32 = 0x100;
+const FLAG_SKIP: u32 = 0x200;
+
+/// How far a gimp hint reaches in front of its triangle.
+const GIMP_DEPTH: i32 = 96;
+
+/// The text that follows `existing` in the file.
+pub(crate) fn map(terrain: &Terrain, existing: &Existing, reporter: &dyn Reporter) -> MapText {
+    let Terrain { settings, profile, .. } = terrain;
+    let net = settings.patches.then(|| Net::through(&terrain.heights));
+    let solid = net.as_ref().map_or(&terrain.heights, |net| &net.0).bounds();
+    let reach = settings.plane.bounds_to_world(solid);
+    let rise_within = |area| net.as_ref().map_or_else(|| terrain.rise_within(area), |net| net.rise_within(area));
+    let has_sky = existing.sky.is_some_and(|sky| sky.meets(reach));
+    if settings.skybox && has_sky {
+        reporter.warn(&"the map has a sky here already, so no second sky box is added");
+    }
+    let skybox = (settings.skybox && !has_sky).then(|| Skybox::new(terrain, solid, rise_within, existing));
+
+    let is_valve220 = existing.is_valve220.unwrap_or(settings.valve220);
+    let syntax = Syntax { is_valve220, has_flags: profile.detail == Detail::Contents };
+    let mut composer = Composer { terrain, syntax, text: MapText::default() };
+    composer.world(existing, skybox.as_ref(), net.as_ref());
+    if net.is_none() {
+        composer.surface(solid.min[2]);
+        composer.hints();
+    }
+    if let Some(skybox) = &skybox {
+        composer.start_and_light(skybox, existing);
+    }
+
+    profile.warn_of_reach(skybox.map_or(reach, |skybox| skybox.bounds()), reporter);
+    profile.warn_of_brushes(existing.solids.len() + composer.text.written.brushes, reporter);
+    terrain.textures.distinct().iter().for_each(|name| profile.warn_of_texture(name, reporter));
+    composer.text
+}
+
+struct Composer<'a> {
+    terrain: &'a Terrain,
+    syntax: Syntax,
+    text: MapText,
+}
+
+impl Composer<'_> {
+    /// What belongs to the world itself. If that is written already, a group stands in, which compilers merge into it.
+    fn world(&mut self, existing: &Existing, skybox: Option<&Skybox>, net: Option<&Net>) {
+        let Terrain { settings, profile, textures, .. } = self.terrain;
+        if !existing.has_world {
+            self.text.entity("worldspawn");
+            self.keys(if self.syntax.is_valve220 { &[("mapversion", "220")] } else { &[] });
+            self.keys(if skybox.is_some() { profile.sky_keys } else { &[] });
+            if let Some(wad) = &settings.wad {
+                self.text.key("wad", wad);
+            }
+        } else if skybox.is_some() || net.is_some() {
+            self.text.entity("func_group");
+        }
+        if let Some(skybox) = skybox {
+            self.room(skybox);
+        }
+        for patch in net.iter().flat_map(|net| net.patches(settings.plane)) {
+            self.text.patch(&patch, &textures.surface);
+        }
+    }
+
+    /// The floor is solid and structural, since detail and patches do not seal a map.
+    fn room(&mut self, skybox: &Skybox) {
+        let floor = self.syntax.paint(&self.terrain.textures.surface, Finish::PLAIN);
+        let sky = self.syntax.paint(&self.terrain.textures.sky, Finish { flags: FLAG_SKY, ..Finish::PLAIN });
+        let slabs = skybox.slabs();
+        self.boxes(Plane::Ground, &slabs[..1], Skin::all(&floor));
+        self.boxes(Plane::Ground, &slabs[1..], Skin::all(&sky));
+    }
+
+    fn surface(&mut self, back: i32) {
+        let terrain @ Terrain { settings, textures, .. } = self.terrain;
+        match terrain.profile.detail {
+            Detail::Entity(keys) if settings.detail => {
+                self.text.entity("func_detail");
+                self.keys(keys);
+            }
+            _ => self.text.entity("func_group"),
+        }
+        self.keys(if settings.terrain_key { &[("terrain", "1")] } else { &[] });
+
+        let finish = Finish {
+            offset: settings.texture_offset,
+            scale: settings.texture_scale.map(|scale| if scale == 0.0 { 1.0 } else { scale }),
+            contents: (u32::from(settings.detail) * CONTENTS_DETAIL) | (u32::from(settings.ladder) * CONTENTS_LADDER),
+            ..Finish::PLAIN
+        };
+        let other = self.syntax.paint(&textures.other, finish);
+        let [gentle, steep] = [&textures.surface, &textures.steep]
+            .map(|texture| self.syntax.paint(texture, Finish { value: settings.surface_value, ..finish }));
+        self.text.brushes(settings.plane, &terrain.triangles, |&triangle| {
+            let corners = terrain.corners(triangle);
+            let front = if terrain.is_steep(corners) { &steep } else { &gentle };
+            (Prism::down_to(corners, back), Skin { front, ..Skin::all(&other) })
+        });
+    }
+
+    fn hints(&mut self) {
+        let terrain @ Terrain { settings, .. } = self.terrain;
+        let Some([hint, skip]) = terrain.profile.hint_and_skip else { return };
+        let paint = |texture, contents, flags| self.syntax.paint(texture, Finish { contents, flags, ..Finish::PLAIN });
+        if settings.gimp_hints {
+            let hint = paint(hint, 0, FLAG_HINT);
+            self.text.entity("func_group");
+            self.text.brushes(settings.plane, &terrain.triangles, |&triangle| {
+                let back = terrain.corners(triangle);
+                (Prism { front: back.map(|[h, v, rise]| [h, v, rise + GIMP_DEPTH]), back }, Skin::all(&hint))
+            });
+        } else if settings.hints {
+            let (hint, skip) = (paint(hint, CONTENTS_DETAIL, FLAG_HINT), paint(skip, CONTENTS_DETAIL, FLAG_SKIP));
+            let boxes = hints::boxes(terrain);
+            if !boxes.is_empty() {
+                self.text.entity("func_group");
+                self.boxes(settings.plane, &boxes, Skin { sides: &hint, ..Skin::all(&skip) });
+            }
+        }
+    }
+
+    fn start_and_light(&mut self, skybox: &Skybox, existing: &Existing) {
+        if !existing.has_start {
+            self.point_entity(self.terrain.profile.start, skybox.start);
+            let towards_wall = self.terrain.settings.plane.heading().map(|heading| (heading + 180) % 360);
+            self.text.key("angle", &towards_wall.unwrap_or(0).to_string());
+        }
+        self.point_entity("light", skybox.light);
+        self.text.key(self.terrain.profile.light_key, &skybox.brightness().to_string());
+    }
+
+    fn point_entity(&mut self, class: &str, [x, y, z]: Point) {
+        self.text.entity(class);
+        self.text.key("origin", &format!("{x} {y} {z}"));
+    }
+
+    fn keys(&mut self, keys: Keys) {
+        keys.iter().for_each(|(key, value)| self.text.key(key, value));
+    }
+
+    fn boxes(&mut self, plane: Plane, boxes: &[Bounds], skin: Skin<'_>) {
+        self.text.brushes(plane, boxes, |&bounds| (bounds.into(), skin));
+    }
+}

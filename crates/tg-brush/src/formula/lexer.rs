@@ -1,0 +1,89 @@
+//! The text of a formula, cut into tokens.
+
+use super::FormulaError;
+
+/// The longest formula, in characters, as in Excel.
+const MAX_LENGTH: usize = 8192;
+
+/// Longer symbols come before their prefixes.
+const SYMBOLS: [&str; 17] = ["<>", "<=", ">=", "<", ">", "=", "&", "+", "-", "*", "/", "^", "%", "(", ")", "{", "}"];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Token {
+    Number(f64),
+    Text(String),
+    /// In upper case.
+    Name(String),
+    Symbol(&'static str),
+    Separator,
+    End,
+}
+
+/// The tokens of `text`, each with its column from 1. The last is [`Token::End`].
+pub(super) fn split(text: &str) -> Result<Vec<(usize, Token)>, FormulaError> {
+    let letters: Vec<char> = text.chars().collect();
+    if letters.len() > MAX_LENGTH {
+        return Err(FormulaError::at(MAX_LENGTH + 1, format!("longer than the limit of {MAX_LENGTH} characters")));
+    }
+    // Where spreadsheets write a decimal comma, semicolons separate the arguments.
+    let separator = if text.split('"').step_by(2).any(|unquoted| unquoted.contains(';')) { ';' } else { ',' };
+    let (mut tokens, mut start) = (Vec::new(), 0);
+    while let Some(skipped) = letters[start..].iter().position(|letter| !letter.is_whitespace()) {
+        start += skipped;
+        let (token, length) =
+            first(&letters[start..], separator).map_err(|fault| FormulaError::at(start + 1, fault))?;
+        tokens.push((start + 1, token));
+        start += length;
+    }
+    tokens.push((letters.len() + 1, Token::End));
+    Ok(tokens)
+}
+
+/// The token that `letters` start with, and its length.
+fn first(letters: &[char], separator: char) -> Result<(Token, usize), String> {
+    match letters[0] {
+        letter if letter == separator => Ok((Token::Separator, 1)),
+        '"' => quoted(letters),
+        '0'..='9' | '.' => number(letters, separator),
+        letter if letter.is_alphabetic() => {
+            let length = letters.iter().take_while(|&&letter| letter.is_alphanumeric() || letter == '_').count();
+            Ok((Token::Name(String::from_iter(&letters[..length]).to_ascii_uppercase()), length))
+        }
+        letter => SYMBOLS
+            .into_iter()
+            .find(|symbol| symbol.chars().eq(letters.iter().copied().take(symbol.len())))
+            .map(|symbol| (Token::Symbol(symbol), symbol.len()))
+            .ok_or_else(|| format!("{letter:?} has no meaning here")),
+    }
+}
+
+fn number(letters: &[char], separator: char) -> Result<(Token, usize), String> {
+    let is_digit = |letter: char| letter.is_ascii_digit() || letter == '.' || (letter == ',' && separator != ',');
+    let digits_from = |start: usize| start + letters[start..].iter().take_while(|&&letter| is_digit(letter)).count();
+    let mantissa = digits_from(0);
+    let length = match letters[mantissa..] {
+        ['e' | 'E', '+' | '-', '0'..='9', ..] => digits_from(mantissa + 2),
+        ['e' | 'E', '0'..='9', ..] => digits_from(mantissa + 1),
+        _ => mantissa,
+    };
+    let text = String::from_iter(&letters[..length]);
+    match text.replace(',', ".").parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok((Token::Number(number), length)),
+        Ok(_) => Err(format!("{text} is too large")),
+        Err(_) => Err(format!("{text} is not a number")),
+    }
+}
+
+fn quoted(letters: &[char]) -> Result<(Token, usize), String> {
+    let (mut text, mut rest) = (String::new(), &letters[1..]);
+    loop {
+        rest = match rest {
+            [] => return Err("this quote is never closed".into()),
+            ['"', letter @ '"', rest @ ..] | [letter @ ('\0'..'"' | '#'..), rest @ ..] => {
+                text.push(*letter);
+                rest
+            }
+            ['"', rest @ ..] => return Ok((Token::Text(text), letters.len() - rest.len())),
+        };
+    }
+}

@@ -1,0 +1,103 @@
+//! The values of a formula, and the operators between them.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use super::maths;
+
+#[derive(Clone, Debug)]
+pub(super) enum Value {
+    Number(f64),
+    Text(Arc<str>),
+    Truth(bool),
+}
+
+/// Why an expression has no value.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("division by zero")]
+    DivisionByZero,
+    #[error("{0} is undefined or too large")]
+    Undefined(String),
+    #[error("it is the text {0:?}")]
+    Text(Arc<str>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Operator {
+    Equal,
+    Unequal,
+    Less,
+    Greater,
+    AtMost,
+    AtLeast,
+    Join,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+}
+
+impl Value {
+    pub(super) fn number(&self) -> Result<f64, Fault> {
+        match self {
+            Self::Number(number) => Ok(*number),
+            Self::Truth(truth) => Ok(f64::from(*truth)),
+            Self::Text(text) => {
+                text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or(Fault::Text(text.clone()))
+            }
+        }
+    }
+
+    fn text(&self) -> String {
+        match self {
+            Self::Number(number) => (number + 0.0).to_string(),
+            Self::Text(text) => text.to_string(),
+            Self::Truth(truth) => truth.to_string().to_uppercase(),
+        }
+    }
+
+    /// As in a spreadsheet, numbers agree to 15 digits, case does not count, and number < text < truth.
+    fn compare(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Number(a), Self::Number(b)) if maths::agree(*a, *b) => Ordering::Equal,
+            (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
+            (Self::Text(a), Self::Text(b)) => a.to_lowercase().cmp(&b.to_lowercase()),
+            (Self::Truth(a), Self::Truth(b)) => a.cmp(b),
+            (Self::Number(_), _) | (_, Self::Truth(_)) => Ordering::Less,
+            (Self::Truth(_), _) | (_, Self::Number(_)) => Ordering::Greater,
+        }
+    }
+}
+
+impl Operator {
+    pub(super) fn apply(self, left: &Value, right: &Value) -> Result<Value, Fault> {
+        let comparison = |holds: fn(Ordering) -> bool| Ok(Value::Truth(holds(left.compare(right))));
+        match self {
+            Self::Equal => comparison(Ordering::is_eq),
+            Self::Unequal => comparison(Ordering::is_ne),
+            Self::Less => comparison(Ordering::is_lt),
+            Self::Greater => comparison(Ordering::is_gt),
+            Self::AtMost => comparison(Ordering::is_le),
+            Self::AtLeast => comparison(Ordering::is_ge),
+            Self::Join => Ok(Value::Text((left.text() + &right.text()).into())),
+            Self::Add => arithmetic(left, '+', right, |a, b| a + b),
+            Self::Subtract => arithmetic(left, '-', right, |a, b| a - b),
+            Self::Multiply => arithmetic(left, '*', right, |a, b| a * b),
+            Self::Divide if right.number()? == 0.0 => Err(Fault::DivisionByZero),
+            Self::Divide => arithmetic(left, '/', right, |a, b| a / b),
+            Self::Power => arithmetic(left, '^', right, maths::power),
+        }
+    }
+}
+
+fn arithmetic(left: &Value, symbol: char, right: &Value, operation: impl Fn(f64, f64) -> f64) -> Result<Value, Fault> {
+    let (a, b) = (left.number()?, right.number()?);
+    finite(operation(a, b), || format!("{a:?} {symbol} {b:?}"))
+}
+
+/// `number` as a value, or else a fault that quotes how it came about.
+pub(super) fn finite(number: f64, origin: impl FnOnce() -> String) -> Result<Value, Fault> {
+    if number.is_finite() { Ok(Value::Number(number)) } else { Err(Fault::Undefined(origin())) }
+}

@@ -1,0 +1,75 @@
+//! The six ways that a surface can face.
+
+use std::str::FromStr;
+
+use crate::geometry::{Bounds, Point};
+use crate::names;
+
+/// The way that a surface faces. The order is that of GenSurf's numbers, 0 to 5.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plane {
+    /// Faces +Z; H is X and V is Y.
+    Ground,
+    /// Faces -Z; H is X and V is Y.
+    Ceiling,
+    /// Faces +X; H is Y and V is Z.
+    Wall0,
+    /// Faces +Y; H is X and V is Z.
+    Wall90,
+    /// Faces -X; H is Y and V is Z.
+    Wall180,
+    /// Faces -Y; H is X and V is Z.
+    Wall270,
+}
+
+impl FromStr for Plane {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let choices = [
+            ("ground", Self::Ground),
+            ("ceiling", Self::Ceiling),
+            ("wall-0", Self::Wall0),
+            ("wall-90", Self::Wall90),
+            ("wall-180", Self::Wall180),
+            ("wall-270", Self::Wall270),
+        ];
+        names::choose(text, &choices).map_err(|fault| format!("{fault}, or 0 to 5"))
+    }
+}
+
+impl Plane {
+    /// 1 if the surface faces along its height axis, -1 if against it.
+    pub(crate) fn sign(self) -> i32 {
+        if matches!(self, Self::Ceiling | Self::Wall180 | Self::Wall270) { -1 } else { 1 }
+    }
+
+    /// The direction that a wall faces, in degrees anticlockwise from +X.
+    pub(crate) fn heading(self) -> Option<i32> {
+        match self {
+            Self::Ground | Self::Ceiling => None,
+            Self::Wall0 => Some(0),
+            Self::Wall90 => Some(90),
+            Self::Wall180 => Some(180),
+            Self::Wall270 => Some(270),
+        }
+    }
+
+    /// Whether H, V and the rise form a left-handed set, which turns every winding round.
+    pub(crate) fn is_mirrored(self) -> bool {
+        matches!(self, Self::Ceiling | Self::Wall90 | Self::Wall180)
+    }
+
+    pub(crate) fn to_world(self, [h, v, rise]: Point) -> Point {
+        let height = self.sign() * rise;
+        match self {
+            Self::Ground | Self::Ceiling => [h, v, height],
+            Self::Wall0 | Self::Wall180 => [height, h, v],
+            Self::Wall90 | Self::Wall270 => [h, height, v],
+        }
+    }
+
+    pub(crate) fn bounds_to_world(self, bounds: Bounds) -> Bounds {
+        Bounds::between(self.to_world(bounds.min), self.to_world(bounds.max))
+    }
+}

@@ -1,0 +1,149 @@
+//! Loading and saving `gensurf.ini` and `.srf` files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use tg_core::report::Reporter;
+use tg_core::{FileError, files, gzip, text};
+
+use super::ini::{self, Entry};
+use super::keys::{OPTIONS, is_dialog_key};
+use super::{FixedArea, Settings, Waveform, spelling};
+
+const FIXED_POINTS: &str = "FixedPoints";
+
+impl Settings {
+    /// Takes over the settings that the file at `path` gives, and keeps the rest.
+    pub fn load(&mut self, path: &Path, reporter: &dyn Reporter) -> Result<(), FileError> {
+        let (bitmap, map_file) = (self.bitmap.take(), self.map_file.take());
+        let warnings = self.read(&text::decode(&gzip::read(path)?)).map_err(|fault| FileError::invalid(path, fault))?;
+        warnings.iter().for_each(|warning| reporter.warn(&FileError::invalid(path, warning)));
+
+        let folder = path.parent().unwrap_or(path);
+        self.bitmap = self.bitmap.take().map(|named| find(&named, folder)).or(bitmap);
+        // A file from someone else must not lead a write to another folder, or over anything but a map.
+        let beside = |named: PathBuf| Some(folder.join(named.file_name()?).with_extension("map"));
+        self.map_file = self.map_file.take().and_then(beside).or(map_file);
+        Ok(())
+    }
+
+    /// Writes a file that [`load`](Self::load) turns back into these settings.
+    pub fn save(&self, path: &Path) -> Result<(), FileError> {
+        let mut saved = self.clone();
+        saved.bitmap = self.bitmap.as_deref().map(|bitmap| as_seen_from(path, bitmap));
+        saved.map_file = self.map_file.as_deref().and_then(Path::file_name).map(PathBuf::from);
+        files::write(path, saved.write().map_err(|fault| FileError::invalid(path, fault))?.as_bytes())
+    }
+
+    /// Returns the warnings.
+    fn read(&mut self, text: &str) -> Result<Vec<String>, String> {
+        let (mut warnings, mut bad_formula) = (Vec::new(), None);
+        for entry in ini::entries(text, OPTIONS)? {
+            let Entry { line, section, key, .. } = entry;
+            match self.take(&entry).map_err(|fault| format!("line {line}: {key}: {fault}")) {
+                Ok(false) if !is_dialog_key(key) => {
+                    warnings.push(format!("line {line}: ignoring the unknown key {key} in [{section}]"));
+                }
+                Ok(_) => {}
+                Err(fault) if section.eq_ignore_ascii_case("Formula") => bad_formula = Some(fault),
+                Err(fault) => return Err(fault),
+            }
+        }
+        // GenSurf saves whatever was last typed into the formula box, in use or not.
+        match bad_formula {
+            Some(fault) if self.waveform == Waveform::Formula => Err(fault),
+            unused => Ok(warnings.into_iter().chain(unused).collect()),
+        }
+    }
+
+    /// Returns whether the key is known.
+    fn take(&mut self, entry: &Entry<'_>) -> Result<bool, String> {
+        if entry.section.eq_ignore_ascii_case(FIXED_POINTS) {
+            self.fixes.extend(fixed_point(entry)?);
+            return Ok(true);
+        }
+        let is_entry = |section: &str, key: &str| {
+            section.eq_ignore_ascii_case(entry.section) && key.eq_ignore_ascii_case(entry.key)
+        };
+        let Some((.., setting)) = self.keys().into_iter().find(|(section, key, _)| is_entry(section, key)) else {
+            return Ok(false);
+        };
+        setting.read(entry.value)?;
+        self.check_ranges().map(|()| true)
+    }
+
+    fn write(mut self) -> Result<String, String> {
+        let fixes: BTreeMap<_, _> = self.fixed_points().map(|fix| (fix.vertex, fix)).collect();
+        let fixes = fixes
+            .into_iter()
+            .map(|((i, j), fix)| (FIXED_POINTS, format!("I{i}J{j}={} {} {}", fix.value, fix.range, fix.rate)));
+        let keys = self.keys().into_iter();
+        let lines = keys.filter_map(|(section, key, setting)| Some((section, format!("{key}={}", setting.text()?))));
+        let (mut text, mut current) = (String::new(), "");
+        for (section, line) in lines.chain(fixes) {
+            if line.contains(char::is_control) {
+                return Err(format!("a settings file cannot hold the line {line:?}"));
+            }
+            if section != current {
+                text += &format!("{}[{section}]\n", if text.is_empty() { "" } else { "\n" });
+                current = section;
+            }
+            text += &(line + "\n");
+        }
+        Ok(text)
+    }
+}
+
+/// Reads `I<column>J<row>=value range rate`.
+fn fixed_point(entry: &Entry<'_>) -> Result<Option<FixedArea>, String> {
+    let indices = entry.key.strip_prefix(['I', 'i']).and_then(|rest| rest.split_once(['J', 'j']));
+    let vertex = indices.and_then(|(i, j)| i.parse().ok().zip(j.parse().ok()));
+    let (i, j) = vertex.ok_or("expected a key such as I3J4")?;
+    let (value, range, rate) = match spelling::numbers(ini::uncommented(entry.value))?[..] {
+        [] => return Ok(None),
+        [value] => (value, 0.0, 0.0),
+        [value, range] => (value, range, 0.0),
+        [value, range, rate] => (value, range, rate),
+        _ => return Err("expected a value, a range and a rate".into()),
+    };
+    let area = FixedArea { columns: i..=i, rows: j..=j, value, range, rate };
+    area.check().map(|()| Some(area))
+}
+
+/// The file that a settings file in `folder` means. A path from a Windows machine is tried by ever shorter ends.
+fn find(named: &Path, folder: &Path) -> PathBuf {
+    let parts: Vec<_> = named.iter().collect();
+    let in_any_case = |parent: PathBuf, part: &&std::ffi::OsStr| {
+        let siblings = files::list(&parent).ok()?;
+        siblings.into_iter().find(|sibling| sibling.file_name().is_some_and(|name| name.eq_ignore_ascii_case(part)))
+    };
+    let mut ends =
+        (0..parts.len()).map(|start| parts[start..].iter().try_fold(Path::new(".").join(folder), in_any_case));
+    let as_named = folder.join(named);
+    if as_named.exists() { as_named } else { ends.find_map(|found| found).unwrap_or(as_named) }
+}
+
+/// `target` as the file at `path` must name it: from its own folder if it lies there, so that both can move together.
+fn as_seen_from(path: &Path, target: &Path) -> PathBuf {
+    let [path, target] = [path, target].map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+    path.parent().and_then(|folder| target.strip_prefix(folder).ok()).unwrap_or(&target).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::mutation::mutants;
+
+    #[test]
+    fn whatever_loads_from_a_damaged_file_is_saved_without_loss() {
+        let sample = b"[Options]\nNH=4 ; cells\nDecimate=0x0032\nExtents=-8,-8,8,8\nGame=SiN\nSkybox=1\n\
+                       [FixedPoints]\nI1J2=64 128 -2\n[Formula]\nFormula=H*2\n[Quake2]\nTexture=a/b\n";
+        for mutant in mutants(sample) {
+            let mut settings = Settings::default();
+            let Ok(saved) = settings.read(&text::decode(&mutant)).and_then(|_| settings.write()) else { continue };
+            let mut reloaded = Settings::default();
+            assert_eq!(reloaded.read(&saved), Ok(Vec::new()));
+            assert_eq!(reloaded.write().unwrap().replace('"', ""), saved.replace('"', ""));
+        }
+    }
+}
