@@ -1,5 +1,149 @@
-//! `ogr-decode` is not written yet.
+//! `ogr-decode`: vector data to polygons, cut to buckets.
 
-fn main() -> anyhow::Result<()> {
-    anyhow::bail!("ogr-decode is not written yet")
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, Parser};
+use tg_cli::{Console, LogLevel, lenient};
+use tg_core::bucket::Bounds;
+use tg_gdal::vector::{self, AreaType, Folder, Metres, Options, Rule, Source};
+
+/// Cut land cover, roads and rivers from any OGR source to FlightGear's buckets
+#[derive(Parser)]
+#[command(
+    name = "ogr-decode",
+    version,
+    allow_negative_numbers = true,
+    after_help = "Example:\n  ogr-decode --area-type Road --line-width 8 --texture-lines \\\n    \
+                  --where \"highway = 'primary'\" work/Road malta.osm.pbf lines"
+)]
+struct Arguments {
+    /// The folder that the polygons are added to; with --rules, the one that holds their folders
+    #[arg(required_unless_present = "print_rules")]
+    work_dir: Option<PathBuf>,
+    /// A file, a folder of shapefiles, a zip archive or a connection string such as PG:dbname=gis
+    #[arg(required_unless_present = "print_rules")]
+    datasource: Option<PathBuf>,
+    /// The layers to read [default: all]
+    layer: Vec<String>,
+
+    #[command(flatten)]
+    rule: RuleOptions,
+    /// Apply a table of rules in one pass: a TOML file, or the shipped table `osm` or `corine`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["RuleOptions", "start_record"])]
+    rules: Option<PathBuf>,
+    /// Print a shipped table, as a start for your own
+    #[arg(long, value_name = "NAME", value_parser = shipped_table, exclusive = true)]
+    print_rules: Option<&'static str>,
+
+    /// Read only features that meet this WGS84 box; they are kept whole
+    #[arg(long, num_args = 4, value_names = ["XMIN", "YMIN", "XMAX", "YMAX"], value_parser = lenient::number)]
+    #[arg(action = clap::ArgAction::Set, allow_hyphen_values = true)]
+    spat: Vec<f64>,
+    /// Pass over this many features of each layer
+    #[arg(long, value_name = "N", value_parser = lenient::count)]
+    start_record: Option<usize>,
+    /// Skip a faulty feature or layer instead of stopping with nothing written
+    #[arg(long)]
+    continue_on_errors: bool,
+    /// The number of threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = lenient::count, overrides_with = "all_threads")]
+    threads: Option<usize>,
+    /// Use all cores
+    #[arg(long)]
+    all_threads: bool,
+    /// bulk, debug, info, warn or alert
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    log_level: LogLevel,
+    #[arg(long, hide = true)]
+    debug: bool,
+    #[arg(long = "seperate-segments", hide = true)]
+    _separate_segments: bool,
+}
+
+#[derive(Args)]
+struct RuleOptions {
+    /// The area type, a name from the priorities file [default: Default]
+    #[arg(long, value_name = "TYPE", value_parser = |name: &str| AreaType::try_from(name.to_owned()))]
+    area_type: Option<AreaType>,
+    /// Take the area type from this attribute, where it is not empty
+    #[arg(long, value_name = "COLUMN")]
+    area_type_column: Option<String>,
+    /// The width of lines [default: 50]
+    #[arg(long, value_name = "METRES", value_parser = metres)]
+    line_width: Option<Metres>,
+    /// Take the width of lines from this attribute, where it is neither empty nor 0
+    #[arg(long, value_name = "COLUMN")]
+    line_width_column: Option<String>,
+    /// The side of the square that a point becomes [default: 500]
+    #[arg(long, value_name = "METRES", value_parser = metres)]
+    point_width: Option<Metres>,
+    /// Take that side from this attribute, where it is neither empty nor 0
+    #[arg(long, value_name = "COLUMN")]
+    point_width_column: Option<String>,
+    /// Divide longer edges of polygons and squares [default: 0, never]
+    #[arg(long, value_name = "METRES", value_parser = metres)]
+    max_segment: Option<Metres>,
+    /// Lay the texture along each line, as for a road
+    #[arg(long)]
+    texture_lines: bool,
+    /// Texture lines of the type Cliffs by height, even with --texture-lines
+    #[arg(long)]
+    texture_cliffs: bool,
+    /// Read only features that meet this SQL condition
+    #[arg(long = "where", value_name = "QUERY", allow_hyphen_values = true)]
+    query: Option<String>,
+}
+
+impl RuleOptions {
+    fn into_rule(self) -> Rule {
+        let mut rule = Rule::default();
+        rule.folder = Some(Folder::default());
+        rule.query = self.query;
+        rule.area_type = self.area_type.unwrap_or(rule.area_type);
+        rule.area_type_column = self.area_type_column;
+        rule.line_width = self.line_width.unwrap_or(rule.line_width);
+        rule.line_width_column = self.line_width_column;
+        rule.point_width = self.point_width.unwrap_or(rule.point_width);
+        rule.point_width_column = self.point_width_column;
+        rule.max_segment = self.max_segment.unwrap_or(rule.max_segment);
+        rule.texture_lines = self.texture_lines;
+        rule.texture_cliffs = self.texture_cliffs;
+        rule
+    }
+}
+
+fn metres(text: &str) -> Result<Metres, String> {
+    lenient::number(text)?.try_into()
+}
+
+fn shipped_table(name: &str) -> Result<&'static str, &'static str> {
+    vector::shipped_rules(name).ok_or("the shipped tables are osm and corine")
+}
+
+fn main() -> ExitCode {
+    tg_cli::run(decode)
+}
+
+fn decode(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
+    let (Some(work_dir), Some(datasource)) = (arguments.work_dir, arguments.datasource) else {
+        return console.print(arguments.print_rules.unwrap_or_default());
+    };
+    console.set_level(if arguments.debug { LogLevel::Debug } else { arguments.log_level });
+    tg_cli::use_threads(arguments.threads)?;
+    let rules = match arguments.rules {
+        Some(table) => vector::read_rules(&table)?,
+        None => vec![arguments.rule.into_rule()],
+    };
+    let mut options = Options::default();
+    options.layers = arguments.layer;
+    options.selection =
+        arguments.spat.first_chunk().map(|&[west, south, east, north]| Bounds { west, south, east, north });
+    options.start_record = arguments.start_record.unwrap_or(0) as u64;
+    options.continue_on_errors = arguments.continue_on_errors;
+    options.scratch.clone_from(&work_dir);
+
+    let decoded = vector::decode(&Source::new(datasource), &rules, &options, console)?;
+    let files = decoded.write(&work_dir, console)?;
+    console.finish(format_args!("{} features in {files} files", decoded.features()))
 }

@@ -48,7 +48,7 @@ pub(super) fn along(places: &[LonLat], half_width: f64) -> Vec<Joint> {
     let last = edges.len();
     let is_loop = last > 2 && super::coincide(places[0], places[last]);
     let edges_at = |point: usize| match point {
-        _ if is_loop && point % last == 0 => [last - 1, 0],
+        _ if is_loop && point.is_multiple_of(last) => [last - 1, 0],
         _ => [point.saturating_sub(1), point.min(last - 1)],
     };
     let bend_at = |(point, place): (usize, &LonLat)| Bend::new(edges_at(point).map(|edge| edges[edge]), *place);
