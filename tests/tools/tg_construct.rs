@@ -1,1 +1,9 @@
-//! `tg_construct`.
+//! `tg-construct`, on work folders made here and read back as triangles.
+
+mod borders;
+mod cover;
+mod faults;
+mod heights;
+mod real;
+mod scenery;
+mod work;

@@ -1,0 +1,120 @@
+//! Made-up work folders.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+
+use tg_core::bucket::{Bounds, Bucket};
+use tg_core::geodesy::LonLat;
+use tg_core::grid::{Axis, Grid};
+use tg_core::polygon::{self, LineTexture, Polygon, Ring, Texture};
+
+use super::scenery::Scenery;
+use crate::support::{Run, Scratch};
+
+/// West, south, east and north.
+pub(super) type Sides = [f64; 4];
+
+pub(super) const TILE: Sides = [10.0, 12.0, 10.125, 12.125];
+pub(super) const TWO_TILES: Sides = [10.0, 12.0, 10.25, 12.125];
+
+pub(super) fn tiles([west, south, east, north]: Sides) -> Vec<Bucket> {
+    Bucket::covering(Bounds { west, south, east, north })
+}
+
+pub(super) fn grown([west, south, east, north]: Sides, by: f64) -> Sides {
+    [west - by, (south - by).max(-90.0), east + by, (north + by).min(90.0)]
+}
+
+pub(super) fn rectangle([west, south, east, north]: Sides) -> Vec<(f64, f64)> {
+    vec![(west, south), (east, south), (east, north), (west, north)]
+}
+
+/// Repeats every degree, so it has no step at longitude 180.
+pub(super) fn hills(lon: f64, lat: f64) -> f64 {
+    600.0 + 150.0 * (lon * 14.0 * std::f64::consts::TAU).sin() * (lat * 110.0).cos()
+}
+
+pub(super) struct Work(Scratch);
+
+impl Deref for Work {
+    type Target = Scratch;
+
+    fn deref(&self) -> &Scratch {
+        &self.0
+    }
+}
+
+impl Work {
+    pub(super) fn new() -> Self {
+        Self(Scratch::new())
+    }
+
+    /// Fitted ground, with land all over it and a little beyond.
+    pub(super) fn with_land(sides: Sides, height: impl Fn(f64, f64) -> f64) -> Self {
+        let work = Self::new();
+        work.ground(sides, height);
+        work.area("Default", &rectangle(grown(sides, 0.01)));
+        work
+    }
+
+    pub(super) fn ground(&self, sides: Sides, height: impl Fn(f64, f64) -> f64) {
+        for bucket in tiles(sides) {
+            let Bounds { west, south, east, north } = bucket.bounds();
+            let axis = |from: f64, to: f64| Axis {
+                origin: (from * 3600.0) as i32,
+                step: ((to - from) * 24.0) as u32,
+                count: 151,
+            };
+            let (columns, rows) = (axis(west, east), axis(south, north));
+            let heights = (0..151 * 151)
+                .map(|index| height(columns.degrees(index / 151), rows.degrees(index % 151)).round() as i16);
+            Grid::new(columns, rows, heights.collect())
+                .unwrap()
+                .write(&bucket.file(&self.path("work/Ground"), "arr.gz"))
+                .unwrap();
+        }
+        self.line("terrafit -e 5 -x 300 work/Ground").succeeds();
+    }
+
+    pub(super) fn area(&self, area_type: &str, corners: &[(f64, f64)]) {
+        let ring = Ring {
+            points: corners.iter().map(|&(lon, lat)| LonLat::new(lon, lat).at_height(0.0)).collect(),
+            is_hole: false,
+        };
+        self.store([Polygon::new(area_type.into(), vec![ring], Texture::Geographic { centre_lat: 0.0 })]);
+    }
+
+    pub(super) fn road(&self, area_type: &str, width: f64, places: &[(f64, f64)]) {
+        let places: Vec<_> = places.iter().map(|&(lon, lat)| LonLat::new(lon, lat)).collect();
+        self.store(polygon::stroke(&area_type.into(), &places, width, LineTexture::Along).unwrap());
+    }
+
+    fn store(&self, polygons: impl IntoIterator<Item = Polygon>) {
+        let mut parts: BTreeMap<Bucket, Vec<Polygon>> = BTreeMap::new();
+        for whole in polygons {
+            for (bucket, part) in polygon::chop(&whole).unwrap() {
+                parts.entry(bucket).or_default().push(part);
+            }
+        }
+        for (bucket, polygons) in parts {
+            polygon::append(&self.path("work/Cover"), bucket, &polygons).unwrap();
+        }
+    }
+
+    /// Runs with a share directory of the output's own. `options` are separated by spaces.
+    pub(super) fn construct(&self, [west, south, east, north]: Sides, output: &str, options: &str) -> Run {
+        let sides = format!("--min-lon={west} --min-lat={south} --max-lon={east} --max-lat={north}");
+        let folders = format!("--work-dir=work --share-dir=share-{output} --output-dir={output}");
+        self.line(&format!("tg-construct {folders} {sides} {options} Ground Cover AirportArea AirportObj"))
+    }
+
+    /// Builds the box into `out`, and expects every tile and no crack.
+    #[track_caller]
+    pub(super) fn build(&self, sides: Sides, options: &str) -> Scenery {
+        self.construct(sides, "out", options).succeeds();
+        let scenery = Scenery::read(&self.path("out"));
+        assert_eq!(scenery.tiles, tiles(sides));
+        scenery.assert_watertight();
+        scenery
+    }
+}
