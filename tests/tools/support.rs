@@ -94,7 +94,10 @@ impl Scratch {
     /// The report of the independent reader on a folder here. Call it only once `shared` has found something.
     pub(crate) fn measure(&self, subject: &str, folder: &str) -> serde_json::Value {
         let script = shared("tools/measure.py").unwrap();
-        serde_json::from_str(&self.run("python3", &[&script, subject, folder]).succeeds().stdout).unwrap()
+        serde_json::from_str(
+            &self.run(in_checkout("scripts/python").to_str().unwrap(), &[&script, subject, folder]).succeeds().stdout,
+        )
+        .unwrap()
     }
 
     pub(crate) fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) {

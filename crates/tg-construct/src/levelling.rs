@@ -12,11 +12,11 @@ use self::solver::System;
 use crate::layout::Owner;
 use crate::scale::Scale;
 
-/// The reach in widths of the triangle. A strip keeps 1 / (1 + 4 × 3²) of the ground's slope across it.
-const REACH_IN_WIDTHS: f64 = 3.0;
+/// The reach in widths of the triangle. A strip keeps 1 / (1 + 12 × 2²) of the ground's slope across it.
+const REACH_IN_WIDTHS: f64 = 2.0;
 
 /// Metres. The least holds small triangles flat; the most keeps a wide area from flattening hills.
-const REACH_LIMITS: (f64, f64) = (15.0, 100.0);
+const REACH_LIMITS: (f64, f64) = (12.0, 100.0);
 
 /// Metres. A thinner triangle counts as this wide, or it would be infinitely stiff.
 const MIN_WIDTH: f64 = 0.05;
@@ -47,14 +47,13 @@ pub(crate) fn level(
         });
         for (corner, row) in rows.into_iter().enumerate() {
             let Some(row) = row else { continue };
-            system.add(row, row, area / 3.0);
             for other in 0..3 {
                 let stiffness = reach * reach * opposite[corner].dot(opposite[other]) / (4.0 * area);
                 let rise = heights[corners[other] as usize] - heights[corners[corner] as usize];
                 is_level &= rise == 0.0;
                 system.add_load(row, -stiffness * rise);
                 if let Some(column) = rows[other] {
-                    system.add(row, column, stiffness);
+                    system.add(row, column, stiffness + area / if row == column { 6.0 } else { 12.0 });
                 }
             }
         }

@@ -75,8 +75,11 @@ impl Priorities {
         };
         let mut priorities = Self { types: Vec::new(), ranks: BTreeMap::new(), leftover: Rank(0) };
         while let Some((line, name)) = words.next() {
-            // A class may stand on the next line, but an unknown word there means that the pairs have slipped.
-            let class = words.next().and_then(|(at, word)| Class::named(word).or((at == line).then_some(Class::Plain)));
+            // A class may stand on the next line, unless it could as well be the next area type.
+            let class = words.next().and_then(|(at, word)| match Class::named(word) {
+                class if at == line => class.or(Some(Class::Plain)),
+                class => class.filter(|_| word.starts_with(char::is_lowercase)),
+            });
             let class = class.ok_or_else(|| format!("line {line}: the area type {name} has no class"))?;
             priorities.ranks.entry(name.to_owned()).or_insert(Rank(priorities.types.len() as u32));
             priorities.types.push((name.to_owned(), class));

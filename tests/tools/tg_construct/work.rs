@@ -86,7 +86,7 @@ impl Work {
 
     pub(super) fn road(&self, area_type: &str, width: f64, places: &[(f64, f64)]) {
         let places: Vec<_> = places.iter().map(|&(lon, lat)| LonLat::new(lon, lat)).collect();
-        self.store(polygon::stroke(&area_type.into(), &places, width, LineTexture::Along).unwrap());
+        self.store(polygon::stroke(&places, width, LineTexture::Along, &area_type.into()).unwrap());
     }
 
     fn store(&self, polygons: impl IntoIterator<Item = Polygon>) {
