@@ -1,15 +1,13 @@
 //! The model of one airport: its surfaces, paint, grass and lights.
 
 use tg_core::bucket::Bucket;
-use tg_core::geodesy::Vector;
 use tg_core::polygon::Texture;
 use tg_mesh::btg::{Builder, Model, NormalIndex};
 use tg_mesh::texture::Mapping;
 
 use crate::layout::Patch;
 use crate::lights::{Group, Light};
-use crate::paint::{Dab, LIFT};
-use crate::plane::Xy;
+use crate::paint::{Corner, Dab};
 use crate::relief::Relief;
 
 const BASE_MATERIAL: &str = "Grass";
@@ -24,8 +22,7 @@ pub(crate) struct Scene<'a> {
 impl Scene<'_> {
     pub(crate) fn model(&self, airport: usize, home: Bucket, lights: &[Group]) -> Model {
         let mut builder = Builder::new(home.centre().at_height(0.0).to_cartesian());
-        let up = self.relief.plane.direction(Xy::zero(), 1.0);
-        let mut sculptor = Sculptor { normal: builder.normal(up), builder, relief: self.relief, up };
+        let mut sculptor = Sculptor { normal: builder.normal(self.relief.up), builder, relief: self.relief };
 
         let owners = &self.relief.ground.mesh.owners;
         let own = |triangle: usize| owners[triangle].filter(|owner| owner.airport == airport);
@@ -34,7 +31,7 @@ impl Scene<'_> {
         for &(patch, triangle) in &triangles {
             patch.into_iter().for_each(|patch| sculptor.surface(triangle, &self.patches[patch]));
         }
-        self.paint.iter().filter(|dab| own(dab.triangle).is_some()).for_each(|dab| sculptor.paint(dab));
+        self.paint.iter().filter(|dab| dab.airport == airport).for_each(|dab| sculptor.paint(dab));
         let geographic = Mapping::new(&Texture::Geographic { centre_lat: home.centre().lat });
         for &(_, triangle) in triangles.iter().take_while(|(patch, _)| patch.is_none()) {
             sculptor.ground(triangle, BASE_MATERIAL, geographic.triangle(self.relief.corners(triangle)));
@@ -47,7 +44,6 @@ impl Scene<'_> {
 struct Sculptor<'a> {
     builder: Builder,
     relief: &'a Relief<'a>,
-    up: Vector,
     /// An airport is flat enough for all its triangles to share one.
     normal: NormalIndex,
 }
@@ -63,11 +59,9 @@ impl Sculptor<'_> {
         self.builder.triangle(material, vertices, [self.normal; 3], texture);
     }
 
-    fn paint(&mut self, Dab { stripe, triangle, corners }: &Dab) {
-        let corner = |&at: &Xy| {
-            let vertex = self.builder.vertex(self.relief.on_triangle(*triangle, at) + self.up * LIFT);
-            (vertex, stripe.texture_at(at).map(|value| value as f32))
-        };
+    fn paint(&mut self, Dab { stripe, corners, .. }: &Dab) {
+        let corner =
+            |&Corner { at, point }| (self.builder.vertex(point), stripe.texture_at(at).map(|value| value as f32));
         let corners: Vec<_> = corners.iter().map(corner).collect();
         for pair in corners[1..].windows(2) {
             let fan = [corners[0], pair[0], pair[1]];

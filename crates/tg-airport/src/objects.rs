@@ -56,7 +56,7 @@ fn line(Object { place, kind }: &Object, height: f64) -> String {
         format!("{:.6} {:.6} {:.1}", unwrapped(place.lon, 0.0), place.lat, (height * 10.0).round() / 10.0 + 0.0);
     let model = match kind {
         ObjectKind::Sign { text, heading, size } => {
-            return format!("OBJECT_SIGN {text} {position} {:.2} {size}", 360.0 - heading);
+            return format!("OBJECT_SIGN {text} {position} {:.2} {size}", (360.0 - heading) % 360.0);
         }
         ObjectKind::Windsock { is_lit: false } => WINDSOCK,
         ObjectKind::Windsock { is_lit: true } => LIT_WINDSOCK,

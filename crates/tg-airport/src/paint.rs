@@ -1,14 +1,20 @@
-//! Painted lines, as convex pieces that do not overlap and that each lie on one triangle of the ground.
+//! Painted lines, as convex pieces that do not overlap and that each lie on a flat part of the ground.
+
+use geo::Vector2DOps;
+use tg_core::geodesy::Vector;
 
 use crate::airport::Paint;
 use crate::cells::Cells;
 use crate::convex;
 use crate::curve::{Leg, Run};
-use crate::ground::Ground;
 use crate::plane::Xy;
+use crate::relief::Relief;
 
 /// How far paint lies above the ground, in metres: ten times a model's rounding, and too little to be seen.
-pub(crate) const LIFT: f64 = 0.01;
+const LIFT: f64 = 0.01;
+
+/// Triangles that are within this many metres of one plane under a piece of paint count as one.
+const FLATNESS: f64 = 0.002;
 
 /// The paint along one straight part of a line, mitred to the parts before and after it.
 pub(crate) struct Stripe {
@@ -49,11 +55,19 @@ impl Stripe {
     }
 }
 
-/// What is seen of a stripe on one triangle.
+/// A convex piece of a stripe that lies flat on the ground.
 pub(crate) struct Dab<'a> {
     pub(crate) stripe: &'a Stripe,
-    pub(crate) triangle: usize,
-    pub(crate) corners: Vec<Xy>,
+    /// The airport whose ground it lies on.
+    pub(crate) airport: usize,
+    pub(crate) corners: Vec<Corner>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Corner {
+    pub(crate) at: Xy,
+    /// Earth-centred, lift included.
+    pub(crate) point: Vector,
 }
 
 pub(crate) fn stripes(run: &Run<Paint>) -> impl Iterator<Item = Stripe> {
@@ -65,16 +79,48 @@ pub(crate) fn stripes(run: &Run<Paint>) -> impl Iterator<Item = Stripe> {
 }
 
 /// Cuts each stripe by those before it, and then along the triangles beneath. Paint beyond the ground is left out.
-pub(crate) fn dabs<'a>(stripes: &'a [Stripe], ground: &Ground) -> Vec<Dab<'a>> {
+pub(crate) fn dabs<'a>(stripes: &'a [Stripe], relief: &Relief) -> Vec<Dab<'a>> {
     let cells = Cells::new(stripes);
     let mut dabs = Vec::new();
     for (index, stripe) in stripes.iter().enumerate() {
         let earlier = cells.near(&stripe.corners).into_iter().take_while(|&other| other < index);
         for piece in uncovered(stripe, earlier.map(|other| &stripes[other])) {
-            dabs.extend(ground.parts_of(&piece).map(|(triangle, corners)| Dab { stripe, triangle, corners }));
+            let parts: Vec<_> = relief.ground.parts_of(&piece).filter_map(|part| lay(stripe, part, relief)).collect();
+            match in_one(&piece, &parts, relief.up) {
+                Some(corners) => dabs.push(Dab { corners, ..parts[0] }),
+                None => dabs.extend(parts),
+            }
         }
     }
     dabs
+}
+
+fn lay<'a>(stripe: &'a Stripe, (triangle, part): (usize, Vec<Xy>), relief: &Relief) -> Option<Dab<'a>> {
+    let corner = |at| Corner { at, point: relief.on_triangle(triangle, at) + relief.up * LIFT };
+    let airport = relief.ground.mesh.owners[triangle]?.airport;
+    Some(Dab { stripe, airport, corners: part.into_iter().map(corner).collect() })
+}
+
+/// The corners of `piece`, if its `parts` make up all of it and lie so flat that it need not be cut.
+fn in_one(piece: &[Xy], parts: &[Dab], up: Vector) -> Option<Vec<Corner>> {
+    let all_corners = || parts.iter().flat_map(|part| &part.corners);
+    let area_of = |part: &Dab| convex::area(&part.corners.iter().map(|corner| corner.at).collect::<Vec<_>>());
+    if parts.len() < 2
+        || parts.iter().any(|part| part.airport != parts[0].airport)
+        || parts.iter().map(area_of).sum::<f64>() < convex::area(piece) * 0.999
+    {
+        return None;
+    }
+    let corners = piece.iter().map(|&at| all_corners().find(|corner| corner.at == at).copied());
+    let corners: Vec<_> = corners.collect::<Option<_>>()?;
+    let [origin, b, c] = *corners.first_chunk()?;
+    let measure = |corner: &Corner| (corner.at - origin.at, (corner.point - origin.point).dot(up));
+    let ((to_b, rise_b), (to_c, rise_c)) = (measure(&b), measure(&c));
+    let slope = (to_c.right() * rise_b - to_b.right() * rise_c) / to_b.wedge_product(to_c);
+    // The ground and the uncut paint both stay between the lowest and the highest of these corners.
+    let off_plane = all_corners().map(measure).map(|(offset, rise)| rise - slope.dot_product(offset));
+    let (low, high) = off_plane.fold((0.0, 0.0), |(low, high), off| (off.min(low), off.max(high)));
+    (slope.is_finite() && high - low <= FLATNESS).then_some(corners)
 }
 
 fn uncovered<'a>(stripe: &Stripe, covers: impl Iterator<Item = &'a Stripe>) -> Vec<Vec<Xy>> {

@@ -15,6 +15,8 @@ pub(crate) struct Relief<'a> {
     /// Where each point of the mesh is on the map. Those of a rim are on the world grid, as the terrain's will be.
     pub(crate) places: Vec<LonLat>,
     vertices: Vec<Vertex>,
+    /// The earth-centred vertical, of length 1.
+    pub(crate) up: Vector,
 }
 
 impl<'a> Relief<'a> {
@@ -26,7 +28,7 @@ impl<'a> Relief<'a> {
         }
         let vertex = |(place, &point): (&LonLat, _)| Vertex::new(place.at_height(surface.height(from_grid(point))));
         let vertices = places.iter().zip(points).map(vertex).collect();
-        Self { plane, ground, surface, places, vertices }
+        Self { plane, ground, surface, places, vertices, up: plane.direction(Xy::zero(), 1.0) }
     }
 
     pub(crate) fn corners(&self, triangle: usize) -> [&Vertex; 3] {

@@ -70,7 +70,7 @@ pub(crate) fn build(
 
     let surface = fit(&airports, ground, &lights, plane, terrain, max_slope)?;
     let relief = &Relief::new(plane, ground, &surface, &stakes);
-    let scene = Scene { relief, patches: &patches, paint: &paint::dabs(&stripes, ground) };
+    let scene = Scene { relief, patches: &patches, paint: &paint::dabs(&stripes, relief) };
     let product = |(index, (airport, extent)): (usize, &(Airport, Extent))| {
         Ok(Product {
             home: extent.home,
