@@ -1,9 +1,10 @@
 //! Choosing the samples of a grid that matter most, by greedy insertion.
 //!
 //! A fit starts from the outline of the samples that hold data, which is the four corners unless one is void. It then
-//! keeps adding the sample that is furthest from a Delaunay triangulation of the nodes so far. Errors are compared in
-//! integers and ties break by position, so the nodes are the same on every machine.
+//! keeps adding the sample that is furthest from a Delaunay triangulation of the nodes so far. Errors are found in
+//! integers and ties break by a fixed order, so the nodes are the same on every machine.
 
+mod agenda;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod field;
@@ -23,6 +24,8 @@ pub use folders::{Refit, Tally, fit_all};
 pub use greedy::Fit;
 
 /// When a fit stops: once it has `min_nodes`, and either is within `max_error` or has `max_nodes`.
+///
+/// A fit that needed more than `min_nodes` to come within `max_error` then adds a few to its broadest triangles.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Goal {

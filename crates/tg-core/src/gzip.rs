@@ -1,13 +1,15 @@
 //! The one place that packs and unpacks files.
+//!
+//! libdeflate works on whole buffers. It packs our files in about 60% of the time that zlib-rs needs for the same size,
+//! and to the same bytes on every processor. flate2 streams, and so unpacks whatever has no size that can be trusted.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use flate2::Compression;
 use flate2::bufread::MultiGzDecoder;
-use flate2::write::GzEncoder;
+use libdeflater::{CompressionLvl, Compressor, Decompressor};
 
 use crate::{FileError, files};
 
@@ -15,6 +17,18 @@ const MAGIC: [u8; 2] = [0x1F, 0x8B];
 
 /// The most that any file may hold or unpack to. The world's apt.dat is under half of it.
 const MAX_BYTES: u64 = 1 << 30;
+
+/// The most memory that is set aside on the word of a trailer alone.
+const MAX_TRUSTED_BYTES: u64 = 64 << 20;
+
+/// What a file holds, which decides how hard it is packed.
+#[derive(Clone, Copy)]
+pub(crate) enum Content {
+    /// Grids, polygons and meshes: level 1 is within 7% of zlib's level 9.
+    Binary = 1,
+    /// Lines of numbers: 3 is the lowest level that is within 15%.
+    Text = 3,
+}
 
 /// Reads a whole file, and unpacks it if it is gzipped, whatever its name.
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -32,20 +46,31 @@ pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, FileError
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| FileError::read(path, error))?;
     if bytes.starts_with(&MAGIC) {
-        let mut unpacked = Vec::with_capacity(stated_size(&bytes).min(limit as usize) + 1);
-        MultiGzDecoder::new(&bytes[..])
-            .take(limit + 1)
-            .read_to_end(&mut unpacked)
-            .map_err(|error| FileError::invalid(path, format!("the gzip data is cut short or damaged ({error})")))?;
-        bytes = unpacked;
+        bytes =
+            unpack_whole(&bytes, limit).map_or_else(|| unpack_stream(&bytes, limit), Ok).map_err(
+                |error| match error.kind() {
+                    io::ErrorKind::OutOfMemory => FileError::read(path, error),
+                    _ => FileError::invalid(path, format!("the gzip data is cut short or damaged ({error})")),
+                },
+            )?;
     }
     if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// The size in the trailer, trusted only as far as real files shrink.
-fn stated_size(packed: &[u8]) -> usize {
-    let stated = packed.last_chunk().map_or(0, |&trailer| u32::from_le_bytes(trailer) as usize);
-    stated.min(packed.len() * 16)
+/// Unpacks a sound file whose last trailer describes its first member, as it does when there is only one.
+fn unpack_whole(packed: &[u8], limit: u64) -> Option<Vec<u8>> {
+    let (rest, size) = packed.split_last_chunk()?;
+    let (checksum, size) = (u32::from_le_bytes(*rest.last_chunk()?), u32::from_le_bytes(*size));
+    let mut bytes = (u64::from(size) <= limit.min(MAX_TRUSTED_BYTES)).then(|| vec![0; size as usize])?;
+    let length = Decompressor::new().gzip_decompress(packed, &mut bytes).ok()?;
+    (length == bytes.len() && libdeflater::crc32(&bytes) == checksum).then_some(bytes)
+}
+
+/// Stops one byte past `limit`.
+fn unpack_stream(packed: &[u8], limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    MultiGzDecoder::new(packed).take(limit + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// How many bytes a file says that it holds: its length, or if it is gzipped the size in its trailer.
@@ -58,10 +83,41 @@ pub(crate) fn stated_size_of(file: &File) -> io::Result<u64> {
 
 /// Packs `bytes` and writes them whole or not at all. The same bytes always give the same file.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    files::write(path, &pack(bytes))
+    files::write(path, &pack(bytes, Content::Binary))
 }
 
-pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = GzEncoder::new(Vec::with_capacity(bytes.len() / 2), Compression::new(2));
-    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+pub(crate) fn pack(bytes: &[u8], content: Content) -> Vec<u8> {
+    let mut compressor = Compressor::new(CompressionLvl::new(content as i32).expect("the level is from 0 to 12"));
+    let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
+    let length = compressor.gzip_compress(bytes, &mut packed).expect("the buffer is as large as the bound");
+    packed.truncate(length);
+    packed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read_back(stored: &[u8], limit: u64) -> Result<Vec<u8>, String> {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, stored).unwrap();
+        read_at_most(file.path(), limit).map_err(|error| error.cause.to_string())
+    }
+
+    #[test]
+    fn plain_packed_and_joined_files_read_alike() {
+        let [whole, start, end, empty] = ["abcdef", "abc", "def", ""].map(|text| pack(text.as_bytes(), Content::Text));
+        for stored in [b"abcdef".to_vec(), [&whole[..], &empty].concat(), whole, [start, end].concat()] {
+            assert_eq!(read_back(&stored, 99).unwrap(), b"abcdef");
+        }
+    }
+
+    #[test]
+    fn a_file_that_is_cut_or_too_large_is_refused() {
+        let packed = pack(&[7; 1000], Content::Binary);
+        assert!(read_back(&packed, 999).unwrap_err().contains("limit of 999 bytes"));
+        for length in 2..packed.len() {
+            assert!(read_back(&packed[..length], 1000).unwrap_err().contains("cut short"), "{length}");
+        }
+    }
 }

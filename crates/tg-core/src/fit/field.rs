@@ -129,16 +129,18 @@ impl Field {
     }
 
     /// All samples that hold data, in order.
+    #[cfg(test)]
     pub(super) fn data(&self) -> impl Iterator<Item = Sample> {
         (0..self.columns as u16).flat_map(|column| self.data_in(column))
     }
 
-    /// The corners of the convex hull of the samples that hold data, anticlockwise. Under 3 if they span no area.
+    /// The corners of the convex hull of the samples that hold data, anticlockwise. None if they span no area.
     pub(super) fn outline(&self) -> Vec<Sample> {
         let ends_of = |column| [self.data_in(column).next(), self.data_in(column).next_back()];
         let mut ends: Vec<Sample> = (0..self.columns as u16).flat_map(ends_of).flatten().collect();
         ends.dedup();
-        [half_hull(ends.iter().copied()), half_hull(ends.iter().copied().rev())].concat()
+        let corners = [half_hull(ends.iter().copied()), half_hull(ends.iter().copied().rev())].concat();
+        if corners.len() < 3 { Vec::new() } else { corners }
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Field, Fit, Goal, Sample};
 use crate::geodesy::{LonLat, Position};
 use crate::grid::{Axis, Grid};
-use crate::{FileError, gzip, text};
+use crate::{FileError, files, gzip, text};
 
 /// Where the fit of a grid file is kept.
 pub fn path_beside(grid_path: &Path) -> PathBuf {
@@ -21,11 +21,17 @@ pub fn path_beside(grid_path: &Path) -> PathBuf {
 }
 
 /// Fits a grid file, writes the nodes beside it and returns their number.
+///
+/// A grid that is void, but for one line at most, has no nodes and is left without a fit.
 pub fn fit_file(grid_path: &Path, goal: Goal) -> Result<usize, FileError> {
     let grid = Grid::read(grid_path)?;
     let field = Field::of_grid(&grid).map_err(|fault| FileError::invalid(grid_path, fault))?;
     let fit = Fit::new(&field, goal, &[]);
-    gzip::write(&path_beside(grid_path), &encode(&grid, &field, fit.nodes()))?;
+    let path = path_beside(grid_path);
+    match fit.nodes() {
+        [] => files::remove(&path)?,
+        nodes => files::write(&path, &gzip::pack(&encode(&grid, &field, nodes), gzip::Content::Text))?,
+    }
     Ok(fit.nodes().len())
 }
 

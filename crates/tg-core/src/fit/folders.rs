@@ -46,8 +46,11 @@ pub fn fit_all(paths: &[PathBuf], goal: Goal, refit: Refit, reporter: &dyn Repor
     reporter.begin("fitting", grids.len() as u64);
     let fit = |grid: &PathBuf| {
         let nodes = fit_file(grid, goal).inspect_err(|error| reporter.fail(error)).ok();
+        if nodes == Some(0) {
+            reporter.warn(&format_args!("{}: is void, and gets no fit", grid.display()));
+        }
         reporter.advance(1);
-        nodes
+        nodes.filter(|&nodes| nodes > 0)
     };
     let counts: Vec<usize> = grids.iter().par_bridge().filter_map(fit).collect();
     Tally { fitted: counts.len(), nodes: counts.iter().sum(), up_to_date: found - grids.len() }

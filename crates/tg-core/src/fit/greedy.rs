@@ -1,9 +1,9 @@
 //! The loop that adds the worst sample until the goal is met.
 
 use super::Goal;
-use super::field::{Field, Sample, double_area};
-use super::mesh::Mesh;
-use super::queue::Queue;
+use super::agenda::Agenda;
+use super::field::{Field, Sample};
+use super::mesh::{Mesh, Triangle};
 use super::scan::{Scanner, spare_sample};
 
 /// The samples that were chosen from a field, and the surface through them.
@@ -23,17 +23,15 @@ impl<'a> Fit<'a> {
     pub(super) fn with_scanner(field: &'a Field, goal: Goal, required: &[Sample], scanner: Scanner) -> Self {
         let outline = field.outline();
         let mut fit = Self { field, scanner, mesh: Mesh::new(&outline), nodes: outline };
-        if fit.mesh.triangles.is_empty() {
-            // Samples in one line make no surface to measure against.
-            fit.nodes = field.data().take(goal.max_nodes.max(goal.min_nodes)).collect();
-        } else {
-            fit.extend(goal, required);
-        }
+        fit.extend(goal, required);
         fit
     }
 
     /// Adds the `required` samples, less any outside the field, and then goes on to `goal`.
     pub fn extend(&mut self, goal: Goal, required: &[Sample]) {
+        if self.nodes.is_empty() {
+            return;
+        }
         let mut near = 0;
         for &sample in required.iter().filter(|&&sample| self.field.has_data(sample)) {
             near = self.mesh.locate(sample, near);
@@ -61,47 +59,21 @@ impl<'a> Fit<'a> {
     }
 
     fn refine(&mut self, goal: Goal) {
-        let field = self.field;
-        let tolerated = if goal.max_error > 0.0 { priority(goal.max_error) } else { priority(0.0) };
-        let mut queue = Queue::new(tolerated.max(priority(0.125)), priority(field.relief as f64));
+        let mut agenda = Agenda::new(goal, self.field.relief);
         self.mesh.fresh = (0..self.mesh.triangles.len() as u32).collect();
         while self.nodes.len() < goal.max_nodes.max(goal.min_nodes) {
-            let needs_more = self.nodes.len() < goal.min_nodes;
-            let threshold = if needs_more { 0 } else { tolerated };
-            self.queue_fresh(threshold, &mut queue);
-            let Some(next) = queue.pop(|triangle| self.mesh.triangles[triangle as usize].priority) else { break };
-            let triangle = &mut self.mesh.triangles[next as usize];
-            if triangle.priority <= threshold {
-                break;
+            // All scans come before any branch on their results, so the processor can overlap them.
+            for &index in &self.mesh.fresh {
+                let triangle = &mut self.mesh.triangles[index as usize];
+                (triangle.error, triangle.worst) = self.scanner.worst(self.field, triangle.corners);
             }
-            let is_exact = triangle.priority <= priority(0.0);
-            triangle.priority = 0;
-            match if is_exact { spare_sample(field, triangle.corners) } else { Some(triangle.worst) } {
+            agenda.add(&self.mesh.fresh, &self.mesh.triangles, self.nodes.len());
+            let Some(next) = agenda.next(&self.mesh.triangles, self.nodes.len()) else { break };
+            let Triangle { corners, worst, error, .. } = self.mesh.triangles[next as usize];
+            match if error > 0.0 { Some(worst) } else { spare_sample(self.field, corners) } {
                 Some(node) => self.add(node, next),
                 None => self.mesh.fresh.clear(),
             }
         }
     }
-
-    /// Scans the newest triangles, and queues those with a priority above `threshold`.
-    fn queue_fresh(&mut self, threshold: u32, queue: &mut Queue) {
-        for &index in &self.mesh.fresh {
-            let triangle = &mut self.mesh.triangles[index as usize];
-            let (error, worst) = self.scanner.worst(self.field, triangle.corners);
-            triangle.worst = worst;
-            // Where nothing is wrong and nodes are still due, the largest triangle takes the next.
-            triangle.priority = if error > 0.0 { priority(error) } else { double_area(triangle.corners) as u32 };
-        }
-        for &index in &self.mesh.fresh {
-            let priority = self.mesh.triangles[index as usize].priority;
-            if priority > threshold {
-                queue.push(index, priority);
-            }
-        }
-    }
-}
-
-/// An error as a whole number that sorts alike, and is above any triangle's area.
-fn priority(error: f64) -> u32 {
-    (error as f32).to_bits().max(1 << 27)
 }

@@ -34,8 +34,8 @@ pub(super) struct Triangle {
     across: [Side; 3],
     /// The sample in it that is furthest from its plane.
     pub(super) worst: Sample,
-    /// The priority under which it is queued, or 0.
-    pub(super) priority: u32,
+    /// How far that is.
+    pub(super) error: f32,
 }
 
 /// An edge of the hole that a new node makes, with the hole on its left.
@@ -101,7 +101,7 @@ impl Mesh {
         }
         while self.fresh.len() < self.rim.len() {
             self.fresh.push(self.triangles.len() as u32);
-            self.triangles.push(Triangle { corners: [node; 3], across: [Side::NONE; 3], worst: node, priority: 0 });
+            self.triangles.push(Triangle { corners: [node; 3], across: [Side::NONE; 3], worst: node, error: 0.0 });
         }
         let last = self.rim.len() - 1;
         for (index, (edge, &triangle)) in self.rim.iter().zip(&self.fresh).enumerate() {
@@ -117,7 +117,7 @@ impl Mesh {
                 spoke(self.rim[after].from == edge.to, after, 0),
             ];
             self.triangles[triangle as usize] =
-                Triangle { corners: [node, edge.from, edge.to], across, worst: node, priority: 0 };
+                Triangle { corners: [node, edge.from, edge.to], across, worst: node, error: 0.0 };
             if let Some(neighbour) = self.triangles.get_mut(edge.outside.triangle() as usize) {
                 neighbour.across[edge.outside.corners()[0]] = Side::new(triangle, 1);
             }

@@ -51,14 +51,14 @@ impl Scanner {
 
     /// The greatest error in a triangle, and the first sample that has it. With no error, the sample means nothing.
     #[inline]
-    pub(super) fn worst(self, field: &Field, corners: [Sample; 3]) -> (f64, Sample) {
+    pub(super) fn worst(self, field: &Field, corners: [Sample; 3]) -> (f32, Sample) {
         let plane = Plane::through(field, corners);
         let (scaled_error, sample) = match self {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) if plane.scale * field.relief <= i32::MAX.into() => avx2.worst(field, corners, &plane),
             _ => worst_by_scalars(field, corners, &plane),
         };
-        (scaled_error as f64 / plane.scale as f64, sample)
+        ((scaled_error as f64 / plane.scale as f64) as f32, sample)
     }
 }
 

@@ -56,13 +56,16 @@ fn a_fit_is_a_delaunay_surface_within_the_error_with_either_scanner() {
         let fit = Fit::new(&field, goal, &required);
         let scalar = Fit::with_scanner(&field, goal, &required, Scanner::Scalar);
         assert!(fit.nodes() == scalar.nodes() && fit.triangles().eq(scalar.triangles()));
+        if fit.nodes().is_empty() {
+            let data: Vec<_> = field.data().collect();
+            assert!(data.windows(3).all(|three| double_area([three[0], three[1], three[2]]) == 0));
+            continue;
+        }
         assert!(fit.nodes().len() >= goal.min_nodes.min(field.data().count()));
         assert!(fit.nodes().iter().all(|&node| field.has_data(node)));
         assert!(required.iter().all(|sample| fit.nodes().contains(sample) == field.has_data(*sample)));
-        if field.outline().len() > 2 {
-            assert_delaunay(&field, &fit);
-            assert!(field.data().all(|sample| error_at(&field, &fit, sample) <= goal.max_error + 1e-5));
-        }
+        assert_delaunay(&field, &fit);
+        assert!(field.data().all(|sample| error_at(&field, &fit, sample) <= goal.max_error + 1e-5));
     }
 }
 

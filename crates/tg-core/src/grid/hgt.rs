@@ -94,6 +94,10 @@ impl Source for HgtTile {
         [self.step().into(); 2]
     }
 
+    fn keeps_void_buckets(&self) -> bool {
+        true
+    }
+
     fn reader(&self) -> Box<dyn Reader + '_> {
         Box::new(TileReader::new(self))
     }

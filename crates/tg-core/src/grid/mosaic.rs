@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -18,9 +19,14 @@ const PIXEL_ALLOWANCE: f64 = 1.005;
 /// Sources of heights, of which a later one covers an earlier one wherever it has data.
 pub struct Mosaic {
     sources: Vec<Box<dyn Source>>,
+    /// A damaged source is reported once, not for each bucket.
+    faults: Vec<Once>,
     /// For each row of buckets, by its south side in eighths of a degree.
     rows: BTreeMap<i32, Row>,
 }
+
+/// By the index of their source.
+type Readers<'a> = BTreeMap<usize, Box<dyn Reader + 'a>>;
 
 struct Row {
     /// The sources that reach this latitude, with their bounds.
@@ -41,7 +47,7 @@ impl Mosaic {
                 rows.entry(row).or_insert_with(new_row).sources.push((index, bounds));
             }
         }
-        Self { sources, rows }
+        Self { faults: sources.iter().map(|_| Once::new()).collect(), sources, rows }
     }
 
     /// The buckets that the sources cover, wholly or in part, by rising index.
@@ -82,25 +88,32 @@ impl Mosaic {
         let batches = self.batches(buckets);
         let covered = batches.iter().filter(|(key, _)| key.0.is_some()).flat_map(|(_, batch)| batch.iter().copied());
         let store = Store::new(root, policy, covered.collect(), reporter);
-        let is_reported: Vec<_> = self.sources.iter().map(|_| AtomicBool::new(false)).collect();
         let written = AtomicUsize::new(0);
         reporter.begin("chopping", batches.values().map(|batch| batch.len() as u64).sum());
-        batches.par_iter().for_each(|(_, batch)| {
+        batches.par_iter().for_each(|(&(main, _), batch)| {
             let readers = self.readers(batch);
+            let keeps_void = main.is_some_and(|index| self.sources[index].keeps_void_buckets());
             batch.par_iter().for_each(|&bucket| {
-                let mut grid = Grid::void(self.axes(bucket));
-                for index in self.sources_at(bucket, [0.0; 2]).rev() {
-                    if let Err(error) = readers[&index].fill_voids(&mut grid)
-                        && !is_reported[index].swap(true, Relaxed)
-                    {
-                        reporter.fail(&error);
-                    }
-                }
-                written.fetch_add(store.put(bucket, grid).into(), Relaxed);
+                let (grid, is_sound) = self.sample(bucket, &readers, reporter);
+                let is_due = (main.is_some() && grid.has_data_inside()) || (keeps_void && is_sound);
+                let is_written = if is_due { store.put(bucket, grid) } else { store.put_void(bucket, grid, is_sound) };
+                written.fetch_add(is_written.into(), Relaxed);
                 reporter.advance(1);
             });
         });
         written.into_inner()
+    }
+
+    /// The grid of `bucket`, and whether all its sources could be read.
+    fn sample(&self, bucket: Bucket, readers: &Readers, reporter: &dyn Reporter) -> (Grid, bool) {
+        let (mut grid, mut is_sound) = (Grid::void(self.axes(bucket)), true);
+        for index in self.sources_at(bucket, [0.0; 2]).rev() {
+            if let Err(error) = readers[&index].fill_voids(&mut grid) {
+                is_sound = false;
+                self.faults[index].call_once(|| reporter.fail(&error));
+            }
+        }
+        (grid, is_sound)
     }
 
     /// Buckets that share a source and a degree of latitude, in the order in which rasters are stored.
@@ -117,7 +130,7 @@ impl Mosaic {
     }
 
     /// What the readers hold is freed with them, which bounds the memory.
-    fn readers(&self, batch: &[Bucket]) -> BTreeMap<usize, Box<dyn Reader + '_>> {
+    fn readers(&self, batch: &[Bucket]) -> Readers<'_> {
         let mut readers = BTreeMap::new();
         for index in batch.iter().flat_map(|&bucket| self.sources_at(bucket, [0.0; 2])) {
             readers.entry(index).or_insert_with(|| self.sources[index].reader());

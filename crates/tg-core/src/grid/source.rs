@@ -17,6 +17,11 @@ pub trait Source: Send + Sync {
     /// The size of its pixels at latitude `lat`, in arc-seconds east and north.
     fn pixel(&self, lat: f64) -> [f64; 2];
 
+    /// Whether a bucket that it covers gets a grid even if that is all void, as the buckets of an SRTM tile do.
+    fn keeps_void_buckets(&self) -> bool {
+        false
+    }
+
     /// A reader for a batch of buckets that lie close together. It reads nothing until it is asked.
     fn reader(&self) -> Box<dyn Reader + '_>;
 }

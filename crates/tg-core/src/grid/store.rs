@@ -36,33 +36,31 @@ impl<'a> Store<'a> {
         Self { root, policy, covered, reporter }
     }
 
-    /// Whether the grid was written. A failure is reported.
+    /// Says whether the grid was written. A failure is reported.
     pub(super) fn put(&self, bucket: Bucket, grid: Grid) -> bool {
-        self.try_put(bucket, grid).inspect_err(|error| self.reporter.fail(error)).unwrap_or(false)
+        let path = &bucket.file(self.root, "arr.gz");
+        if self.policy.skips_sea && !grid.has(|height| height != 0) && !path.exists() {
+            return false;
+        }
+        let written = if self.policy.keeps_old_data { self.merge(bucket, path, grid) } else { grid.write(path) };
+        written.inspect_err(|error| self.reporter.fail(error)).is_ok()
     }
 
-    fn try_put(&self, bucket: Bucket, mut grid: Grid) -> Result<bool, FileError> {
+    /// Like [`put`](Self::put), for a grid that has heights on its border at most.
+    ///
+    /// Unless its sources were all `sound` it gets no new file, which would hide the loss from later steps.
+    pub(super) fn put_void(&self, bucket: Bucket, grid: Grid, sound: bool) -> bool {
         let path = &bucket.file(self.root, "arr.gz");
-        if !(self.covered.contains(&bucket) && grid.has_data_inside()) {
-            if self.policy.keeps_old_data && path.exists() {
-                return mend(path, &grid);
-            } else if !self.policy.writes_void_grids {
-                return Ok(false);
-            }
+        if self.policy.writes_void_grids && sound {
             self.reporter.warn(&format_args!("no source has heights inside bucket {bucket}"));
         }
-        if self.policy.skips_sea && !grid.has(|height| height != 0) && !path.exists() {
-            return Ok(false);
+        if self.policy.keeps_old_data && path.exists() {
+            return mend(path, grid).inspect_err(|error| self.reporter.fail(error)).unwrap_or(false);
         }
-        if self.policy.keeps_old_data {
-            self.merge(bucket, path, &mut grid)?;
-        } else {
-            grid.write(path)?;
-        }
-        Ok(true)
+        self.policy.writes_void_grids && sound && self.put(bucket, grid)
     }
 
-    fn merge(&self, bucket: Bucket, path: &Path, grid: &mut Grid) -> Result<(), FileError> {
+    fn merge(&self, bucket: Bucket, path: &Path, mut grid: Grid) -> Result<(), FileError> {
         let has_voids = grid.has(is_void);
         if has_voids {
             for neighbour in bucket.neighbours().into_iter().filter(|other| !self.covered.contains(other)) {
@@ -87,11 +85,11 @@ impl<'a> Store<'a> {
 }
 
 /// Fills the voids of the grid at `path` from a grid that holds no more than a border. Says whether that changed it.
-fn mend(path: &Path, border: &Grid) -> Result<bool, FileError> {
+fn mend(path: &Path, border: Grid) -> Result<bool, FileError> {
     let _lock = lock_folder_of(path)?;
     // A damaged grid is for the run that covers it to replace.
     let Ok(mut old) = Grid::read(path) else { return Ok(false) };
-    let is_changed = old.has(is_void) && old.fill_voids_from(border.clone());
+    let is_changed = old.has(is_void) && old.fill_voids_from(border);
     if is_changed {
         old.write(path)?;
     }
@@ -114,7 +112,7 @@ impl Grid {
     }
 
     /// Whether any sample off the border has a height; on an axis that is all border, any sample counts.
-    fn has_data_inside(&self) -> bool {
+    pub(super) fn has_data_inside(&self) -> bool {
         let inside = |count: usize| if count > 2 { 1..count - 1 } else { 0..count };
         let rows = self.rows.count as usize;
         inside(self.columns.count as usize)

@@ -35,8 +35,7 @@ impl Samples {
 
 pub(super) struct TileReader<'a> {
     tile: &'a HgtTile,
-    /// `None` inside if the tile is damaged.
-    samples: OnceLock<Option<Samples>>,
+    samples: OnceLock<Result<Samples, String>>,
 }
 
 impl<'a> TileReader<'a> {
@@ -57,11 +56,9 @@ impl<'a> TileReader<'a> {
         }
     }
 
-    /// Only the first call that finds the tile damaged gets the error.
-    fn samples(&self) -> Result<Option<&Samples>, FileError> {
-        let mut fault = None;
-        let samples = self.samples.get_or_init(|| self.load().map_err(|error| fault = Some(error)).ok());
-        fault.map_or(Ok(samples.as_ref()), Err)
+    fn samples(&self) -> Result<&Samples, FileError> {
+        let samples = self.samples.get_or_init(|| self.load().map_err(|error| error.cause.to_string()));
+        samples.as_ref().map_err(|fault| FileError::invalid(&self.tile.path, fault))
     }
 }
 
@@ -81,7 +78,8 @@ impl Reader for TileReader<'_> {
         } else if let [(_, row)] = rows[..] {
             let side = &self.sides()?.south_north[usize::from(row > 0)];
             fill(grid, &columns, &rows, |column, _| side[column]);
-        } else if let Some(samples) = self.samples()? {
+        } else {
+            let samples = self.samples()?;
             fill(grid, &columns, &rows, |column, row| samples.height(column, row));
         }
         Ok(())
