@@ -12,6 +12,11 @@ impl Colour {
         Self([red as f32 / 255.0, green as f32 / 255.0, blue as f32 / 255.0])
     }
 
+    /// This colour with `share` of `other` mixed in.
+    pub(crate) fn towards(self, other: Self, share: f32) -> Self {
+        self * (1.0 - share) + other * share
+    }
+
     /// The channels as amounts of light.
     pub(crate) fn linear(self) -> [f32; 3] {
         self.0.map(|value| if value < 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) })
@@ -56,9 +61,9 @@ pub(crate) enum Layer {
 const LAND: &[(&[&str], Layer, u32)] = &[
     (&["hole"], Layer::Hole, 0x6E_96_4E),
     (&["broadcover"], Layer::Cover, 0x45_73_3A),
-    (&["freeway", "motorway", "trunk"], Layer::Paved, 0x4A_48_4A),
+    (&["freeway", "motorway", "trunk"], Layer::Paved, 0x38_37_3C),
     (&["rail"], Layer::Paved, 0x66_56_4C),
-    (&["road", "asphalt"], Layer::Paved, 0x5E_5D_5E),
+    (&["road", "asphalt"], Layer::Paved, 0x50_4E_52),
     (&["airport"], Layer::Airport, 0x92_AC_68),
     (&["drylake", "lakebed", "saline"], Layer::Cover, 0xDD_D5_BE),
     (&["lake", "pond", "reservoir", "lagoon"], Layer::Water, 0x3F_7C_A6),
@@ -149,7 +154,7 @@ pub(crate) fn look_at_height(height: f64) -> Look {
     let above = STOPS.partition_point(|stop| stop.0 < height).clamp(1, STOPS.len() - 1);
     let ((low, low_code), (high, high_code)) = (STOPS[above - 1], STOPS[above]);
     let share = ((height - low) / (high - low)).clamp(0.0, 1.0) as f32;
-    Look { layer: Layer::Landmass, colour: Colour::hex(low_code) * (1.0 - share) + Colour::hex(high_code) * share }
+    Look { layer: Layer::Landmass, colour: Colour::hex(low_code).towards(Colour::hex(high_code), share) }
 }
 
 impl Look {

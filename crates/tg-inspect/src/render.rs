@@ -2,6 +2,7 @@
 
 mod canvas;
 mod coverage;
+mod markings;
 mod mesh;
 mod view;
 mod work;
@@ -112,8 +113,9 @@ impl Painter {
         for model in in_order(&meshes, reporter, |entry| Ok(Content::read(entry)?.into_model())).flatten() {
             self.draw_model(&model);
         }
-        let mut by_bucket: BTreeMap<Option<Bucket>, Vec<&Entry>> = BTreeMap::new();
-        work.into_iter().for_each(|entry| by_bucket.entry(entry.bucket()).or_default().push(entry));
+        // A file that is not named after a bucket stands alone.
+        let mut by_bucket: BTreeMap<Result<Bucket, &Path>, Vec<&Entry>> = BTreeMap::new();
+        work.into_iter().for_each(|entry| by_bucket.entry(entry.bucket().ok_or(&*entry.path)).or_default().push(entry));
         for entries in by_bucket.values() {
             self.draw_work(in_order(entries, reporter, |entry| Content::read(entry)).collect());
         }

@@ -3,8 +3,10 @@
 //! A vertex is stored to about a millimetre, so a sound mesh has slivers that rounding has turned over, and
 //! neighbours whose vertices do not quite meet. Only what rounding cannot explain is a fault.
 
+mod airport;
 mod cracks;
 mod rim;
+mod weld;
 
 pub use cracks::cracks;
 pub use rim::Rim;

@@ -1,17 +1,22 @@
 //! Drawing triangles, paint and lights.
 
+use std::ops::{Add, Mul};
+
 use tg_core::geodesy::TangentPlane;
 use tg_mesh::btg::Corner;
 use tg_mesh::check::is_paint;
 
 use super::Painter;
 use super::coverage::Pixel;
+use super::markings::Markings;
 use crate::extent::centre_of;
 use crate::model::Model;
-use crate::palette::{look_at_height, look_of};
+use crate::palette::{Colour, look_at_height, look_of};
 
 /// The radius of a light's glow, in metres.
-const LIGHT_RADIUS: f64 = 1.0;
+const LIGHT_RADIUS: f64 = 2.0;
+
+const MARKING: Colour = Colour::hex(0xF0_F0_EC);
 
 impl Painter {
     pub(super) fn draw_model(&mut self, model: &Model) {
@@ -32,21 +37,21 @@ impl Painter {
         let plane = TangentPlane::new(model.bounds().map(centre_of).unwrap_or_default());
         let axes = [plane.direction(1.0, 0.0, 0.0), plane.direction(0.0, 1.0, 0.0), plane.direction(0.0, 0.0, 1.0)];
         for surface in model.ground() {
-            let look = look_of(&surface.material);
+            let (look, markings) = (look_of(&surface.material), Markings::of(&surface.material));
             for triangle in &surface.triangles {
                 let outline = outline(triangle, pixels);
-                let normals = triangle.map(|corner| model.normal(corner));
                 self.canvas.ring(&outline, false);
                 self.canvas.fill_beneath(|pixel| {
-                    let [a, b, c] = weights(outline, pixel);
-                    let normal = normals[0] * a + normals[1] * b + normals[2] * c;
-                    let look = if model.is_bare {
-                        let corners = model.corners(triangle);
-                        look_at_height(corners[0].height * a + corners[1].height * b + corners[2].height * c)
-                    } else {
-                        look
-                    };
-                    look.lit(axes.map(|axis| axis.dot(normal.unit())))
+                    let shares = shares_inside(outline, pixel);
+                    let mut look = look;
+                    if model.is_bare {
+                        look = look_at_height(mix(model.corners(triangle).map(|corner| corner.height), shares));
+                    } else if let Some(markings) = &markings {
+                        let white = marked(markings, triangle.map(|corner| model.tex_coord(corner)), outline, pixel);
+                        look.colour = look.colour.towards(MARKING, white);
+                    }
+                    let normal = mix(triangle.map(|corner| model.normal(corner)), shares).unit();
+                    look.lit(axes.map(|axis| axis.dot(normal)))
                 });
             }
         }
@@ -69,7 +74,7 @@ impl Painter {
     fn draw_lights(&mut self, model: &Model, pixels: &[Pixel]) {
         let true_radius = LIGHT_RADIUS / self.view.metres_per_pixel();
         // From afar a light is drawn larger than life, and from close by smaller.
-        let radius = true_radius.sqrt().min(3.0 * true_radius).min(4.0);
+        let radius = true_radius.sqrt().min(2.0 * true_radius).min(4.0);
         for lights in &model.lights {
             let colour = look_of(&lights.material).colour;
             for light in &lights.points {
@@ -84,14 +89,30 @@ fn outline(triangle: &[Corner; 3], pixels: &[Pixel]) -> [Pixel; 3] {
     triangle.map(|corner| pixels[corner.vertex as usize])
 }
 
-/// The share of each corner in a point, or in a point of the triangle near it if it lies outside.
-fn weights(triangle: [Pixel; 3], [x, y]: Pixel) -> [f64; 3] {
+/// The share of each corner in a point. Outside the triangle, some are negative.
+fn shares(triangle: [Pixel; 3], [x, y]: Pixel) -> [f64; 3] {
     let areas = [(1, 2), (2, 0), (0, 1)].map(|(from, to)| {
         let (from, to) = (triangle[from], triangle[to]);
         (from[0] - x) * (to[1] - y) - (from[1] - y) * (to[0] - x)
     });
-    let sign = areas.iter().sum::<f64>().signum();
-    let shares = areas.map(|area| (area * sign).max(f64::MIN_POSITIVE));
+    let total: f64 = areas.iter().sum();
+    if total == 0.0 { [1.0, 0.0, 0.0] } else { areas.map(|area| area / total) }
+}
+
+/// The shares in `point`, or in a point of the triangle near it.
+fn shares_inside(triangle: [Pixel; 3], point: Pixel) -> [f64; 3] {
+    let shares = shares(triangle, point).map(|share| share.max(0.0));
     let total: f64 = shares.iter().sum();
     shares.map(|share| share / total)
+}
+
+fn mix<Value: Add<Output = Value> + Mul<f64, Output = Value>>([a, b, c]: [Value; 3], shares: [f64; 3]) -> Value {
+    a * shares[0] + b * shares[1] + c * shares[2]
+}
+
+/// How much of the pixel around a point of a triangle is marked.
+fn marked(markings: &Markings, tex_coords: [[f32; 2]; 3], triangle: [Pixel; 3], [x, y]: Pixel) -> f32 {
+    let [centre, right, below] = [[x, y], [x + 0.5, y], [x, y + 0.5]]
+        .map(|point| [0, 1].map(|axis| mix(tex_coords.map(|pair| f64::from(pair[axis])), shares(triangle, point))));
+    markings.cover(centre, [0, 1].map(|axis| libm::hypot(right[axis] - centre[axis], below[axis] - centre[axis])))
 }

@@ -1,0 +1,76 @@
+//! Joining vertices that rounding has parted, to see which edges stay open.
+
+use rustc_hash::FxHashMap;
+use tg_core::geodesy::Vector;
+
+use super::ROUNDING;
+use super::rim::{Rim, unmatched};
+
+/// An edge that no other cancels.
+pub(super) struct OpenEdge {
+    /// Which of the rims it belongs to.
+    pub(super) rim: usize,
+    /// Its index among that rim's edges.
+    pub(super) index: usize,
+    pub(super) ends: [Vector; 2],
+    /// The numbers of its welded ends.
+    pub(super) vertices: [u32; 2],
+}
+
+/// The edges that no opposite one cancels once close vertices are welded, rim by rim.
+pub(super) fn open_edges<'a>(rims: impl Iterator<Item = &'a Rim>) -> Vec<OpenEdge> {
+    let (owners, edges): (Vec<(usize, usize)>, Vec<[Vector; 2]>) = rims
+        .enumerate()
+        .flat_map(|(owner, rim)| rim.edges.iter().enumerate().map(move |(index, &ends)| ((owner, index), ends)))
+        .unzip();
+    let welded = weld(edges.as_flattened());
+    let (pairs, _) = welded.as_chunks();
+    let open = |at: usize| OpenEdge { rim: owners[at].0, index: owners[at].1, ends: edges[at], vertices: pairs[at] };
+    unmatched(pairs).into_iter().map(open).collect()
+}
+
+/// For each point a number, which it shares with all within [`ROUNDING`] of it.
+fn weld(points: &[Vector]) -> Vec<u32> {
+    const CELL: f64 = 16.0 * ROUNDING;
+    let cell = |value: f64| (value / CELL).floor() as i32;
+    let mut groups = Groups::new(points.len());
+    let mut cells: FxHashMap<[i32; 3], Vec<u32>> = FxHashMap::default();
+    for (index, &point) in (0..).zip(points) {
+        let near = |value: f64| cell(value - ROUNDING)..=cell(value + ROUNDING);
+        let around = near(point.x).flat_map(|x| near(point.y).flat_map(move |y| near(point.z).map(move |z| [x, y, z])));
+        let mut is_new = true;
+        for &other in around.filter_map(|cell| cells.get(&cell)).flatten() {
+            let distance = (points[other as usize] - point).length();
+            is_new &= distance > 0.0;
+            if distance <= ROUNDING {
+                groups.join(index, other);
+            }
+        }
+        if is_new {
+            cells.entry([point.x, point.y, point.z].map(cell)).or_default().push(index);
+        }
+    }
+    (0..points.len() as u32).map(|index| groups.leader(index)).collect()
+}
+
+/// Numbers that are joined into groups.
+pub(super) struct Groups(Vec<u32>);
+
+impl Groups {
+    pub(super) fn new(count: usize) -> Self {
+        Self((0..count as u32).collect())
+    }
+
+    pub(super) fn leader(&mut self, mut member: u32) -> u32 {
+        while self.0[member as usize] != member {
+            self.0[member as usize] = self.0[self.0[member as usize] as usize];
+            member = self.0[member as usize];
+        }
+        member
+    }
+
+    pub(super) fn join(&mut self, one: u32, other: u32) {
+        let (one, other) = (self.leader(one), self.leader(other));
+        self.0[one.max(other) as usize] = one.min(other);
+    }
+}
