@@ -120,14 +120,9 @@ fn bounds(text: &str) -> Result<Bounds, String> {
     let [west, south, east, north] = numbers[..] else {
         return Err("expected four numbers with commas between".into());
     };
-    let east = if east < west && west - east > 180.0 { east + 360.0 } else { east };
-    if west.abs() > 360.0 || east - west > 360.0 || south < -90.0 || north > 90.0 {
-        Err("the box is not on the earth; longitude comes first".into())
-    } else if east - west < 1e-8 || north - south < 1e-8 {
-        Err("west must be less than east, and south less than north".into())
-    } else {
-        Ok(Bounds { west, south, east, north })
-    }
+    let bounds = Bounds::new(west, south, east, north).map_err(|fault| fault.to_string())?;
+    let has_area = bounds.east - bounds.west > 1e-8 && bounds.north - bounds.south > 1e-8;
+    if has_area { Ok(bounds) } else { Err("the box has no area".into()) }
 }
 
 /// A coordinate takes no unit: to drop the letter of `122.4W` would be to misread it.

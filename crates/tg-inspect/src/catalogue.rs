@@ -8,6 +8,8 @@ use tg_core::report::Reporter;
 use tg_core::{FileError, files, gzip, polygon};
 use walkdir::WalkDir;
 
+use crate::objects;
+
 /// What a file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
@@ -79,6 +81,7 @@ pub(crate) fn in_folder(folder: &Path) -> Result<Vec<Entry>, FileError> {
 
 /// Hands `visit` the terrain files under `root`, one folder at a time, so that a world's names are never all held.
 ///
+/// An object list as `root` brings the meshes that it names.
 /// A folder that cannot be read is reported and passed over. To find no file at all is an error.
 pub(crate) fn for_each_folder(
     root: &Path,
@@ -86,7 +89,12 @@ pub(crate) fn for_each_folder(
     mut visit: impl FnMut(Vec<Entry>),
 ) -> Result<(), FileError> {
     if !fs::metadata(root).map_err(|error| FileError::read(root, error))?.is_dir() {
-        return Entry::by_name_or_content(root).map(|entry| visit(vec![entry]));
+        let mut entries = vec![Entry::by_name_or_content(root)?];
+        if entries[0].kind == Kind::ObjectList {
+            entries.extend(objects::meshes_of(root));
+        }
+        visit(entries);
+        return Ok(());
     }
     let mut found_any = false;
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();

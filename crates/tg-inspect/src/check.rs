@@ -26,7 +26,7 @@ use crate::model::read_btg;
 #[derive(Debug, Default, Serialize)]
 pub struct CheckTotals {
     files: usize,
-    /// The number of findings of each kind.
+    /// The number of faults of each kind.
     counts: BTreeMap<&'static str, usize>,
 }
 
@@ -50,7 +50,7 @@ pub fn check(
     reporter.begin("checking files", 0);
     catalogue::for_each_folder(path, reporter, |entries| {
         for finding in check_folder(&entries, materials) {
-            *totals.counts.entry(finding.kind).or_default() += 1;
+            *totals.counts.entry(finding.kind).or_default() += finding.count;
             found(finding);
         }
         totals.files += entries.len();

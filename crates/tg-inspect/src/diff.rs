@@ -59,6 +59,7 @@ fn pair_up(old: &Path, new: &Path, reporter: &dyn Reporter) -> Result<BTreeMap<S
     match (old.is_dir(), new.is_dir()) {
         (true, true) => {}
         (false, false) if sides[0][0].kind == sides[1][0].kind => {
+            sides.iter_mut().for_each(|entries| entries.truncate(1));
             return Ok([(new.display().to_string(), sides)].into());
         }
         _ => return Err(FileError::invalid(new, format!("is not of the same kind as {}", old.display()))),

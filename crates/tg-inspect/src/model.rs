@@ -85,6 +85,11 @@ impl Model {
     }
 }
 
+/// The triangles that FlightGear loads: it drops those that use a vertex twice.
+pub(crate) fn loaded_triangles(surface: &Surface) -> impl Iterator<Item = &[Corner; 3]> {
+    surface.triangles.iter().filter(|[a, b, c]| a.vertex != b.vertex && b.vertex != c.vertex && c.vertex != a.vertex)
+}
+
 /// Brings longitudes to the side of 180 where `centre` is. A vertex on a pole, which has none, takes the centre's.
 fn unwrapped(mut positions: Vec<Position>, centre: Vector) -> Vec<Position> {
     let middle = Position::from_cartesian(centre).place.lon;

@@ -43,7 +43,7 @@ impl Mul<f32> for Colour {
     }
 }
 
-const SEA: u32 = 0x2B_5D_87;
+const SEA: u32 = 0x2B5D87;
 pub(crate) const OPEN_SEA: Colour = Colour::hex(SEA);
 
 /// What a material is, in the order in which the default priorities stack overlapping polygons, top first.
@@ -59,47 +59,47 @@ pub(crate) enum Layer {
 
 /// The first row with a word that is part of the material's name, in lower case, gives its look.
 const LAND: &[(&[&str], Layer, u32)] = &[
-    (&["hole"], Layer::Hole, 0x6E_96_4E),
-    (&["broadcover"], Layer::Cover, 0x45_73_3A),
-    (&["freeway", "motorway", "trunk"], Layer::Paved, 0x38_37_3C),
-    (&["rail"], Layer::Paved, 0x66_56_4C),
-    (&["road", "asphalt"], Layer::Paved, 0x50_4E_52),
-    (&["airport"], Layer::Airport, 0x92_AC_68),
-    (&["drylake", "lakebed", "saline"], Layer::Cover, 0xDD_D5_BE),
-    (&["lake", "pond", "reservoir", "lagoon"], Layer::Water, 0x3F_7C_A6),
-    (&["stream", "river", "canal", "water"], Layer::Water, 0x4A_88_B0),
+    (&["hole"], Layer::Hole, 0x6E964E),
+    (&["broadcover"], Layer::Cover, 0x45733A),
+    (&["freeway", "motorway", "trunk"], Layer::Paved, 0x38373C),
+    (&["rail"], Layer::Paved, 0x66564C),
+    (&["road", "asphalt"], Layer::Paved, 0x504E52),
+    (&["airport"], Layer::Airport, 0x92AC68),
+    (&["drylake", "lakebed", "saline"], Layer::Cover, 0xDDD5BE),
+    (&["lake", "pond", "reservoir", "lagoon"], Layer::Water, 0x3F7CA6),
+    (&["stream", "river", "canal", "water"], Layer::Water, 0x4A88B0),
     (&["ocean", "estuary"], Layer::Water, SEA),
-    (&["glacier", "packice", "polarice", "snow"], Layer::Cover, 0xEE_F2_F6),
-    (&["suburban", "town"], Layer::Cover, 0xBC_AC_9A),
-    (&["urban", "builtup", "commercial", "building"], Layer::Cover, 0xB0_A0_98),
-    (&["industrial", "port", "construction", "dump", "mining", "fishing"], Layer::Cover, 0xA2_9E_9E),
-    (&["marsh", "bog", "wetland", "flood", "mangrove"], Layer::Cover, 0x5F_87_6C),
-    (&["sand", "littoral", "beach"], Layer::Cover, 0xE0_D2_A2),
-    (&["lava", "burnt"], Layer::Cover, 0x58_4E_4A),
-    (&["rock", "cliff", "gravel"], Layer::Cover, 0x9C_95_8A),
-    (&["dirt", "barren", "bare"], Layer::Cover, 0xAC_90_6C),
-    (&["vineyard", "olives", "orchard", "agroforest"], Layer::Cover, 0x8C_9C_54),
-    (&["irrcrop", "rice"], Layer::Cover, 0x90_B0_5E),
-    (&["crop"], Layer::Cover, 0xBC_B6_72),
-    (&["evergreen", "rainforest", "needle"], Layer::Cover, 0x35_60_38),
-    (&["forest", "wood", "bamboo"], Layer::Cover, 0x45_73_3A),
-    (&["grass_rwy"], Layer::Paved, 0x9C_BC_66),
-    (&["golf", "greenspace", "cemetery"], Layer::Cover, 0x78_B0_5C),
-    (&["scrub", "shrub", "sclero", "heath"], Layer::Cover, 0x84_92_58),
-    (&["tundra", "savanna"], Layer::Cover, 0xA8_A4_78),
-    (&["grass"], Layer::Cover, 0x84_A6_5C),
-    (&["default", "landmass", "island", "unknown", "void", "null"], Layer::Landmass, 0x7C_96_5A),
+    (&["glacier", "packice", "polarice", "snow"], Layer::Cover, 0xEEF2F6),
+    (&["suburban", "town"], Layer::Cover, 0xBCAC9A),
+    (&["urban", "builtup", "commercial", "building"], Layer::Cover, 0xB0A098),
+    (&["industrial", "port", "construction", "dump", "mining", "fishing"], Layer::Cover, 0xA29E9E),
+    (&["marsh", "bog", "wetland", "flood", "mangrove"], Layer::Cover, 0x5F876C),
+    (&["sand", "littoral", "beach"], Layer::Cover, 0xE0D2A2),
+    (&["lava", "burnt"], Layer::Cover, 0x584E4A),
+    (&["rock", "cliff", "gravel"], Layer::Cover, 0x9C958A),
+    (&["dirt", "barren", "bare"], Layer::Cover, 0xAC906C),
+    (&["vineyard", "olives", "orchard", "agroforest"], Layer::Cover, 0x8C9C54),
+    (&["irrcrop", "rice"], Layer::Cover, 0x90B05E),
+    (&["crop"], Layer::Cover, 0xBCB672),
+    (&["evergreen", "rainforest", "needle"], Layer::Cover, 0x356038),
+    (&["forest", "wood", "bamboo"], Layer::Cover, 0x45733A),
+    (&["grass_rwy"], Layer::Paved, 0x9CBC66),
+    (&["golf", "greenspace", "cemetery"], Layer::Cover, 0x78B05C),
+    (&["scrub", "shrub", "sclero", "heath"], Layer::Cover, 0x849258),
+    (&["tundra", "savanna"], Layer::Cover, 0xA8A478),
+    (&["grass"], Layer::Cover, 0x84A65C),
+    (&["default", "landmass", "island", "unknown", "void", "null"], Layer::Landmass, 0x7C965A),
 ];
 
 /// Paint and lights, by the colour or the purpose in their names.
 const SIGNALS: &[(&[&str], u32)] = &[
-    (&["_red", "vasi"], 0xF0_3C_32),
-    (&["_green"], 0x3C_E6_6E),
-    (&["_blue"], 0x46_78_FF),
-    (&["_orange"], 0xFF_96_28),
-    (&["_white", "queue", "reil", "sequenced", "odals"], 0xFF_FF_FF),
+    (&["_red", "vasi"], 0xF03C32),
+    (&["_green"], 0x3CE66E),
+    (&["_blue"], 0x4678FF),
+    (&["_orange"], 0xFF9628),
+    (&["_white", "queue", "reil", "sequenced", "odals"], 0xFFFFFF),
 ];
-const YELLOW: u32 = 0xFA_D2_32;
+const YELLOW: u32 = 0xFAD232;
 
 /// How a material is drawn.
 #[derive(Clone, Copy, Debug)]
@@ -115,8 +115,8 @@ pub(crate) fn look_of(material: &str) -> Look {
         Some(("lf" | "rwy" | "runway", _)) => {
             (Layer::Paved, SIGNALS.iter().find(|row| matches(row.0)).map_or(YELLOW, |row| row.1))
         }
-        Some(("pa", section)) => (Layer::Paved, pavement(section, [0x3E_3F_43, 0x66_67_6A, 0x7A_79_76])),
-        Some(("pc", section)) => (Layer::Paved, pavement(section, [0x92_90_8A, 0xB4_B2_AA, 0xA4_A0_94])),
+        Some(("pa", section)) => (Layer::Paved, pavement(section, [0x3E3F43, 0x66676A, 0x7A7976])),
+        Some(("pc", section)) => (Layer::Paved, pavement(section, [0x92908A, 0xB4B2AA, 0xA4A094])),
         _ => LAND.iter().find(|row| matches(row.0)).map_or_else(|| (Layer::Cover, earthy(&name)), |row| (row.1, row.2)),
     };
     Look { layer, colour: Colour::hex(code) }
@@ -133,19 +133,19 @@ fn pavement(section: &str, [runway, apron, shoulder]: [u32; 3]) -> u32 {
 /// A muted colour that follows from the name, so that materials of the user's own can be told apart.
 fn earthy(name: &str) -> u32 {
     let hash = name.bytes().fold(0_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9E37_79B1));
-    0x80_78_58 + (hash >> 8 & 0x3F_3F_3F)
+    0x807858 + (hash >> 8 & 0x3F3F3F)
 }
 
 /// The tint of an atlas. Elevation sources give the sea a height of exactly 0.
 pub(crate) fn look_at_height(height: f64) -> Look {
     const STOPS: [(f64, u32); 7] = [
-        (-400.0, 0x4E_7E_6A),
-        (0.0, 0x6C_9C_62),
-        (250.0, 0x9A_B2_6E),
-        (700.0, 0xC8_BE_84),
-        (1500.0, 0xB0_8E_66),
-        (2600.0, 0xA0_94_8C),
-        (3800.0, 0xF2_F2_F4),
+        (-400.0, 0x4E7E6A),
+        (0.0, 0x6C9C62),
+        (250.0, 0x9AB26E),
+        (700.0, 0xC8BE84),
+        (1500.0, 0xB08E66),
+        (2600.0, 0xA0948C),
+        (3800.0, 0xF2F2F4),
     ];
     // The margin allows for the rounding of a mesh's vertices.
     if height.abs() < 0.01 {

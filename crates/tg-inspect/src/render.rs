@@ -22,9 +22,9 @@ use crate::content::{Content, in_order};
 use crate::extent::{Extent, centre_of};
 use crate::palette::{self, Colour};
 
-const BACKGROUND: Colour = Colour::hex(0x1E_22_28);
-const MARK: Colour = Colour::hex(0xFF_20_50);
-const MARK_EDGE: Colour = Colour::hex(0xFF_FF_FF);
+const BACKGROUND: Colour = Colour::hex(0x1E2228);
+const MARK: Colour = Colour::hex(0xFF2050);
+const MARK_EDGE: Colour = Colour::hex(0xFFFFFF);
 
 /// The least width and height of a view that was not asked for, in metres.
 const MIN_SIDE: f64 = 20.0;
@@ -68,12 +68,12 @@ pub fn render(
     let view = View::new(settings.bounds.unwrap_or_else(|| with_area(whole)), settings.width)
         .map_err(|fault| FileError::invalid(output, fault))?;
     placed.retain(|&(bounds, _)| view.shows(bounds));
-    if placed.is_empty() {
-        return Err(FileError::invalid(path, "holds nothing inside the box, which is WEST,SOUTH,EAST,NORTH"));
-    }
 
     let mut painter = Painter { canvas: Canvas::new(view.width, view.height), view, wireframe: settings.wireframe };
     painter.draw_files(placed.into_iter().map(|(_, entry)| entry), reporter);
+    if painter.canvas.is_blank() {
+        return Err(FileError::invalid(path, "has nothing to draw in the view; a box is WEST,SOUTH,EAST,NORTH"));
+    }
     painter.draw_marks(&settings.marks);
     // Open sea has no tile, and FlightGear shows water there.
     let png = painter.canvas.into_png(if is_scenery { palette::OPEN_SEA } else { BACKGROUND });
@@ -137,7 +137,7 @@ impl Painter {
         if self.wireframe {
             for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)) {
                 self.canvas.line(from, to, 0.6);
-                self.canvas.fill_over(Colour::hex(0x10_10_10), 0.55);
+                self.canvas.fill_over(Colour::hex(0x101010), 0.55);
             }
         }
     }

@@ -82,7 +82,7 @@ fn an_airport_may_reach_into_a_tile_that_was_not_built() {
 }
 
 #[test]
-fn a_lone_airport_keeps_its_outline_but_not_a_hole_or_a_seam() {
+fn a_lone_airport_may_have_an_outline_and_an_enclave_but_no_lost_triangle_or_seam() {
     let scratch = Scratch::new();
     let mut airport =
         mesh(tiles()[1], Bounds { west: 11.0, south: 0.0, east: 11.0 + 3.0 * CELL, north: 3.0 * CELL }, |_| {
@@ -90,7 +90,7 @@ fn a_lone_airport_keeps_its_outline_but_not_a_hole_or_a_seam() {
         });
     let paint = vec![airport.surfaces[0].triangles[8]];
     airport.surfaces.push(Surface { material: "lf_sng_solid_yellow".into(), triangles: paint });
-    for name in ["sound", "hole", "seam"] {
+    for name in ["sound", "hole", "seam", "lagoon", "paint"] {
         airport.write(&scratch.path(format!("{name}/XAAA.btg.gz")), 0).unwrap();
     }
     alter(&scratch, "hole/XAAA.btg.gz", |model| _ = model.surfaces[0].triangles.remove(8));
@@ -100,6 +100,10 @@ fn a_lone_airport_keeps_its_outline_but_not_a_hole_or_a_seam() {
         corner.vertex = model.vertices.len() as u32;
         model.vertices.push([x + 0.1, y, z]);
     });
+    alter(&scratch, "lagoon/XAAA.btg.gz", |model| _ = model.surfaces[0].triangles.drain(8..10));
+    alter(&scratch, "paint/XAAA.btg.gz", |model| model.surfaces[1].triangles[0].swap(0, 1));
+    findings(&scratch, "lagoon", json!({}));
+    findings(&scratch, "paint", json!({ "flipped_paint": 1 }));
     findings(&scratch, "sound", json!({}));
     findings(&scratch, "hole", json!({ "crack": 3 }));
     findings(&scratch, "seam", json!({ "crack": 4 }));
@@ -107,7 +111,8 @@ fn a_lone_airport_keeps_its_outline_but_not_a_hole_or_a_seam() {
 
 #[test]
 fn each_fault_of_a_triangle_is_found_where_it_is() {
-    let faults: [(fn(&mut Model), Value); 7] = [
+    type Plant = fn(&mut Model);
+    let faults: [(Plant, Value); 7] = [
         (|model| model.surfaces[0].triangles[INNER].swap(1, 2), json!({ "flipped": 1, "crack": 3 })),
         (|model| model.surfaces[0].triangles[INNER][2].vertex = 9999, json!({ "index": 1, "crack": 3 })),
         (|model| model.surfaces[0].triangles[INNER][0].normal = 9999, json!({ "index": 1 })),
@@ -130,6 +135,21 @@ fn each_fault_of_a_triangle_is_found_where_it_is() {
             assert_near(&finding["lat"], 4.5 * CELL, 0.51 * CELL);
         }
     }
+}
+
+#[test]
+fn a_flood_of_one_fault_is_counted_in_full_but_listed_in_part() {
+    let scratch = scenery();
+    alter(&scratch, &east(), |model| model.tex_coords.clear());
+    let found = findings(&scratch, "Terrain", json!({ "index": 120 }));
+    assert_eq!((found.len(), &found[9]["count"]), (10, &json!(111)));
+}
+
+#[test]
+fn an_object_list_brings_its_tile_and_its_airports() {
+    let scratch = scenery();
+    alter(&scratch, AIRPORT_FILE, |model| model.lights[0].points[0].vertex = 9999);
+    findings(&scratch, &file(tiles()[0], "stg"), json!({ "index": 1 }));
 }
 
 fn retexture(model: &mut Model, u: f32) {

@@ -42,6 +42,7 @@ fn a_truncated_or_foreign_file_is_named_by_every_task() {
             }
         }
     }
+    assert!(["png", "glb", "tif", "gpkg"].iter().all(|extension| !scratch.path(format!("out.{extension}")).exists()));
 }
 
 #[test]

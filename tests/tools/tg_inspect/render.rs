@@ -132,8 +132,8 @@ fn impossible_pictures_are_refused() {
     for (options, status, word) in [
         ("-w 1000000", 1, "limit"),
         ("-w 0", 2, "at least 1"),
-        ("--box 0,10,1,11", 1, "nothing inside the box"),
-        ("--box 11.1,0,11,1", 2, "west must be less"),
+        ("--box 0,10,1,11", 1, "nothing to draw"),
+        ("--box 11.1,0,11,1", 2, "make no box"),
         ("--box 1,2,3", 2, "four numbers"),
         ("-o out.jpg", 2, ".png"),
     ] {

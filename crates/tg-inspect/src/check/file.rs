@@ -7,8 +7,9 @@ use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::{LonLat, Position};
 use tg_mesh::btg;
-use tg_mesh::check::{Rim, faults};
+use tg_mesh::check::{Defect, Rim, faults};
 
+use super::finding::kind_of;
 use super::{Finding, KnownMaterials};
 use crate::catalogue::{Entry, Kind};
 use crate::content::Content;
@@ -17,6 +18,10 @@ use crate::objects::Object;
 
 /// The area type of an airport's outline, which is never drawn.
 const HOLE: &str = "Hole";
+
+/// Empty triangles, bad indices and bad texture coordinates come in thousands from one cause, and would bury the rest.
+/// Past this many of a kind in one file they are only counted.
+const MAX_LISTED: usize = 10;
 
 /// The findings of a file, and what the checks across files need from it.
 #[derive(Default)]
@@ -42,7 +47,7 @@ pub(super) fn examine(entry: &Entry, known: Option<&KnownMaterials>) -> Result<E
         }
         Content::Objects(objects) => {
             for object in objects.iter().filter(|object| object.is_local) {
-                match file_of(&entry.path, object) {
+                match object.file(&entry.path) {
                     Some(file) => examined.named.push(file),
                     None => examined.findings.push(missing(entry, object)),
                 }
@@ -61,9 +66,22 @@ fn examine_mesh(path: &Path, model: &btg::Model, known: Option<&KnownMaterials>)
         Some((material, Position::from_cartesian(point)))
     });
     let mut findings = unknown_materials(path, uses, known);
-    findings.extend(faults(model).into_iter().map(|(material, fault)| Finding::in_mesh(path, fault, Some(material))));
+    findings.extend(triangle_findings(path, model));
     let place = model.position(0).map(|point| Position::from_cartesian(point).place);
     Examined { findings, rim: Some(Rim::of(model)), place, named: Vec::new() }
+}
+
+fn triangle_findings(path: &Path, model: &btg::Model) -> Vec<Finding> {
+    let mut by_kind: BTreeMap<&str, Vec<Finding>> = BTreeMap::new();
+    for (material, fault) in faults(model) {
+        let listed = by_kind.entry(kind_of(fault.defect, Some(material))).or_default();
+        if listed.len() < MAX_LISTED || matches!(fault.defect, Defect::Flipped { .. }) {
+            listed.push(Finding::in_mesh(path, fault, Some(material)));
+        } else {
+            listed[MAX_LISTED - 1].count += 1;
+        }
+    }
+    by_kind.into_values().flatten().collect()
 }
 
 /// One finding for each unknown material, where it is first used.
@@ -79,11 +97,6 @@ fn unknown_materials<'a>(
     }
     let finding = |(name, place)| Finding::new("material", path, Some(place), format!("{name:?} is not in the list"));
     unknown.into_iter().map(finding).collect()
-}
-
-/// The file that an object of `list` names, packed or not, if it is there.
-pub(super) fn file_of(list: &Path, object: &Object) -> Option<PathBuf> {
-    [".gz", ""].into_iter().map(|ending| list.with_file_name(object.name.clone() + ending)).find(|file| file.is_file())
 }
 
 fn missing(list: &Entry, object: &Object) -> Finding {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::json;
 use tg_core::geodesy::LonLat;
 use tg_core::{FileError, files};
-use tg_mesh::check::{Defect, Fault};
+use tg_mesh::check::{Defect, Fault, is_paint};
 
 use crate::{printable, rounded};
 
@@ -19,22 +19,18 @@ pub struct Finding {
     lon: Option<f64>,
     lat: Option<f64>,
     message: String,
+    /// How many faults it stands for.
+    pub(super) count: usize,
 }
 
 impl Finding {
     pub(super) fn new(kind: &'static str, file: &Path, place: Option<LonLat>, message: impl ToString) -> Self {
         let (lon, lat) = place.map(|place| (rounded(place.lon, 7), rounded(place.lat, 7))).unzip();
-        Self { kind, file: file.display().to_string(), lon, lat, message: message.to_string() }
+        Self { kind, file: file.display().to_string(), lon, lat, message: message.to_string(), count: 1 }
     }
 
     pub(super) fn in_mesh(file: &Path, fault: Fault, material: Option<&str>) -> Self {
-        let kind = match fault.defect {
-            Defect::Crack { .. } => "crack",
-            Defect::Flipped { .. } => "flipped",
-            Defect::Empty => "empty",
-            Defect::Index { .. } => "index",
-            Defect::Texture { .. } => "texture",
-        };
+        let kind = kind_of(fault.defect, material);
         let material = material.map_or(String::new(), |material| format!(" ({material})"));
         Self::new(kind, file, Some(fault.place), format_args!("{}{material}", fault.defect))
     }
@@ -45,10 +41,22 @@ impl Finding {
     }
 }
 
+pub(super) fn kind_of(defect: Defect, material: Option<&str>) -> &'static str {
+    match defect {
+        Defect::Crack { .. } => "crack",
+        Defect::Flipped { .. } if material.is_some_and(is_paint) => "flipped_paint",
+        Defect::Flipped { .. } => "flipped",
+        Defect::Empty => "empty",
+        Defect::Index { .. } => "index",
+        Defect::Texture { .. } => "texture",
+    }
+}
+
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let place = self.place().map_or(String::new(), |LonLat { lon, lat }| format!(" at {lon:.7} {lat:.7}"));
-        write!(formatter, "{}: {}{place}: {}", printable(&self.file), self.kind, printable(&self.message))
+        let more = if self.count > 1 { format!(", and {} more of this kind", self.count - 1) } else { String::new() };
+        write!(formatter, "{}: {}{place}: {}{more}", printable(&self.file), self.kind, printable(&self.message))
     }
 }
 

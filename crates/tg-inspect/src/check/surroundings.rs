@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tg_core::bucket::Bucket;
 
-use super::file::file_of;
-use crate::catalogue::{Entry, Kind};
+use crate::catalogue::Entry;
 use crate::objects;
 
 /// The meshes on and around the tiles among `entries`, less the entries themselves. They may lie outside the folder
@@ -22,15 +21,12 @@ pub(super) fn meshes_around(entries: &[Entry]) -> Vec<Entry> {
         let folder = root.map_or_else(|| folder.clone(), |root| root.join(bucket.folder()));
         let file = |extension: &str| folder.join(format!("{bucket}.{extension}"));
         paths.extend([file("btg.gz"), file("btg")].into_iter().find(|tile| tile.is_file()));
-        // A neighbour's faults are found when its own folder is checked.
-        let objects = objects::read(&file("stg")).unwrap_or_default();
-        let airports = objects.iter().filter(|object| object.keyword == "OBJECT");
-        paths.extend(airports.filter_map(|airport| file_of(&file("stg"), airport)));
+        paths.extend(objects::meshes_of(&file("stg")).map(|mesh| mesh.path));
     }
     for name in entries.iter().filter_map(|entry| entry.path.file_name()) {
         paths.remove(&folder.join(name));
     }
-    paths.into_iter().filter_map(Entry::by_name).filter(|entry| entry.kind == Kind::Mesh).collect()
+    paths.into_iter().filter_map(Entry::by_name).collect()
 }
 
 /// The folder of `file`, by a path that shows its last names even if it was given as `.` or `..`.

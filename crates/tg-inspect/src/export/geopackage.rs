@@ -14,6 +14,7 @@ use super::Encoded;
 use crate::catalogue::Entry;
 use crate::content::{Content, in_order};
 use crate::extent::{Span, bounds_of};
+use crate::model::loaded_triangles;
 
 pub(super) fn encode(entries: &[Entry], reporter: &dyn Reporter) -> Encoded {
     let mut package = Package { database: Connection::open_in_memory()?, extents: BTreeMap::new() };
@@ -45,7 +46,7 @@ impl Package {
             }
             Content::Mesh(model) => {
                 for surface in &model.surfaces {
-                    let triangles = surface.triangles.iter().map(|triangle| Shape::Triangle(model.corners(triangle)));
+                    let triangles = loaded_triangles(surface).map(|triangle| Shape::Triangle(model.corners(triangle)));
                     let layer = if is_paint(&surface.material) { "paint" } else { "ground" };
                     self.add(layer, file, triangles.map(|shape| (&*surface.material, shape)))?;
                 }

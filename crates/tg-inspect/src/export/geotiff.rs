@@ -3,7 +3,8 @@
 use std::io::Cursor;
 use std::ops::RangeInclusive;
 
-use tg_core::bucket::Bounds;
+use tg_core::FileError;
+use tg_core::bucket::{Bounds, Bucket};
 use tg_core::geodesy::LonLat;
 use tg_core::grid::{Axis, Grid, VOID, is_void};
 use tg_core::report::Reporter;
@@ -17,35 +18,55 @@ use crate::extent::{Extent, centre_of, turns_towards};
 
 const MAX_PIXELS: usize = 1 << 28;
 
-/// Arc-seconds between the samples of a fit or a mesh.
-const MESH_STEP: u32 = 1;
+/// One file's share, which takes far more memory a pixel while it is sampled.
+const MAX_PIXELS_OF_A_FILE: usize = 1 << 24;
 
 /// Version 1.1.0 with three keys: a geographic model, pixels that are areas, and EPSG 4326.
 const GEO_KEYS: [u16; 16] = [1, 1, 0, 3, 1024, 0, 1, 2, 1025, 0, 1, 1, 2048, 0, 1, 4326];
 
 /// Grids keep their own samples; fits and meshes are sampled. A pixel's centre is its sample.
 pub(super) fn encode(entries: &[Entry], reporter: &dyn Reporter) -> Encoded {
-    let outlines: Vec<_> = in_order(entries, reporter, |entry| {
-        let content = Content::read(entry)?;
-        let steps =
-            if let Content::Grid(grid) = &content { [grid.columns().step, grid.rows().step] } else { [MESH_STEP; 2] };
-        Ok(content.bounds().map(|bounds| (entry, bounds, steps)))
-    })
-    .flatten()
-    .collect();
-    let bounds = outlines.iter().map(|outline| outline.1).collect::<Extent>().bounds().ok_or("there are no heights")?;
-    let steps = [0, 1].map(|axis| outlines.iter().map(|outline| outline.2[axis]).min().unwrap_or(MESH_STEP));
-    let raster = Raster::new(bounds, steps)?;
+    let outlines: Vec<_> = in_order(entries, reporter, outline).flatten().collect();
+    let whole =
+        outlines.iter().map(|outline| outline.bounds).collect::<Extent>().bounds().ok_or("there are no heights")?;
+    let steps = [0, 1].map(|axis| outlines.iter().map(|outline| outline.steps[axis]).min().unwrap_or(1));
+    let raster = Raster::new(whole, steps, MAX_PIXELS)?;
 
     let mut pixels = vec![f32::from(VOID); raster.size()];
     reporter.begin("sampling heights", outlines.len() as u64);
-    let patches = in_order(&outlines, reporter, |&(entry, bounds, _)| Ok(raster.sample(Content::read(entry)?, bounds)));
+    let patches = in_order(&outlines, reporter, |&Outline { entry, bounds, .. }| {
+        Raster::new(bounds, steps, MAX_PIXELS_OF_A_FILE).map_err(|fault| FileError::invalid(&entry.path, fault))?;
+        Ok(raster.sample(Content::read(entry)?, bounds))
+    });
     patches.flatten().for_each(|(pixel, height)| pixels[pixel] = height);
-    if entries.iter().all(|entry| entry.kind == Kind::Grid) {
+    if pixels.iter().all(|&height| is_void(height as i16)) {
+        Err("there are no heights".into())
+    } else if entries.iter().all(|entry| entry.kind == Kind::Grid) {
         raster.encode::<colortype::GrayI16>(&pixels.into_iter().map(|height| height as i16).collect::<Vec<_>>())
     } else {
         raster.encode::<colortype::Gray32Float>(&pixels)
     }
+}
+
+/// Where a file lies, and the arc-seconds between its samples to the east and to the north.
+struct Outline<'a> {
+    entry: &'a Entry,
+    bounds: Bounds,
+    steps: [u32; 2],
+}
+
+fn outline(entry: &Entry) -> Result<Option<Outline<'_>>, FileError> {
+    let content = Content::read(entry)?;
+    let Some(bounds) = content.bounds() else { return Ok(None) };
+    let steps = match &content {
+        Content::Grid(grid) => [grid.columns().step, grid.rows().step],
+        _ => {
+            // One arc-second, and wider towards the poles as buckets are.
+            let bucket = Bucket::containing(centre_of(bounds)).bounds();
+            [((bucket.east - bucket.west) * 4.0).max(1.0) as u32, 1]
+        }
+    };
+    Ok(Some(Outline { entry, bounds, steps }))
 }
 
 struct Raster {
@@ -54,15 +75,15 @@ struct Raster {
 }
 
 impl Raster {
-    fn new(bounds: Bounds, [column_step, row_step]: [u32; 2]) -> Result<Self, String> {
+    fn new(bounds: Bounds, [column_step, row_step]: [u32; 2], limit: usize) -> Result<Self, String> {
         let axis = |low: f64, high: f64, step: u32| {
             let origin = (low * 3600.0).round();
             Axis { origin: origin as i32, step, count: ((high * 3600.0 - origin) / f64::from(step)).round() as u32 + 1 }
         };
         let (columns, rows) = (axis(bounds.west, bounds.east, column_step), axis(bounds.south, bounds.north, row_step));
         let raster = Self { columns, rows };
-        if raster.size() > MAX_PIXELS {
-            return Err(format!("{} by {} pixels are more than the limit of {MAX_PIXELS}", columns.count, rows.count));
+        if raster.size() > limit {
+            return Err(format!("{} by {} pixels are more than the limit of {limit}", columns.count, rows.count));
         }
         Ok(raster)
     }

@@ -55,12 +55,16 @@ impl Canvas {
         });
     }
 
-    /// Paints the shape in hand over what is there.
-    pub(super) fn fill_over(&mut self, colour: Colour, opacity: f32) {
+    /// Paints the shape in hand over what is there. A `strength` above 1 brings out what is thinner than a pixel.
+    pub(super) fn fill_over(&mut self, colour: Colour, strength: f32) {
         self.shape.drain(|column, row, cover| {
-            let cover = cover * opacity;
+            let cover = (cover * strength).min(1.0);
             blend(&mut self.pixels[row * self.width + column], 1.0 - cover, colour, cover);
         });
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.pixels.iter().all(|&[.., cover]| cover == 0.0)
     }
 
     /// The PNG file, with `background` wherever nothing was painted.

@@ -8,9 +8,9 @@ type Patch = ([f64; 2], [f64; 2]);
 const WHOLE: [f64; 2] = [0.0, 1.0];
 const CENTRE_LINE: [f64; 2] = [0.49, 0.51];
 
-/// The seven strokes of a digit that fills the unit square: top, upper right, lower right, bottom, lower left,
-/// upper left and middle.
-const STROKES: [Patch; 7] = [
+/// The strokes of a sign that fills the unit square: top, upper right, lower right, bottom, lower left, upper left,
+/// middle, and the two steps of the leg of an R.
+const STROKES: [Patch; 9] = [
     (WHOLE, [0.86, 1.0]),
     ([0.75, 1.0], [0.5, 1.0]),
     ([0.75, 1.0], [0.0, 0.5]),
@@ -18,6 +18,8 @@ const STROKES: [Patch; 7] = [
     ([0.0, 0.25], [0.0, 0.5]),
     ([0.0, 0.25], [0.5, 1.0]),
     (WHOLE, [0.43, 0.57]),
+    ([0.5, 0.75], [0.2, 0.43]),
+    ([0.75, 1.0], [0.0, 0.23]),
 ];
 
 /// The markings of one material.
@@ -64,7 +66,9 @@ fn mirrored(count: u32, first: f64, width: f64, along: [f64; 2]) -> impl Iterato
 }
 
 fn glyph(sign: char, across: [f64; 2], along: [f64; 2]) -> Option<Vec<Patch>> {
-    const LIT_STROKES: [u8; 14] = [0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F, 0x38, 0x39, 0x77, 0x76];
+    // A bit for each stroke.
+    const LIT_STROKES: [u16; 14] =
+        [0x3F, 0x06, 0x5B, 0x4F, 0x66, 0x6D, 0x7D, 0x07, 0x7F, 0x6F, 0x38, 0x39, 0x1F3, 0x76];
     let lit = LIT_STROKES["0123456789LCRH".find(sign)?];
     let fitted = |ends: [f64; 2], [low, high]: [f64; 2]| ends.map(|end| low + end * (high - low));
     let strokes = (0..).zip(STROKES).filter(|(bit, _)| lit >> bit & 1 == 1);

@@ -16,7 +16,7 @@ use crate::palette::{Colour, look_at_height, look_of};
 /// The radius of a light's glow, in metres.
 const LIGHT_RADIUS: f64 = 2.0;
 
-const MARKING: Colour = Colour::hex(0xF0_F0_EC);
+const MARKING: Colour = Colour::hex(0xF0F0EC);
 
 impl Painter {
     pub(super) fn draw_model(&mut self, model: &Model) {
@@ -60,7 +60,7 @@ impl Painter {
     fn draw_paint(&mut self, model: &Model, pixels: &[Pixel]) {
         for surface in model.surfaces.iter().filter(|surface| is_paint(&surface.material)) {
             surface.triangles.iter().for_each(|triangle| self.canvas.ring(&outline(triangle, pixels), false));
-            self.canvas.fill_over(look_of(&surface.material).colour, 1.0);
+            self.canvas.fill_over(look_of(&surface.material).colour, 2.5);
         }
     }
 

@@ -13,8 +13,8 @@ use crate::extent::centre_of;
 use crate::model::Model;
 use crate::palette::{Colour, look_at_height, look_of};
 
-const VOID: Colour = Colour::hex(0xE6_3C_C8);
-const CLIFF: Colour = Colour::hex(0x78_32_1E);
+const VOID: Colour = Colour::hex(0xE63CC8);
+const CLIFF: Colour = Colour::hex(0x78321E);
 const LEVEL: [f64; 3] = [0.0, 0.0, 1.0];
 
 impl Painter {

@@ -4,43 +4,46 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tg_core::geodesy::{Position, TangentPlane};
 
 use super::Rim;
-use super::weld::{Groups, open_edges};
+use super::weld::{OpenEdge, open_edges};
 
 /// Metres to the right of an edge at which other ground is looked for.
 const PROBE: f64 = 0.05;
 
-/// The indices of the edges that are open and yet not the outline: they have ground just beyond them, or surround a hole.
+/// The indices of the open edges that have ground just beyond them, or surround a missing triangle.
 pub(super) fn inner_edges(rim: &Rim) -> FxHashSet<usize> {
     let open = open_edges([rim].into_iter());
     let Some(first) = open.first() else { return FxHashSet::default() };
     let plane = TangentPlane::new(Position::from_cartesian(first.ends[0]).place);
     let plan: Vec<[[f64; 2]; 2]> = open.iter().map(|edge| edge.ends.map(|end| plane.project(end))).collect();
 
-    let mut loops = Groups::new(2 * rim.edges.len());
-    open.iter().for_each(|edge| loops.join(edge.vertices[0], edge.vertices[1]));
-    let loop_of: Vec<u32> = open.iter().map(|edge| loops.leader(edge.vertices[0])).collect();
-    let holes = holes(&plan, &loop_of);
+    let gaps = missing_triangles(&open, &plan);
     let windings = windings_to_the_right(&plan);
-    (0..open.len()).filter(|&at| windings[at] != 0 || holes.contains(&loop_of[at])).map(|at| open[at].index).collect()
+    (0..open.len()).filter(|&at| windings[at] != 0 || gaps.contains(&at)).map(|at| open[at].index).collect()
 }
 
-/// The loops that run clockwise round a gap too wide for a probe to reach across.
-fn holes(edges: &[[[f64; 2]; 2]], loop_of: &[u32]) -> FxHashSet<u32> {
-    // Twice the area, about a point of the loop since its welded corners do not quite close, and a probe's sweep.
-    let mut sums: FxHashMap<u32, ([f64; 2], f64)> = FxHashMap::default();
-    for (&[from, to], &number) in edges.iter().zip(loop_of) {
-        let (origin, sum) = sums.entry(number).or_insert((from, 0.0));
-        *sum += (from[0] - origin[0]) * (to[1] - origin[1]) - (from[1] - origin[1]) * (to[0] - origin[0]);
-        *sum += PROBE / 2.0 * libm::hypot(to[0] - from[0], to[1] - from[1]);
-    }
-    sums.into_iter().filter(|(_, (_, sum))| *sum < 0.0).map(|(number, _)| number).collect()
+/// The edges of clockwise loops of three. A longer loop may be an enclave, such as a lagoon, which terrain will fill.
+fn missing_triangles(open: &[OpenEdge], plan: &[[[f64; 2]; 2]]) -> FxHashSet<usize> {
+    let leaving: FxHashMap<u32, usize> = open.iter().map(|edge| edge.vertices[0]).zip(0..).collect();
+    let next = |at: usize| leaving.get(&open[at].vertices[1]).copied();
+    let is_gap = |first: usize| {
+        let second = next(first)?;
+        let ([a, b], [_, c]) = (plan[first], plan[second]);
+        let twice_area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+        let longest = [[a, b], [b, c], [c, a]].map(length).into_iter().fold(0.0, f64::max);
+        Some(next(next(second)?)? == first && twice_area < -PROBE * longest)
+    };
+    (0..open.len()).filter(|&at| is_gap(at) == Some(true)).collect()
+}
+
+fn length([from, to]: [[f64; 2]; 2]) -> f64 {
+    libm::hypot(to[0] - from[0], to[1] - from[1])
 }
 
 /// How many times the edges wind round a point just to the right of each.
 fn windings_to_the_right(edges: &[[[f64; 2]; 2]]) -> Vec<i32> {
     let probe = |&[from, to]: &[[f64; 2]; 2]| {
         let (east, north) = (to[0] - from[0], to[1] - from[1]);
-        let scale = PROBE / (east * east + north * north).sqrt().max(f64::EPSILON);
+        let scale = PROBE / length([from, to]).max(f64::EPSILON);
         [(from[0] + to[0]) / 2.0 + north * scale, (from[1] + to[1]) / 2.0 - east * scale]
     };
     let mut probes: Vec<(usize, [f64; 2])> = edges.iter().map(probe).enumerate().collect();

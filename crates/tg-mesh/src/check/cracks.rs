@@ -17,16 +17,20 @@ const ON_BORDER: f64 = 0.022;
 /// Elsewhere an airport stands alone, and its outline is no crack.
 pub fn cracks(models: &[(Option<Bucket>, &Rim)]) -> Vec<Vec<Fault>> {
     let built: FxHashSet<Bucket> = models.iter().filter_map(|&(tile, _)| tile).collect();
+    // An edge that is open in two models goes to the same one, in whatever order they are given.
+    let mut order: Vec<usize> = (0..models.len()).collect();
+    order.sort_by_key(|&model| std::cmp::Reverse(models[model].0));
+    let mut seen = FxHashSet::default();
     let mut found = vec![Vec::new(); models.len()];
-    for own in open_edges(models.iter().map(|&(_, rim)| rim)).chunk_by(|a, b| a.rim == b.rim) {
-        let (tile, rim) = models[own[0].rim];
+    for own in open_edges(order.iter().map(|&model| models[model].1)).chunk_by(|a, b| a.rim == b.rim) {
+        let model = order[own[0].rim];
+        let (tile, rim) = models[model];
         let inner = if tile.is_none() { inner_edges(rim) } else { FxHashSet::default() };
-        let mut seen = FxHashSet::default();
         for edge in own.iter().filter(|edge| seen.insert(edge.vertices)) {
             let place = middle(edge.ends);
             if buckets_around(place).iter().all(|bucket| built.contains(bucket)) || inner.contains(&edge.index) {
                 let length = (edge.ends[1] - edge.ends[0]).length();
-                found[edge.rim].push(Fault { place, defect: Defect::Crack { length } });
+                found[model].push(Fault { place, defect: Defect::Crack { length } });
             }
         }
     }

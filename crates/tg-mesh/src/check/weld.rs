@@ -54,14 +54,14 @@ fn weld(points: &[Vector]) -> Vec<u32> {
 }
 
 /// Numbers that are joined into groups.
-pub(super) struct Groups(Vec<u32>);
+struct Groups(Vec<u32>);
 
 impl Groups {
-    pub(super) fn new(count: usize) -> Self {
+    fn new(count: usize) -> Self {
         Self((0..count as u32).collect())
     }
 
-    pub(super) fn leader(&mut self, mut member: u32) -> u32 {
+    fn leader(&mut self, mut member: u32) -> u32 {
         while self.0[member as usize] != member {
             self.0[member as usize] = self.0[self.0[member as usize] as usize];
             member = self.0[member as usize];
@@ -69,7 +69,7 @@ impl Groups {
         member
     }
 
-    pub(super) fn join(&mut self, one: u32, other: u32) {
+    fn join(&mut self, one: u32, other: u32) {
         let (one, other) = (self.leader(one), self.leader(other));
         self.0[one.max(other) as usize] = one.min(other);
     }

@@ -5,7 +5,7 @@ use tg_core::geodesy::{LonLat, Position, TangentPlane, Vector};
 use tg_mesh::btg::{Corner, Lights, Surface};
 use tg_mesh::check::is_paint;
 
-use crate::model::Model;
+use crate::model::{Model, loaded_triangles};
 use crate::palette::look_at_height;
 
 /// Metres by which paint is raised. FlightGear keeps it on top with a shader, which other programs lack.
@@ -55,7 +55,7 @@ impl Primitive {
         let lift = if is_paint(&surface.material) { PAINT_LIFT } else { 0.0 };
         let mut primitive = Self::default();
         let mut known = FxHashMap::default();
-        for &corner in surface.triangles.as_flattened() {
+        for &corner in loaded_triangles(surface).flatten() {
             let index = *known
                 .entry((corner.vertex, corner.normal, corner.tex_coord))
                 .or_insert_with(|| primitive.add_vertex(model, corner, lift, axes));
