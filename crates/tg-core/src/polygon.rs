@@ -3,6 +3,7 @@
 mod chop;
 mod file;
 mod outline;
+mod parts;
 mod repair;
 mod slice;
 mod spool;

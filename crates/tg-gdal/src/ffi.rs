@@ -95,3 +95,21 @@ pub(crate) fn file_list(dataset: &Dataset) -> Vec<String> {
         names
     }
 }
+
+/// Starts a transaction, if the driver has them. Without one, a database commits each feature on its own.
+pub(crate) fn start_transaction(dataset: &Dataset) -> bool {
+    // SAFETY: the handle lives as long as `dataset`.
+    unsafe {
+        gdal_sys::GDALDatasetTestCapability(dataset.c_dataset(), c"Transactions".as_ptr()) != 0
+            && gdal_sys::GDALDatasetStartTransaction(dataset.c_dataset(), 0) == gdal_sys::OGRErr::OGRERR_NONE
+    }
+}
+
+/// Ends what [`start_transaction`] started.
+pub(crate) fn commit(dataset: &Dataset) -> Result<(), GdalError> {
+    // SAFETY: the handle lives as long as `dataset`.
+    match unsafe { gdal_sys::GDALDatasetCommitTransaction(dataset.c_dataset()) } {
+        gdal_sys::OGRErr::OGRERR_NONE => Ok(()),
+        err => Err(GdalError::OgrError { err, method_name: "GDALDatasetCommitTransaction" }),
+    }
+}

@@ -1,8 +1,10 @@
 //! Rasters and vector sources, through GDAL.
 
+pub mod export;
 mod ffi;
 mod messages;
 pub mod raster;
 mod secrets;
 pub mod toml_file;
 pub mod vector;
+mod wgs84;

@@ -17,12 +17,10 @@ use crate::lattice::Point;
 ///
 /// All points must be within 2^30 steps, over 10 degrees, of `origin`.
 pub(super) fn repair(rings: &Rings, origin: Point) -> Vec<Ring> {
-    if let [ring] = &rings[..] {
-        match convex_turn(ring) {
-            Some(1) => return vec![Ring::through(ring.iter().map(|point| point.lon_lat()))],
-            Some(-1) => return vec![Ring::through(ring.iter().rev().map(|point| point.lon_lat()))],
-            _ => {}
-        }
+    if let [ring] = &rings[..]
+        && let Some(outline) = convex_outline(ring)
+    {
+        return vec![outline];
     }
     let capacity = rings.iter().map(Vec::len).sum();
     let mut overlay = Overlay::<i32>::new_custom(capacity, IntOverlayOptions::keep_all_points(), Solver::default());
@@ -36,15 +34,19 @@ pub(super) fn repair(rings: &Rings, origin: Point) -> Vec<Ring> {
     numbered.map(|(number, ring)| Ring { is_hole: number > 0, ..Ring::through(ring.into_iter().map(place)) }).collect()
 }
 
-/// 1 or -1 if `ring` is a triangle or quadrilateral that turns left, or right, at every corner. Most rings are.
-fn convex_turn(ring: &[Point]) -> Option<i64> {
-    if !matches!(ring.len(), 3 | 4) {
-        return None;
-    }
+/// Most rings are convex triangles or quadrilaterals. Like any other, they start at their least point, so that neither the
+/// start nor the direction of a source's ring shows in the files.
+fn convex_outline(ring: &[Point]) -> Option<Ring> {
+    let count = Some(ring.len()).filter(|count| matches!(count, 3 | 4))?;
     let turn = |corner: usize| {
-        let [a, b, c] = [0, 1, 2].map(|ahead| ring[(corner + ahead) % ring.len()]);
+        let [a, b, c] = [0, 1, 2].map(|ahead| ring[(corner + ahead) % count]);
         ((b.x - a.x) * (c.y - b.y) - (b.y - a.y) * (c.x - b.x)).signum()
     };
-    let first = turn(0);
-    (1..ring.len()).all(|corner| turn(corner) == first).then_some(first)
+    let step = match (0..count).map(turn).sum::<i64>() / count as i64 {
+        1 => 1,
+        -1 => count - 1,
+        _ => return None,
+    };
+    let start = (0..count).min_by_key(|&corner| ring[corner])?;
+    Some(Ring::through((0..count).map(|corner| ring[(start + corner * step) % count].lon_lat())))
 }

@@ -14,8 +14,14 @@ use crate::lattice::Point;
 /// A segment is divided to follow the ground once it is longer than this many widths.
 const LONGEST_SEGMENT_IN_WIDTHS: f64 = 10.0;
 
+/// A shorter segment than this many widths would add only slivers.
+const SHORTEST_SEGMENT_IN_WIDTHS: f64 = 0.05;
+
 /// Metres of line that one repeat of its texture covers.
 const TEXTURE_LENGTH: f64 = 20.0;
+
+/// Places in one repeat at which a segment's texture may start: one every 5 mm.
+const TEXTURE_STEPS: f64 = 4096.0;
 
 /// How the texture of a line is laid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +44,7 @@ pub fn stroke(
     texture: LineTexture,
     area_type: &Arc<str>,
 ) -> Result<impl Iterator<Item = Polygon>, ShapeError> {
-    let places = divided(line, width * LONGEST_SEGMENT_IN_WIDTHS)?;
+    let places = divided(thinned(line, width * SHORTEST_SEGMENT_IN_WIDTHS)?, width * LONGEST_SEGMENT_IN_WIDTHS)?;
     let joints = joint::along(&places, width / 2.0);
     let mut distance = 0.0;
     Ok((1..joints.len()).map(move |end| {
@@ -54,10 +60,19 @@ pub fn stroke(
     }))
 }
 
-/// The line without repeated points, and with its long segments divided. As in TerraGear, the last one stays whole.
-fn divided(line: &[LonLat], longest: f64) -> Result<Vec<LonLat>, ShapeError> {
+/// The line without points that are nearer than `shortest` metres to the one before. Its ends stay where they are.
+fn thinned(line: &[LonLat], shortest: f64) -> Result<Vec<LonLat>, ShapeError> {
     let mut places = line.iter().map(|&place| on_the_map(place)).collect::<Result<Vec<_>, _>>()?;
+    let Some(&end) = places.last() else { return Ok(places) };
+    places.dedup_by(|later, earlier| Edge::shortest(*earlier, *later).length() < shortest);
+    places.truncate((places.len() - 1).max(1));
+    places.push(end);
     places.dedup_by(|later, earlier| coincide(*later, *earlier));
+    Ok(places)
+}
+
+/// The line with its long segments divided. As in TerraGear, the last one stays whole.
+fn divided(places: Vec<LonLat>, longest: f64) -> Result<Vec<LonLat>, ShapeError> {
     let [.., before_last, last] = places[..] else { return Ok(Vec::new()) };
     let edges = places[..places.len() - 1].windows(2).map(|ends| Edge::shortest(ends[0], ends[1]));
     let mut divided = divide(edges, longest)?;
@@ -91,8 +106,11 @@ impl Axis {
         east * sin + north * cos
     }
 
+    /// Digits that could not be seen are dropped, since they would make the files a third larger.
     fn frame(&self, reference: LonLat, width: f64, v0: f64) -> Frame {
-        let heading = self.heading.to_degrees().rem_euclid(360.0);
+        let reference = Point::nearest(reference).lon_lat();
+        let heading = f64::from(self.heading.to_degrees().rem_euclid(360.0) as f32);
+        let v0 = (v0 * TEXTURE_STEPS).round() / TEXTURE_STEPS;
         Frame { reference, width, length: TEXTURE_LENGTH, heading, u: [0.0, 1.0], v: [v0, v0 + 1.0] }
     }
 }

@@ -51,6 +51,10 @@ impl Column {
         }
     }
 
+    pub(super) fn name(&self, layer: &Defn) -> Option<String> {
+        layer.fields().nth(self.field).map(|field| field.name())
+    }
+
     /// Appends the value to `out`. Returns whether there is one.
     pub(super) fn push(&self, feature: &Feature, out: &mut String) -> bool {
         let start = out.len();

@@ -3,6 +3,7 @@
 use gdal::Dataset;
 use gdal::vector::{Layer, LayerAccess, OGRwkbGeometryType};
 
+use super::column::Column;
 use super::query::is_about_columns;
 use super::{Options, Rule, Source};
 
@@ -36,7 +37,7 @@ pub(super) fn passes<'a>(
     let rule_layers = rules.iter().map(|rule| rule.layer.as_deref().map(|name| true_name(dataset, name)).transpose());
     let rule_layers: Vec<Option<String>> = rule_layers.collect::<Result<_, _>>()?;
     let mut passes: Vec<Vec<Reading>> = Vec::new();
-    for (layer_number, layer_name) in (0..).zip(layer_names(source, dataset, &rule_layers, options)?) {
+    for (layer_number, layer_name) in (0..).zip(layer_names(source, dataset, rules, &rule_layers, options)?) {
         let applies = |&rule: &usize| rule_layers[rule].as_ref().is_none_or(|name| *name == layer_name);
         let groups = grouped((0..rules.len()).filter(applies).collect(), rules, is_database);
         for (turn, (filter, rules)) in groups.into_iter().enumerate() {
@@ -62,6 +63,7 @@ fn true_name(dataset: &Dataset, name: &str) -> Result<String, String> {
 fn layer_names(
     source: &Source,
     dataset: &Dataset,
+    rules: &[Rule],
     rule_layers: &[Option<String>],
     options: &Options,
 ) -> Result<Vec<String>, String> {
@@ -69,7 +71,7 @@ fn layer_names(
         options.layers.iter().map(|name| true_name(dataset, name)).collect::<Result<_, _>>()?;
     if names.is_empty() {
         if rule_layers.contains(&None) {
-            names.extend(dataset.layers().filter(has_geometry).map(|layer| layer.name()));
+            names = latest_edition(dataset.layers().filter(has_geometry).collect(), rules);
             if names.is_empty() {
                 return Err("it has no layer with geometry".into());
             }
@@ -87,6 +89,25 @@ fn layer_names(
 
 fn has_geometry(layer: &Layer) -> bool {
     layer.defn().geometry_type() != OGRwkbGeometryType::wkbNone
+}
+
+/// The names of the layers whose wildcard column has the latest year, or of all if the rules have no such column.
+///
+/// CORINE comes as one file with the cover of two years and the changes between them, which must not be laid together.
+fn latest_edition(layers: Vec<Layer>, rules: &[Rule]) -> Vec<String> {
+    let mut columns = rules.iter().filter(|rule| rule.layer.is_none()).flat_map(|rule| rule.conditions.keys());
+    let wildcard = columns.find(|name| name.contains(['*', '?']));
+    let year = |layer: &Layer| {
+        let name = Column::find(layer.defn(), wildcard?).ok()?.name(layer.defn())?;
+        let number: u32 = name.rsplit(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()?;
+        Some(match number {
+            0..80 => number + 2000,
+            80..100 => number + 1900,
+            _ => number,
+        })
+    };
+    let latest = layers.iter().filter_map(year).max();
+    layers.iter().filter(|layer| year(layer) == latest).map(Layer::name).collect()
 }
 
 /// The rules that can share one reading, with the filter that the driver is to apply for them.

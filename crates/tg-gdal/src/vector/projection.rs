@@ -1,10 +1,10 @@
 //! From a layer's coordinates to WGS84.
 
-use gdal::errors::GdalError;
 use gdal::spatial_ref::{AxisMappingStrategy, CoordTransform, SpatialRef};
 use geo::{BoundingRect, Coord, LineString, Rect};
 
 use crate::messages::Messages;
+use crate::wgs84::{is_wgs84, wgs84};
 
 /// An edge that is straight in a projection is halved until it spans no more than this many degrees of longitude.
 /// That is every edge near a pole, and hardly any elsewhere.
@@ -65,22 +65,6 @@ impl Projection {
         let margin = (tight.max() - tight.min()) / 20.0;
         Some(Rect::new(tight.min() - margin, tight.max() + margin))
     }
-}
-
-/// Longitude and latitude, in that order.
-pub(crate) fn wgs84() -> Result<SpatialRef, GdalError> {
-    let mut system = SpatialRef::from_epsg(4326)?;
-    system.set_axis_mapping_strategy(AxisMappingStrategy::TraditionalGisOrder);
-    Ok(system)
-}
-
-fn is_wgs84(system: &SpatialRef) -> bool {
-    let value = |node: &str, child: usize| system.get_attr_value(node, child).ok().flatten().unwrap_or_default();
-    system.is_geographic()
-        && !system.is_derived_geographic()
-        && value("DATUM", 0) == "WGS_1984"
-        && value("PRIMEM", 1) == "0"
-        && (system.angular_units() - 1.0_f64.to_radians()).abs() < 1e-14
 }
 
 fn transformed(transform: &CoordTransform, points: &[Coord]) -> Option<Vec<Coord>> {

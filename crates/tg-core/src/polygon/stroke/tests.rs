@@ -71,6 +71,9 @@ fn sharp_bends_in_a_wide_line_leave_no_gap_and_no_spike() {
         if round % 5 == 0 {
             line[3] = line[1];
         }
+        if line.windows(2).any(|ends| (ends[0][0] - ends[1][0]).hypot(ends[0][1] - ends[1][1]) < 1.01) {
+            continue;
+        }
         let shapes = Drawing::new(ELBA, &line, 20.0).shapes();
         let centre = LineString::from(line.clone());
         for shape in &shapes {
@@ -100,6 +103,14 @@ fn the_texture_runs_on_through_each_joint() {
             assert!((u + 0.5).abs() < 1e-3 && (repeats - repeats.round()).abs() < 1e-3, "{joint}: {u} {v}");
         }
     }
+}
+
+#[test]
+fn crowded_points_are_dropped_but_the_ends_stay() {
+    let drawing = Drawing::new(ELBA, &[[0.0, 0.0], [0.1, 0.3], [30.0, 0.0], [59.8, 0.3], [60.0, 0.0]], 10.0);
+    assert_eq!(drawing.polygons.len(), 2);
+    assert!((drawing.area() - 602.0).abs() < 0.01);
+    assert!((Drawing::new(ELBA, &[[0.0, 0.0], [0.1, 0.0]], 10.0).area() - 3.0).abs() < 0.01);
 }
 
 #[test]
