@@ -44,7 +44,7 @@ fn gdalchop(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     let written = if buckets.is_empty() {
         mosaic.chop_all(&work_dir, policy, console)
     } else {
-        // Where a dataset is missing, a void grid would hide that from the later steps.
+        // Where a dataset is missing, a void grid would hide that from later steps.
         policy.writes_void_grids = console.failures() == 0;
         mosaic.chop(&buckets, &work_dir, policy, console)
     };

@@ -37,40 +37,69 @@ pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
 
 /// Like [`read`], for a kind of file that never holds more than `limit` bytes.
 pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
-    let too_large = || FileError::invalid(path, format!("holds more than the limit of {limit} bytes"));
+    let stored = read_stored(path, limit)?;
+    if !stored.starts_with(&MAGIC) {
+        return Ok(stored);
+    }
+    let stated = stored.last_chunk().map_or(0, |&size| u32::from_le_bytes(size));
+    let mut bytes = vec![0; if u64::from(stated) <= limit.min(MAX_TRUSTED_BYTES) { stated as usize } else { 0 }];
+    if unpack_exactly(&stored, &mut bytes) { Ok(bytes) } else { unpack_stream(path, &stored, limit) }
+}
+
+/// Like [`read`], into a buffer. Says whether the file has just that size.
+pub(crate) fn read_exactly(path: &Path, bytes: &mut [u8]) -> Result<bool, FileError> {
+    let size = bytes.len() as u64;
+    let mut file = File::open(path).map_err(|error| FileError::read(path, error))?;
+    if file.metadata().is_ok_and(|file| file.len() == size) {
+        return file.read_exact(bytes).map(|()| true).map_err(|error| FileError::read(path, error));
+    }
+    let stored = read_stored(path, 2 * size)?;
+    if unpack_exactly(&stored, bytes) {
+        return Ok(true);
+    }
+    let unpacked = unpack_stream(path, &stored, size)?;
+    Ok(unpacked.len() == bytes.len() && unpacked.as_slice().read_exact(bytes).is_ok())
+}
+
+fn read_stored(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let file = File::open(path).map_err(|error| FileError::read(path, error))?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     if size > limit {
-        return Err(too_large());
+        return Err(too_large(path, limit));
     }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
+    let mut bytes = Vec::with_capacity(size.min(MAX_TRUSTED_BYTES) as usize + 1);
     file.take(limit + 1).read_to_end(&mut bytes).map_err(|error| FileError::read(path, error))?;
-    if bytes.starts_with(&MAGIC) {
-        bytes =
-            unpack_whole(&bytes, limit).map_or_else(|| unpack_stream(&bytes, limit), Ok).map_err(
-                |error| match error.kind() {
-                    io::ErrorKind::OutOfMemory => FileError::read(path, error),
-                    _ => FileError::invalid(path, format!("the gzip data is cut short or damaged ({error})")),
-                },
-            )?;
-    }
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    if bytes.len() as u64 > limit { Err(too_large(path, limit)) } else { Ok(bytes) }
 }
 
-/// Unpacks a sound file whose last trailer describes its first member, as it does when there is only one.
-fn unpack_whole(packed: &[u8], limit: u64) -> Option<Vec<u8>> {
-    let (rest, size) = packed.split_last_chunk()?;
-    let (checksum, size) = (u32::from_le_bytes(*rest.last_chunk()?), u32::from_le_bytes(*size));
-    let mut bytes = (u64::from(size) <= limit.min(MAX_TRUSTED_BYTES)).then(|| vec![0; size as usize])?;
-    let length = Decompressor::new().gzip_decompress(packed, &mut bytes).ok()?;
-    (length == bytes.len() && libdeflater::crc32(&bytes) == checksum).then_some(bytes)
+/// Whether a sound first member filled `bytes`, and the last trailer describes it, as it does when there is no other.
+fn unpack_exactly(packed: &[u8], bytes: &mut [u8]) -> bool {
+    Decompressor::new().gzip_decompress(packed, bytes) == Ok(bytes.len())
+        && packed.ends_with([checksum(bytes), bytes.len() as u32].map(u32::to_le_bytes).as_flattened())
 }
 
-/// Stops one byte past `limit`.
-fn unpack_stream(packed: &[u8], limit: u64) -> io::Result<Vec<u8>> {
+/// Whether a bare deflate stream, as in a zip archive, filled `bytes`.
+pub(crate) fn inflate_exactly(packed: &[u8], bytes: &mut [u8]) -> bool {
+    Decompressor::new().deflate_decompress(packed, bytes) == Ok(bytes.len())
+}
+
+/// The CRC-32 that gzip and zip keep.
+pub(crate) fn checksum(bytes: &[u8]) -> u32 {
+    libdeflater::crc32(bytes)
+}
+
+fn unpack_stream(path: &Path, packed: &[u8], limit: u64) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
-    MultiGzDecoder::new(packed).take(limit + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    match MultiGzDecoder::new(packed).take(limit + 1).read_to_end(&mut bytes) {
+        Ok(length) if length as u64 > limit => Err(too_large(path, limit)),
+        Ok(_) => Ok(bytes),
+        Err(error) if error.kind() == io::ErrorKind::OutOfMemory => Err(FileError::read(path, error)),
+        Err(error) => Err(FileError::invalid(path, format!("the gzip data is cut short or damaged ({error})"))),
+    }
+}
+
+fn too_large(path: &Path, limit: u64) -> FileError {
+    FileError::invalid(path, format!("holds more than the limit of {limit} bytes"))
 }
 
 /// How many bytes a file says that it holds: its length, or if it is gzipped the size in its trailer.

@@ -36,9 +36,9 @@ impl Agenda {
             if triangle.error > self.max_error || nodes < self.min_nodes {
                 self.pressing.push(index, urgency(triangle));
             }
-            let weighted = weighted_error(triangle);
-            if (weighted > self.max_error) & (triangle.error <= self.max_error) {
-                self.broad.push(index, weighted.to_bits());
+            if breadth(triangle) > 1.0 && triangle.error <= self.max_error && weighted_error(triangle) > self.max_error
+            {
+                self.broad.push(index, weighted_error(triangle).to_bits());
             }
         }
     }
@@ -60,6 +60,10 @@ fn urgency(triangle: &Triangle) -> u32 {
     if triangle.error > 0.0 { triangle.error.to_bits() } else { double_area(triangle.corners) as u32 }
 }
 
+fn breadth(triangle: &Triangle) -> f32 {
+    double_area(triangle.corners) as f32 * (0.5 / BROAD_SAMPLES)
+}
+
 fn weighted_error(triangle: &Triangle) -> f32 {
-    triangle.error * (double_area(triangle.corners) as f32 * (0.5 / BROAD_SAMPLES)).sqrt()
+    triangle.error * breadth(triangle).sqrt()
 }

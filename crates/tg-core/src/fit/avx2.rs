@@ -35,8 +35,8 @@ fn worst(field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
     let (mut worst_errors, mut worst_samples) = (_mm256_setzero_si256(), _mm256_setzero_si256());
     for span in spans(corners) {
         let mut surface = _mm256_add_epi32(_mm256_set1_epi32(plane.at_start(span) as i32), rise_by_lane);
-        let (mut row, column) = (span.start, &field.heights[span.column * field.rows..]);
-        while let Some(&[a, b, c, d, e, f, g, h]) = column.get(row..row + LANES) {
+        let mut row = span.start;
+        while let Some(&[a, b, c, d, e, f, g, h]) = field.run::<LANES>(span.column, row) {
             let heights = _mm256_setr_epi32(a, b, c, d, e, f, g, h);
             let is_inside = _mm256_cmpgt_epi32(_mm256_set1_epi32((span.end - row) as i32), lanes);
             let counts = _mm256_andnot_si256(_mm256_cmpeq_epi32(heights, _mm256_set1_epi32(NO_DATA)), is_inside);

@@ -13,7 +13,7 @@ const PADDING: usize = 16;
 // These limits keep the circle test, the edge walk and the scaled errors within 64 bits.
 const MAX_SIDE: usize = u16::MAX as usize;
 const MAX_SAMPLES: usize = 1 << 26;
-const MAX_HEIGHT: u32 = 1 << 24;
+const MAX_HEIGHT: i32 = 1 << 24;
 
 /// A column and a row of a field. Samples sort by column, then by row.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -88,19 +88,29 @@ pub struct Field {
 impl Field {
     /// A field whose height at a column and row is `heights[column * rows + row]`.
     pub fn new(columns: usize, rows: usize, heights: &[i32]) -> Result<Self, FieldError> {
-        match heights.iter().find(|height| height.unsigned_abs() > MAX_HEIGHT) {
-            Some(&height) => Err(FieldError::Height(height)),
-            None => Self::collect(columns, rows, heights.iter().copied()),
+        let (low, high) =
+            heights.iter().fold((MAX_HEIGHT, -MAX_HEIGHT), |(low, high), &height| (low.min(height), high.max(height)));
+        match [low, high].into_iter().find(|height| !(-MAX_HEIGHT..=MAX_HEIGHT).contains(height)) {
+            Some(height) => Err(FieldError::Height(height)),
+            None => Self::collect([columns, rows], heights.iter().copied(), high - low),
         }
     }
 
     /// The heights of a grid. Its voids are left out of any fit.
     pub(super) fn of_grid(grid: &Grid) -> Result<Self, FieldError> {
+        let (low, high) = grid.heights().iter().fold((i16::MAX, i16::MIN), |(low, high), &height| {
+            (low.min(if is_void(height) { i16::MAX } else { height }), high.max(height))
+        });
         let heights = grid.heights().iter().map(|&height| if is_void(height) { NO_DATA } else { height.into() });
-        Self::collect(grid.columns().count as usize, grid.rows().count as usize, heights)
+        let size = [grid.columns(), grid.rows()].map(|axis| axis.count as usize);
+        Self::collect(size, heights, i32::from(high) - i32::from(low))
     }
 
-    fn collect(columns: usize, rows: usize, source: impl ExactSizeIterator<Item = i32>) -> Result<Self, FieldError> {
+    fn collect(
+        [columns, rows]: [usize; 2],
+        source: impl ExactSizeIterator<Item = i32>,
+        relief: i32,
+    ) -> Result<Self, FieldError> {
         let samples = source.len();
         let sides = 2..=MAX_SIDE;
         if !(sides.contains(&columns) && sides.contains(&rows) && columns * rows == samples && samples <= MAX_SAMPLES) {
@@ -108,11 +118,17 @@ impl Field {
         }
         let mut heights = Vec::with_capacity(samples + PADDING);
         heights.extend(source);
-        let (low, high) = heights.iter().fold((i32::MAX, i32::MIN), |(low, high), &height| {
-            (low.min(if height == NO_DATA { i32::MAX } else { height }), high.max(height))
-        });
         heights.extend([NO_DATA; PADDING]);
-        Ok(Self { columns, rows, heights, relief: (i64::from(high) - i64::from(low)).max(0) })
+        Ok(Self { columns, rows, heights, relief: relief.max(0).into() })
+    }
+
+    /// The heights of a column from `row` on. They run on into the next column, or the padding.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn run<const LENGTH: usize>(&self, column: usize, row: usize) -> Option<&[i32; LENGTH]> {
+        // The cast shows the compiler that the sum cannot overflow, which saves a check.
+        let start = (column * self.rows + row) as u32 as usize;
+        self.heights.get(start..start + LENGTH)?.first_chunk()
     }
 
     pub(super) fn height(&self, sample: Sample) -> i32 {

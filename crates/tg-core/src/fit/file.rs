@@ -1,6 +1,5 @@
 //! The `.fit.gz` file: a count, then the longitude, latitude and height of each node.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::{Field, Fit, Goal, Sample};
@@ -36,40 +35,44 @@ pub fn fit_file(grid_path: &Path, goal: Goal) -> Result<usize, FileError> {
 }
 
 fn encode(grid: &Grid, field: &Field, nodes: &[Sample]) -> Vec<u8> {
-    let (mut longitudes, mut latitudes) = (Labels::new(grid.columns()), Labels::new(grid.rows()));
+    let (longitudes, latitudes) = (Labels::of(grid.columns()), Labels::of(grid.rows()));
     let mut bytes = format!("{}\n", nodes.len()).into_bytes();
     bytes.reserve(36 * nodes.len());
     for &node in nodes {
-        bytes.extend_from_slice(longitudes.of(node.column()));
-        bytes.extend_from_slice(latitudes.of(node.row()));
+        bytes.extend_from_slice(longitudes.get(node.column()));
+        bytes.extend_from_slice(latitudes.get(node.row()));
         bytes.extend_from_slice(itoa::Buffer::new().format(field.height(node)).as_bytes());
         bytes.extend_from_slice(b".00\n");
     }
     bytes
 }
 
-/// The coordinates along an axis as text, each made when it is first needed.
+/// The coordinates along an axis as text: signed, with 8 decimals and a space. Integers print much faster than floats.
 struct Labels {
-    axis: Axis,
-    texts: Vec<Vec<u8>>,
+    text: Vec<u8>,
+    starts: Vec<usize>,
 }
 
 impl Labels {
-    fn new(axis: Axis) -> Self {
-        Self { axis, texts: vec![Vec::new(); axis.count as usize] }
+    fn of(axis: Axis) -> Self {
+        const ONE: u64 = 100_000_000;
+        let (mut text, mut starts, mut digits) = (Vec::new(), vec![0], itoa::Buffer::new());
+        for index in 0..axis.count {
+            let seconds = i64::from(axis.origin) + i64::from(index) * i64::from(axis.step);
+            let (degrees, rest) = (seconds.unsigned_abs() / 3600, seconds.unsigned_abs() % 3600);
+            text.push(if seconds < 0 { b'-' } else { b'+' });
+            text.extend_from_slice(digits.format(degrees).as_bytes());
+            text.push(b'.');
+            // The 1 in front keeps the leading zeros.
+            text.extend_from_slice(&digits.format(ONE + (rest * ONE + 1800) / 3600).as_bytes()[1..]);
+            text.push(b' ');
+            starts.push(text.len());
+        }
+        Self { text, starts }
     }
 
-    /// Signed, with 8 decimals and a space. Integers print much faster than floats.
-    fn of(&mut self, index: usize) -> &[u8] {
-        let text = &mut self.texts[index];
-        if text.is_empty() {
-            let seconds = i64::from(self.axis.origin) + index as i64 * i64::from(self.axis.step);
-            let (sign, seconds) = (if seconds < 0 { '-' } else { '+' }, seconds.unsigned_abs());
-            text.reserve(16);
-            // Writing to memory cannot fail.
-            let _ = write!(text, "{sign}{}.{:08} ", seconds / 3600, (seconds % 3600 * 100_000_000 + 1800) / 3600);
-        }
-        text
+    fn get(&self, index: usize) -> &[u8] {
+        &self.text[self.starts[index]..self.starts[index + 1]]
     }
 }
 

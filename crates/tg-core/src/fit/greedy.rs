@@ -17,7 +17,7 @@ pub struct Fit<'a> {
 impl<'a> Fit<'a> {
     /// Fits `field`, starting from its outline and the `required` samples.
     pub fn new(field: &'a Field, goal: Goal, required: &[Sample]) -> Self {
-        Self::with_scanner(field, goal, required, Scanner::detect())
+        Self::with_scanner(field, goal, required, Scanner::available().next().unwrap_or(Scanner::Scalar))
     }
 
     pub(super) fn with_scanner(field: &'a Field, goal: Goal, required: &[Sample], scanner: Scanner) -> Self {

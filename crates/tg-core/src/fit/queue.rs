@@ -5,8 +5,11 @@
 
 use std::collections::BinaryHeap;
 
-/// Priorities are the bits of an `f32`, so this makes 32 bins for each doubling.
-const BIN_SHIFT: u32 = 18;
+/// Priorities are the bits of an `f32`, so this makes 16 bins for each doubling.
+const BIN_SHIFT: u32 = 19;
+
+/// Spares a bin its first few doublings.
+const FIRST_CAPACITY: usize = 64;
 
 /// A priority in the upper half and a triangle in the lower, which so breaks ties.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,7 +39,12 @@ impl Queue {
     pub(super) fn push(&mut self, triangle: u32, priority: u32) {
         let entry = Entry(u64::from(priority) << 32 | u64::from(triangle));
         match self.bins.get_mut((priority >> BIN_SHIFT).saturating_sub(self.first_bin) as usize) {
-            Some(bin) => bin.push(entry),
+            Some(bin) => {
+                if bin.is_empty() {
+                    bin.reserve(FIRST_CAPACITY);
+                }
+                bin.push(entry);
+            }
             None => self.leaders.push(entry),
         }
     }

@@ -2,6 +2,8 @@
 
 use super::field::{Field, NO_DATA, Sample, double_area};
 use super::spans::{Span, spans};
+#[cfg(target_arch = "x86_64")]
+use super::{avx2::Avx2, avx512::Avx512};
 
 /// The plane through a triangle's corners. Its heights are multiplied by `scale`, which makes them whole numbers.
 #[derive(Clone, Copy)]
@@ -36,27 +38,35 @@ impl Plane {
 pub(super) enum Scanner {
     Scalar,
     #[cfg(target_arch = "x86_64")]
-    Avx2(super::avx2::Avx2),
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
 }
 
 impl Scanner {
-    /// The fastest that this processor has.
-    pub(super) fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = super::avx2::Avx2::detect() {
-            return Self::Avx2(avx2);
-        }
-        Self::Scalar
+    /// Those that this processor has, fastest first.
+    pub(super) fn available() -> impl Iterator<Item = Self> {
+        let scanners = [
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Self::Avx2),
+            Some(Self::Scalar),
+        ];
+        scanners.into_iter().flatten()
     }
 
     /// The greatest error in a triangle, and the first sample that has it. With no error, the sample means nothing.
     #[inline]
     pub(super) fn worst(self, field: &Field, corners: [Sample; 3]) -> (f32, Sample) {
         let plane = Plane::through(field, corners);
-        let (scaled_error, sample) = match self {
+        let fits_lanes = plane.scale * field.relief <= i32::MAX.into();
+        let (scaled_error, sample) = match if fits_lanes { self } else { Self::Scalar } {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(avx2) if plane.scale * field.relief <= i32::MAX.into() => avx2.worst(field, corners, &plane),
-            _ => worst_by_scalars(field, corners, &plane),
+            Self::Avx512(avx512) => avx512.worst(field, corners, &plane),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(avx2) => avx2.worst(field, corners, &plane),
+            Self::Scalar => worst_by_scalars(field, corners, &plane),
         };
         ((scaled_error as f64 / plane.scale as f64) as f32, sample)
     }

@@ -10,7 +10,7 @@ use crate::grid::{Axis, Grid, VOID};
 
 /// Slopes with noise. A third of the fields have voids, some of them nearly everywhere.
 fn random_field(random: &mut fastrand::Rng) -> Field {
-    let (columns, rows) = (random.u32(2..28), random.u32(2..28));
+    let (columns, rows) = (random.u32(2..20), random.u32(2..44));
     let (noise, slope) = (random.choice([1, 3, 200, 9000]).unwrap(), random.i16(0..9));
     let voids = random.choice([0.0, 0.0, 0.0, 0.0, 0.4, 0.97]).unwrap();
     let height = |at: u32| if random.f64() < voids { VOID } else { random.i16(0..noise) - slope * (at / rows) as i16 };
@@ -47,15 +47,16 @@ fn assert_delaunay(field: &Field, fit: &Fit) {
 }
 
 #[test]
-fn a_fit_is_a_delaunay_surface_within_the_error_with_either_scanner() {
+fn a_fit_is_a_delaunay_surface_within_the_error_with_every_scanner() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..400 {
         let field = random_field(&mut random);
         let goal = Goal::new(random.usize(0..60), usize::MAX, random.choice([0.0, 0.5, 2.0, 70.0]).unwrap());
         let required: Vec<_> = (0..4).map(|_| Sample::new(random.u16(0..28), random.u16(0..28))).collect();
         let fit = Fit::new(&field, goal, &required);
-        let scalar = Fit::with_scanner(&field, goal, &required, Scanner::Scalar);
-        assert!(fit.nodes() == scalar.nodes() && fit.triangles().eq(scalar.triangles()));
+        for other in Scanner::available().map(|scanner| Fit::with_scanner(&field, goal, &required, scanner)) {
+            assert!(fit.nodes() == other.nodes() && fit.triangles().eq(other.triangles()));
+        }
         if fit.nodes().is_empty() {
             let data: Vec<_> = field.data().collect();
             assert!(data.windows(3).all(|three| double_area([three[0], three[1], three[2]]) == 0));

@@ -1,7 +1,7 @@
 //! Several sources of heights, stitched into one grid for each bucket.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -59,7 +59,7 @@ impl Mosaic {
 
     /// The files that reach `bucket`, in their order. With its [`axes`](Self::axes), they decide its grid.
     pub fn files_of(&self, bucket: Bucket) -> impl Iterator<Item = &Path> {
-        self.sources_at(bucket, [0.0; 2]).map(|index| self.sources[index].path())
+        self.sources_at(bucket, [0.0; 2]).flat_map(|index| self.sources[index].files()).map(PathBuf::as_path)
     }
 
     /// The columns and rows of the grid of `bucket`: the longest steps that divide it and pass no source's pixel.

@@ -1,6 +1,6 @@
 //! What a [`Mosaic`](super::Mosaic) needs from a file of heights.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::Grid;
 use crate::FileError;
@@ -8,8 +8,8 @@ use crate::bucket::Bounds;
 
 /// A file of heights whose place is known, and whose content is not in memory.
 pub trait Source: Send + Sync {
-    /// The file, as the user named it.
-    fn path(&self) -> &Path;
+    /// The file as the user named it, and any others that it is made of.
+    fn files(&self) -> &[PathBuf];
 
     /// A box around all its heights. It may pass longitude 180 or -180, by up to a turn.
     fn bounds(&self) -> Bounds;

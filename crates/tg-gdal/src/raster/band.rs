@@ -2,7 +2,7 @@
 
 use gdal::Dataset;
 use gdal::errors::Result;
-use gdal::raster::RasterBand;
+use gdal::raster::{GdalDataType, GdalType, RasterBand};
 use tg_core::grid::{VOID, is_void};
 
 /// A rectangle of pixels.
@@ -17,6 +17,7 @@ pub(super) struct Band {
     no_data: f32,
     metres_per_value: f32,
     metres_at_zero: f32,
+    is_whole_metres: bool,
     is_masked: bool,
 }
 
@@ -24,37 +25,51 @@ impl Band {
     pub(super) fn of(dataset: &Dataset) -> Result<Self> {
         let band = dataset.rasterband(1)?;
         let unit = metres_in(&band.unit());
+        let (scale, offset) = (band.scale().unwrap_or(1.0) * unit, band.offset().unwrap_or(0.0) * unit);
         Ok(Self {
             no_data: band.no_data_value().map_or(f32::NAN, |value| value as f32),
-            metres_per_value: (band.scale().unwrap_or(1.0) * unit) as f32,
-            metres_at_zero: (band.offset().unwrap_or(0.0) * unit) as f32,
+            metres_per_value: scale as f32,
+            metres_at_zero: offset as f32,
+            is_whole_metres: band.band_type() == GdalDataType::Int16 && (scale, offset) == (1.0, 0.0),
             is_masked: band.mask_flags().is_ok_and(|flags| flags.is_per_dataset()),
         })
     }
 
-    /// The values in `window`, row by row. Those that a mask hides are NaN.
-    pub(super) fn read(&self, dataset: &Dataset, window: Window) -> Result<Vec<f32>> {
+    /// The heights in `window`, row by row. No-data, NaN, masked pixels and whatever a grid cannot hold are void.
+    pub(super) fn read(&self, dataset: &Dataset, window: Window) -> Result<Vec<i16>> {
         let band = dataset.rasterband(1)?;
-        let mut values = read_window(&band, window)?;
+        let mut heights = if self.is_whole_metres {
+            let no_data = if f32::from(self.no_data as i16) == self.no_data { self.no_data as i16 } else { VOID };
+            read_window::<i16>(&band, window)?.into_iter().map(|value| checked(value, value == no_data)).collect()
+        } else {
+            read_window::<f32>(&band, window)?.iter().map(|&value| self.height(value)).collect::<Vec<_>>()
+        };
         if self.is_masked {
-            for (value, shown) in values.iter_mut().zip(read_window(&band.open_mask_band()?, window)?) {
-                *value = if shown == 0.0 { f32::NAN } else { *value };
+            for (height, shown) in heights.iter_mut().zip(read_window::<u8>(&band.open_mask_band()?, window)?) {
+                *height = checked(*height, shown == 0);
             }
         }
-        Ok(values)
+        Ok(heights)
     }
 
-    /// Rounds half away from zero. No-data, NaN and whatever a grid cannot hold are void.
-    #[inline]
-    pub(super) fn height(&self, value: f32) -> i16 {
+    /// Rounds half away from zero, as GDAL does. Unlike `round` and `as`, these steps can be done in vectors.
+    fn height(&self, value: f32) -> i16 {
+        /// Adding this rounds a small number half to even, and leaves it in the lowest bits.
+        const ROUNDER: f32 = 12_582_912.0;
         let metres = value * self.metres_per_value + self.metres_at_zero;
-        let rounded = (metres + 0.5_f32.copysign(metres)) as i16;
-        // 32767 is a common mark for no data, and higher values end up there.
-        if value == self.no_data || metres.is_nan() || is_void(rounded) || rounded == i16::MAX { VOID } else { rounded }
+        let rounded = metres.abs() + ROUNDER;
+        let size = (rounded.to_bits() as i16).wrapping_add((metres.abs() - (rounded - ROUNDER) == 0.5).into());
+        let fits = metres.abs() < 32_767.0;
+        checked(if metres < 0.0 { size.wrapping_neg() } else { size }, !fits | (value == self.no_data))
     }
 }
 
-fn read_window(band: &RasterBand, Window { corner, size }: Window) -> Result<Vec<f32>> {
+/// 32767 is a common mark for no data, declared or not.
+fn checked(height: i16, is_missing: bool) -> i16 {
+    if is_missing | is_void(height) | (height == i16::MAX) { VOID } else { height }
+}
+
+fn read_window<T: Copy + GdalType>(band: &RasterBand, Window { corner, size }: Window) -> Result<Vec<T>> {
     let buffer = band.read_as((corner[0] as isize, corner[1] as isize), size.into(), size.into(), None)?;
     Ok(buffer.into_shape_and_vec().1)
 }

@@ -1,10 +1,10 @@
 //! Opening datasets, also inside zip and gzip files.
 
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 
-use gdal::errors::GdalError;
 use gdal::{Dataset, DatasetOptions, GdalOpenFlags, Metadata};
+
+use crate::messages::Messages;
 
 /// GDAL opens these as rasters, but in an archive of elevation they are previews, masks or overviews.
 const NOT_HEIGHTS: [&str; 7] = ["png", "jpg", "jpeg", "pdf", "ovr", "msk", "num"];
@@ -14,17 +14,10 @@ pub(super) fn has_extension(path: &Path, wanted: &str) -> bool {
 }
 
 /// Opens a raster by the name that GDAL knows it under.
-pub(super) fn dataset(name: &Path) -> Result<Dataset, String> {
-    static SET_UP: Once = Once::new();
-    SET_UP.call_once(|| {
-        // Faults come back as errors, to be reported once.
-        gdal::config::set_error_handler(|_, _, _| {});
-        // Otherwise GDAL leaves a file beside a gzipped source. Only a zero byte can make this fail.
-        let _ = gdal::config::set_config_option("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
-    });
+pub(super) fn dataset(name: &Path, messages: &Messages) -> Result<Dataset, String> {
     let open_flags = GdalOpenFlags::GDAL_OF_RASTER | GdalOpenFlags::GDAL_OF_VERBOSE_ERROR;
-    let dataset = Dataset::open_ex(name, DatasetOptions { open_flags, ..Default::default() })
-        .map_err(|error| format!("cannot open: {}", cause(&error)))?;
+    let opened = Dataset::open_ex(name, DatasetOptions { open_flags, ..Default::default() });
+    let dataset = messages.checked(opened).map_err(|fault| format!("cannot open: {fault}"))?;
     match (dataset.raster_count(), dataset.metadata_item("SUBDATASET_1_NAME", "SUBDATASETS")) {
         (0, Some(first)) => Err(several(first)),
         (0, None) => Err("holds no raster".into()),
@@ -33,10 +26,14 @@ pub(super) fn dataset(name: &Path) -> Result<Dataset, String> {
 }
 
 /// The raster that `path` is or holds, with the name that opens it again.
-pub(super) fn find(path: &Path) -> Result<(PathBuf, Dataset), String> {
-    let named = |name: PathBuf| dataset(&name).map(|dataset| (name, dataset));
+pub(super) fn find(path: &Path, messages: &Messages) -> Result<(PathBuf, Dataset), String> {
+    let named = |name: PathBuf| dataset(&name, messages).map(|dataset| (name, dataset));
     match named(path.to_owned()) {
-        Err(_) if path.is_file() && has_extension(path, "gz") => named(format!("/vsigzip/{}", path.display()).into()),
+        Err(_) if path.is_file() && has_extension(path, "gz") => {
+            // Otherwise GDAL leaves a file beside the source.
+            messages.checked(gdal::config::set_config_option("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"))?;
+            named(format!("/vsigzip/{}", path.display()).into())
+        }
         Err(_) if path.is_file() && has_extension(path, "zip") => {
             let mut rasters = members(path)?.into_iter().filter_map(|name| named(name).ok());
             match (rasters.next(), rasters.next()) {
@@ -60,13 +57,4 @@ fn members(archive: &Path) -> Result<Vec<PathBuf>, String> {
     names.retain(|name| name.extension().is_some() && !NOT_HEIGHTS.iter().any(|kind| has_extension(name, kind)));
     names.sort();
     Ok(names.iter().map(|name| root.join(name)).collect())
-}
-
-/// GDAL's own words for an error, on one line.
-pub(super) fn cause(error: &GdalError) -> String {
-    let text = match error {
-        GdalError::CplError { msg, .. } | GdalError::NullPointer { msg, .. } if !msg.is_empty() => msg.clone(),
-        other => other.to_string(),
-    };
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -3,9 +3,9 @@
 use gdal::spatial_ref::{AxisMappingStrategy, CoordTransform, SpatialRef};
 use gdal::{Dataset, GeoTransform, GeoTransformEx};
 use tg_core::bucket::Bounds;
-use tg_core::geodesy::metres_per_degree;
+use tg_core::geodesy::{LonLat, metres_per_degree};
 
-use super::open::cause;
+use crate::messages::Messages;
 
 /// The size of a pixel.
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn of(dataset: &Dataset) -> Result<Self, String> {
+    pub(super) fn of(dataset: &Dataset, messages: &Messages) -> Result<Self, String> {
         const ADVICE: &str = "give it one with gdal_translate or gdalwarp";
         let from_pixels = dataset.geo_transform().map_err(|_| format!("has no position; {ADVICE}"))?;
         let to_pixels = from_pixels.invert().map_err(|_| "its pixels have no size")?;
@@ -43,9 +43,10 @@ impl Placement {
             placement.turns = vec![-360.0, 0.0, 360.0];
         }
         if !system.authority().is_ok_and(|authority| authority == "EPSG:4326") {
-            placement
-                .reproject(system, &from_pixels)
-                .map_err(|error| format!("cannot be located: {}", cause(&error)))?;
+            let reprojected = placement.reproject(system, &from_pixels);
+            // Points of its border may lie off the projection's map.
+            let _ = messages.check();
+            messages.checked(reprojected).map_err(|fault| format!("cannot be located: {fault}"))?;
         }
         placement.check()
     }
@@ -61,8 +62,7 @@ impl Placement {
             let around = [(column, row), (column + 1.0, row), (column, row + 1.0)];
             let (mut lons, mut lats): (Vec<_>, Vec<_>) = around.iter().map(|&(x, y)| from_pixels.apply(x, y)).unzip();
             to_wgs84.transform_coords(&mut lons, &mut lats, &mut [])?;
-            let point =
-                |index: usize| tg_core::geodesy::LonLat::new(lons[index], lats[index]).at_height(0.0).to_cartesian();
+            let point = |index: usize| LonLat::new(lons[index], lats[index]).at_height(0.0).to_cartesian();
             self.pixel = Pixel::Metres((point(1) - point(0)).length().min((point(2) - point(0)).length()));
         }
         Ok(())

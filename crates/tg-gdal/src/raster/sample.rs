@@ -7,12 +7,12 @@ use std::array;
 use std::ops::Range;
 
 use gdal::Dataset;
-use gdal::errors::Result;
 use gdal::spatial_ref::CoordTransform;
 use tg_core::grid::{Grid, VOID};
 
 use super::band::{Band, Window};
 use super::placement::Placement;
+use crate::messages::Messages;
 
 /// Positions are trusted to this part of a pixel. A sample that close to the line between two pixels takes the later
 /// one, and that close to the raster's edge it is inside.
@@ -24,27 +24,37 @@ const MAX_PIXELS: usize = 1 << 17;
 /// A block that the raster's edge crosses is halved down to this many samples, as are those off the projection's map.
 const MAX_SAMPLES_AT_EDGE: usize = 1 << 12;
 
+/// The bits of fraction in a fixed-point position, which spares a conversion for each sample.
+const FRACTION: u32 = 30;
+
+/// More pixels than a fixed-point position drifts along a column.
+const DRIFT: f64 = 1e-5;
+
 /// Some columns and rows of a grid.
 type Block = [Range<usize>; 2];
 
 /// A column and a row of the raster, with fractions. Not finite off the projection's map.
 type Position = [f64; 2];
 
+/// The positions of a block's western and eastern corners, each from the south.
+type Corners = [[Position; 2]; 2];
+
 pub(super) struct Sampler<'a> {
     pub(super) dataset: &'a Dataset,
     pub(super) band: &'a Band,
     pub(super) placement: &'a Placement,
     pub(super) projection: Option<&'a CoordTransform>,
+    pub(super) messages: &'a Messages,
     /// Added to each longitude in the raster's system.
     pub(super) turn: f64,
 }
 
 impl Sampler<'_> {
-    pub(super) fn fill(&self, grid: &mut Grid) -> Result<()> {
+    pub(super) fn fill(&self, grid: &mut Grid) -> Result<(), String> {
         self.fill_block(grid, [grid.columns(), grid.rows()].map(|axis| 0..axis.count as usize))
     }
 
-    fn fill_block(&self, grid: &mut Grid, block: Block) -> Result<()> {
+    fn fill_block(&self, grid: &mut Grid, block: Block) -> Result<(), String> {
         let samples = block[0].len() * block[1].len();
         let probes = self.probe(grid, &block);
         if !probes.as_flattened().as_flattened().iter().all(|value| value.is_finite()) {
@@ -54,18 +64,18 @@ impl Sampler<'_> {
         }
         let corners = [0, 2].map(|across| [probes[across][0], probes[across][2]]);
         let bend = bend(&probes, corners);
-        let Some((window, is_cut)) = self.window(corners, 2.0 * bend) else { return Ok(()) };
+        let Some((window, is_cut)) = self.window(corners, 2.0 * bend + DRIFT) else { return Ok(()) };
         let is_large = window.size[0] * window.size[1] > MAX_PIXELS || (is_cut && samples > MAX_SAMPLES_AT_EDGE);
         if samples > 1 && (is_large || bend > TOLERANCE / 2.0) {
             return self.fill_halves(grid, block);
         }
         if block[0].clone().any(|column| grid.column_mut(column)[block[1].clone()].contains(&VOID)) {
-            self.copy(grid, &block, corners, window)?;
+            self.copy(grid, &block, corners, window, is_cut)?;
         }
         Ok(())
     }
 
-    fn fill_halves(&self, grid: &mut Grid, block: Block) -> Result<()> {
+    fn fill_halves(&self, grid: &mut Grid, block: Block) -> Result<(), String> {
         let axis = usize::from(block[1].len() >= block[0].len());
         let (mut low, mut high) = (block.clone(), block);
         low[axis].end = low[axis].start.midpoint(low[axis].end);
@@ -86,13 +96,14 @@ impl Sampler<'_> {
         if let Some(projection) = self.projection {
             // Points that fail become infinite, and the others are still right.
             let _ = projection.transform_coords(&mut xs, &mut ys, &mut []);
+            let _ = self.messages.check();
         }
         let position = |at: usize| self.placement.position(xs[at] + self.turn, ys[at]).map(|value| value + TOLERANCE);
         array::from_fn(|across| array::from_fn(|up| position(3 * across + up)))
     }
 
     /// The pixels within `margin` of a block, and whether the raster's edge cuts them short.
-    fn window(&self, corners: [[Position; 2]; 2], margin: f64) -> Option<(Window, bool)> {
+    fn window(&self, corners: Corners, margin: f64) -> Option<(Window, bool)> {
         let (mut window, mut is_cut) = (Window { corner: [0; 2], size: [0; 2] }, false);
         for (axis, pixels) in self.placement.size.into_iter().enumerate() {
             let values = corners.as_flattened().iter().map(|position| position[axis]);
@@ -100,7 +111,7 @@ impl Sampler<'_> {
             if high < 0.0 || low > self.edge(axis) {
                 return None;
             }
-            is_cut |= low < 0.0 || high > self.edge(axis);
+            is_cut |= low < 0.0 || high >= pixels as f64;
             let [first, last] = [low, high].map(|value| (value as usize).min(pixels - 1));
             (window.corner[axis], window.size[axis]) = (first, last - first + 1);
         }
@@ -112,27 +123,49 @@ impl Sampler<'_> {
         self.placement.size[axis] as f64 + 2.0 * TOLERANCE
     }
 
-    fn copy(&self, grid: &mut Grid, block: &Block, corners: [[Position; 2]; 2], window: Window) -> Result<()> {
-        let values = self.band.read(self.dataset, window)?;
-        let [per_column, per_row] = block.clone().map(|range| 1.0 / (range.len() - 1).max(1) as f64);
-        // Fixed-point numbers with 32 bits of fraction spare a conversion for each sample.
-        let fixed = |value: f64| (value * 4_294_967_296.0) as i64;
-        let edges = [0, 1].map(|axis| fixed(self.edge(axis)) as u64);
-        let pixel =
-            |at: i64, axis: usize| ((at >> 32) as usize).saturating_sub(window.corner[axis]).min(window.size[axis] - 1);
-        for (index, column) in block[0].clone().enumerate() {
-            let [south, north] = [0, 1].map(|up| blend(corners[0][up], corners[1][up], index as f64 * per_column));
-            let [mut x, mut y] = south.map(fixed);
-            let step = [0, 1].map(|axis| fixed((north[axis] - south[axis]) * per_row));
-            for sample in &mut grid.column_mut(column)[block[1].clone()] {
-                if *sample == VOID && x as u64 <= edges[0] && y as u64 <= edges[1] {
-                    *sample = self.band.height(values[pixel(y, 1) * window.size[0] + pixel(x, 0)]);
-                }
-                (x, y) = (x.wrapping_add(step[0]), y.wrapping_add(step[1]));
-            }
+    fn copy(
+        &self,
+        grid: &mut Grid,
+        block: &Block,
+        corners: Corners,
+        window: Window,
+        is_cut: bool,
+    ) -> Result<(), String> {
+        let heights = self.messages.checked(self.band.read(self.dataset, window))?;
+        let Window { corner: [left, top], size: [width, height] } = window;
+        let whole = |at: i64| (at >> FRACTION) as usize;
+        if is_cut {
+            let [right, bottom] = [0, 1].map(|axis| 0..=fixed(self.edge(axis)));
+            walk(grid, block, corners, |x, y| {
+                let at = || (whole(y) - top).min(height - 1) * width + (whole(x) - left).min(width - 1);
+                if right.contains(&x) && bottom.contains(&y) { heights[at()] } else { VOID }
+            });
+        } else {
+            let start = top * width + left;
+            walk(grid, block, corners, |x, y| heights[whole(y) * width + whole(x) - start]);
         }
         Ok(())
     }
+}
+
+/// Gives each void of a block the `height` at its position, in fixed-point numbers.
+fn walk(grid: &mut Grid, block: &Block, corners: Corners, height: impl Fn(i64, i64) -> i16) {
+    let [per_column, per_row] = block.clone().map(|range| 1.0 / (range.len() - 1).max(1) as f64);
+    for (index, column) in block[0].clone().enumerate() {
+        let [south, north] = [0, 1].map(|up| blend(corners[0][up], corners[1][up], index as f64 * per_column));
+        let [mut x, mut y] = south.map(fixed);
+        let step = [0, 1].map(|axis| fixed((north[axis] - south[axis]) * per_row));
+        for sample in &mut grid.column_mut(column)[block[1].clone()] {
+            if *sample == VOID {
+                *sample = height(x, y);
+            }
+            (x, y) = (x.wrapping_add(step[0]), y.wrapping_add(step[1]));
+        }
+    }
+}
+
+fn fixed(pixels: f64) -> i64 {
+    (pixels * (1_i64 << FRACTION) as f64) as i64
 }
 
 fn blend(from: Position, to: Position, part: f64) -> Position {
@@ -140,7 +173,7 @@ fn blend(from: Position, to: Position, part: f64) -> Position {
 }
 
 /// How many pixels the probes lie, at most, from where a blend of the corners puts them.
-fn bend(probes: &[[Position; 3]; 3], corners: [[Position; 2]; 2]) -> f64 {
+fn bend(probes: &[[Position; 3]; 3], corners: Corners) -> f64 {
     let distance = |at: usize| {
         let [south, north] = [0, 1].map(|up| blend(corners[0][up], corners[1][up], (at / 3) as f64 / 2.0));
         let (blended, exact) = (blend(south, north, (at % 3) as f64 / 2.0), probes[at / 3][at % 3]);

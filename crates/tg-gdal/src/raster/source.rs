@@ -10,35 +10,53 @@ use tg_core::bucket::Bounds;
 use tg_core::grid::{Grid, Reader, Source};
 
 use super::band::Band;
-use super::open::{self, cause};
+use super::open;
 use super::placement::Placement;
 use super::sample::Sampler;
+use crate::ffi;
+use crate::messages::Messages;
+use crate::secrets::Secrets;
 
 /// The least and the most of GDAL's block cache that a thread is given.
 const CACHE_BYTES: [i64; 2] = [16 << 20, 256 << 20];
 
 pub(super) struct Raster {
+    /// As the user named it.
     path: PathBuf,
     /// What GDAL opens; it differs from `path` for an archive.
     name: PathBuf,
+    files: Vec<PathBuf>,
     placement: Placement,
     band: Band,
 }
 
 impl Raster {
     pub(super) fn open(path: &Path) -> Result<Self, FileError> {
-        let invalid = |fault| FileError::invalid(path, fault);
-        let (name, dataset) = open::find(path).map_err(invalid)?;
-        let placement = Placement::of(&dataset).map_err(invalid)?;
-        let band = Band::of(&dataset).map_err(|error| invalid(cause(&error)))?;
-        size_cache(&dataset, &placement);
-        Ok(Self { path: path.to_owned(), name, placement, band })
+        Self::describe(path, &Messages::listen()).map_err(|fault| invalid(path, &fault))
     }
 
-    fn handle(&self) -> Result<Handle, String> {
-        let projection = self.placement.projection().map_err(|error| cause(&error))?;
-        Ok(Handle { dataset: open::dataset(&self.name)?, projection })
+    fn describe(path: &Path, messages: &Messages) -> Result<Self, String> {
+        let (name, dataset) = open::find(path, messages)?;
+        let placement = Placement::of(&dataset, messages)?;
+        let band = messages.checked(Band::of(&dataset))?;
+        size_cache(&dataset, &placement);
+        let parts = ffi::file_list(&dataset).into_iter().map(PathBuf::from);
+        let files =
+            std::iter::once(path.to_owned()).chain(parts.filter(|part| part != path && part.is_file())).collect();
+        Ok(Self { path: path.to_owned(), name, files, placement, band })
     }
+
+    fn handle(&self, messages: &Messages) -> Result<Handle, String> {
+        let projection = messages.checked(self.placement.projection())?;
+        Ok(Handle { dataset: open::dataset(&self.name, messages)?, projection })
+    }
+}
+
+/// The name of a dataset may be a connection string, whose password must not show.
+fn invalid(path: &Path, fault: &str) -> FileError {
+    let name = path.to_string_lossy();
+    let secrets = Secrets::of(&name);
+    FileError::invalid(Path::new(&secrets.hide(&name)), secrets.hide(fault))
 }
 
 /// Left alone, GDAL keeps blocks until they fill 5% of the machine's memory. Only those that one bucket shares with
@@ -59,8 +77,8 @@ fn size_cache(dataset: &Dataset, placement: &Placement) {
 }
 
 impl Source for Raster {
-    fn path(&self) -> &Path {
-        &self.path
+    fn files(&self) -> &[PathBuf] {
+        &self.files
     }
 
     fn bounds(&self) -> Bounds {
@@ -94,15 +112,13 @@ struct Handles<'a> {
 impl Reader for Handles<'_> {
     fn fill_voids(&self, grid: &mut Grid) -> Result<(), FileError> {
         let Raster { path, placement, band, .. } = self.raster;
-        let idle = locked(&self.idle).pop();
-        let handle = idle.map_or_else(|| self.raster.handle(), Ok).map_err(|fault| FileError::invalid(path, fault))?;
+        let (messages, idle) = (&Messages::listen(), locked(&self.idle).pop());
+        let handle = idle.map_or_else(|| self.raster.handle(messages), Ok).map_err(|fault| invalid(path, &fault))?;
         let (dataset, projection) = (&handle.dataset, handle.projection.as_ref());
-        let filled = placement
-            .turns
-            .iter()
-            .try_for_each(|&turn| Sampler { dataset, band, placement, projection, turn }.fill(grid));
+        let sampler = |turn| Sampler { dataset, band, placement, projection, messages, turn };
+        let filled = placement.turns.iter().try_for_each(|&turn| sampler(turn).fill(grid));
         locked(&self.idle).push(handle);
-        filled.map_err(|error| FileError::invalid(path, format!("is cut short or damaged: {}", cause(&error))))
+        filled.map_err(|fault| invalid(path, &format!("is cut short or damaged: {fault}")))
     }
 }
 

@@ -2,9 +2,17 @@
 
 use std::sync::OnceLock;
 
+use memmap2::MmapMut;
+
 use super::HgtTile;
 use crate::FileError;
 use crate::grid::{Grid, Reader, VOID, is_void};
+
+/// An index in a grid, and the index of the same place in the tile.
+type Match = (usize, usize);
+
+/// The number of columns that are copied together: a cache line of each row.
+const STRIP: usize = 32;
 
 /// The outer samples, from the south or the west.
 #[derive(Debug)]
@@ -14,14 +22,39 @@ pub(super) struct Sides {
 }
 
 struct Samples {
-    bytes: Vec<u8>,
+    bytes: MmapMut,
     side: usize,
 }
 
 impl Samples {
     /// Rows count from the south.
     fn height(&self, column: usize, row: usize) -> i16 {
-        i16::from_be_bytes(self.bytes.as_chunks().0[(self.side - 1 - row) * self.side + column])
+        i16::from_be_bytes(self.row(row)[column])
+    }
+
+    fn row(&self, row: usize) -> &[[u8; 2]] {
+        &self.bytes.as_chunks().0[(self.side - 1 - row) * self.side..][..self.side]
+    }
+
+    /// Like [`fill`], for all the rows of the grid and a run of adjacent columns. That makes it a transposition,
+    /// which is done a strip at a time so that both sides are read in order.
+    fn fill_strips(&self, grid: &mut Grid, strips: &[[Match; STRIP]], rows: &[Match]) {
+        let mut lines = vec![[VOID; STRIP]; rows.len()];
+        for strip in strips {
+            for (line, &(_, row)) in lines.iter_mut().zip(rows) {
+                let stored = &self.row(row)[strip[0].1..][..STRIP];
+                *line = std::array::from_fn(|at| tidy(i16::from_be_bytes(stored[at])));
+            }
+            let is_level = lines.as_flattened()[1..] == lines.as_flattened()[..lines.len() * STRIP - 1];
+            for (at, &(column, _)) in strip.iter().enumerate() {
+                let samples = grid.column_mut(column).iter_mut();
+                if is_level {
+                    samples.for_each(|sample| fill_void(sample, lines[0][0]));
+                } else {
+                    samples.zip(&lines).for_each(|(sample, line)| fill_void(sample, line[at]));
+                }
+            }
+        }
     }
 
     fn sides(&self) -> Sides {
@@ -44,7 +77,7 @@ impl<'a> TileReader<'a> {
     }
 
     fn load(&self) -> Result<Samples, FileError> {
-        let samples = Samples { bytes: self.tile.load()?, side: self.tile.rows.count as usize };
+        let samples = Samples { bytes: self.tile.stored.load()?, side: self.tile.rows.count as usize };
         self.tile.sides.get_or_init(|| samples.sides());
         Ok(samples)
     }
@@ -58,14 +91,14 @@ impl<'a> TileReader<'a> {
 
     fn samples(&self) -> Result<&Samples, FileError> {
         let samples = self.samples.get_or_init(|| self.load().map_err(|error| error.cause.to_string()));
-        samples.as_ref().map_err(|fault| FileError::invalid(&self.tile.path, fault))
+        samples.as_ref().map_err(|fault| FileError::invalid(&self.tile.stored.path, fault))
     }
 }
 
 impl Reader for TileReader<'_> {
     fn fill_voids(&self, grid: &mut Grid) -> Result<(), FileError> {
         let (columns, rows) = (grid.columns.matches(self.tile.columns, true), grid.rows.matches(self.tile.rows, false));
-        let has_voids = |&(column, _): &(usize, usize)| {
+        let has_voids = |&(column, _): &Match| {
             rows.iter().any(|&(row, _)| is_void(grid.heights[column * grid.rows.count as usize + row]))
         };
         if !columns.iter().any(has_voids) {
@@ -80,21 +113,30 @@ impl Reader for TileReader<'_> {
             fill(grid, &columns, &rows, |column, _| side[column]);
         } else {
             let samples = self.samples()?;
-            fill(grid, &columns, &rows, |column, row| samples.height(column, row));
+            let is_transposition = grid.columns.step == self.tile.step() && rows.len() == grid.rows.count as usize;
+            let (strips, rest) = if is_transposition { columns.as_chunks() } else { (&[][..], &columns[..]) };
+            samples.fill_strips(grid, strips, &rows);
+            fill(grid, rest, &rows, |column, row| samples.height(column, row));
         }
         Ok(())
     }
 }
 
-/// Each pair is an index in the grid, and the index in the tile that `height` takes.
-fn fill(grid: &mut Grid, columns: &[(usize, usize)], rows: &[(usize, usize)], height: impl Fn(usize, usize) -> i16) {
-    let Some(&(first_row, _)) = rows.first() else { return };
+/// Fills voids with the `height` at a column and row of the tile.
+fn fill(grid: &mut Grid, columns: &[Match], rows: &[Match], height: impl Fn(usize, usize) -> i16) {
     for &(column, tile_column) in columns {
-        for (sample, &(_, tile_row)) in grid.column_mut(column)[first_row..].iter_mut().zip(rows) {
-            if *sample == VOID {
-                let height = height(tile_column, tile_row);
-                *sample = if is_void(height) { VOID } else { height };
-            }
+        let samples = grid.column_mut(column);
+        for &(row, tile_row) in rows {
+            fill_void(&mut samples[row], tidy(height(tile_column, tile_row)));
         }
     }
+}
+
+fn fill_void(sample: &mut i16, height: i16) {
+    *sample = if *sample == VOID { height } else { *sample };
+}
+
+/// Of the many marks for a void, grids hold one.
+fn tidy(height: i16) -> i16 {
+    if is_void(height) { VOID } else { height }
 }
