@@ -1,0 +1,68 @@
+"""Makes inputs of any size in the current folder: `inputs.py KIND ARGUMENT...`. Rows call it as `make_input`."""
+
+import gzip
+import struct
+import subprocess
+import sys
+import zlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.complex128]  # longitude + latitude * 1j
+
+
+def grid(tile: str) -> None:
+    """A whole 3" tile as one grid for terrafit, and as a 16-bit picture for hmm."""
+    heights = np.fromfile(tile, ">i2").reshape(1201, 1201)
+    header = struct.pack("<7i", 0x54474152, 0, 0, 1201, 3, 1201, 3)
+    Path("0.arr.gz").write_bytes(gzip.compress(header + heights[::-1].T.astype("<i2").tobytes()))
+    lines = b"".join(b"\0" + line.tobytes() for line in (heights - heights.min()).astype(">u2"))
+    chunks = b"IHDR" + struct.pack(">2I5B", 1201, 1201, 16, 0, 0, 0, 0), b"IDAT" + zlib.compress(lines), b"IEND"
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    Path("heights.png").write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(framed))
+
+
+def tiles(tile: str, count: str) -> None:
+    """Links to one tile, in rows of ten degrees."""
+    for index in range(int(count)):
+        Path(f"N{30 + index // 10}E{10 + index % 10:03}.hgt").symlink_to(tile)
+
+
+def write_layer(template: str, shapes: Iterable[Points]) -> None:
+    with open("layer.csv", "w") as table:
+        table.write("WKT,id\n")
+        for index, shape in enumerate(shapes):
+            points = ",".join(f"{point.real:.7f} {point.imag:.7f}" for point in shape.tolist())
+            table.write(f'"{template.format(points)}",{index}\n')
+    options = "-a_srs EPSG:4326 -oo KEEP_GEOM_COLUMNS=NO --config OGR_CSV_MAX_LINE_SIZE -1"
+    subprocess.run(["ogr2ogr", *options.split(), "layer.shp", "layer.csv"], check=True)
+
+
+def coast(vertices: str) -> None:
+    """One ragged polygon, four degrees across."""
+    angles = np.linspace(0, 2 * np.pi, int(vertices), endpoint=False)
+    ring = 12 + 12j + (2 + sum(np.sin(5**scale * angles) / 3**scale for scale in range(1, 7))) * np.exp(1j * angles)
+    write_layer("POLYGON(({}))", [np.append(ring, ring[0])])
+
+
+def roads(count: str) -> None:
+    """Winding lines of ten points, in one square degree."""
+    random = np.random.default_rng(1)
+    starts = 10 + 12j + random.random((int(count), 1)) + 1j * random.random((int(count), 1))
+    headings = 2 * np.pi * random.random((int(count), 1)) + random.normal(0, 0.3, (int(count), 10)).cumsum(axis=1)
+    write_layer("LINESTRING({})", starts + 0.0005 * np.exp(1j * headings).cumsum(axis=1))
+
+
+def plots(count: str) -> None:
+    """Overlapping octagons that cover about half of one tile, whatever their number."""
+    random = np.random.default_rng(2)
+    middles = 10.01 + 12.01j + 0.105 * (random.random((int(count), 1)) + 1j * random.random((int(count), 1)))
+    write_layer("POLYGON(({}))", middles + 0.05 / int(count) ** 0.5 * np.exp(2j * np.pi * (np.arange(9) % 8) / 8))
+
+
+if __name__ == "__main__":
+    makers: list[Callable[..., None]] = [grid, tiles, coast, roads, plots]
+    {maker.__name__: maker for maker in makers}[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,98 @@
+"""Prints the CPU time, wall time, peak memory, output size and quality of each tool, as a Markdown table.
+
+With a peer's programs it runs both sides and prints their ratio. Without, it compares with the peer's published
+times, which come from another machine. All rows take a long while, and TerraGear needs minutes for some.
+
+Example:
+  scripts/bench --terragear ~/terragear/bin --hmm ~/hmm/hmm 'terrafit-*' 'fitter-*' elba
+"""
+
+import argparse
+import subprocess
+import sys
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import table
+from row import Peer, Row
+from rows import ROWS
+from runner import Result, RunError, Runner
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def existing(text: str) -> Path:
+    if not Path(text).exists():
+        raise argparse.ArgumentTypeError(f"{text} does not exist")
+    return Path(text).absolute()
+
+
+def parser() -> argparse.ArgumentParser:
+    options = argparse.ArgumentParser("scripts/bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    options.add_argument("rows", nargs="*", default=["*"], metavar="ROW", help="names or patterns (default: all)")
+    options.add_argument("--list", action="store_true", help="print the names of the rows")
+    options.add_argument("--terragear", "--peer", type=existing, metavar="DIR", help="the folder of TerraGear's programs")
+    options.add_argument("--hmm", type=existing, metavar="FILE", help="the program hmm")
+    options.add_argument("--bin", type=existing, metavar="DIR", help="our programs (default: make a release build)")
+    shared_help = "the folder with cases/, data/ and tools/ (default: ../shared)"
+    options.add_argument("--shared", type=Path, default=ROOT.parent / "shared", metavar="DIR", help=shared_help)
+    options.add_argument("--limit", type=float, default=1200, metavar="S", help="stop a run after S seconds (default: 1200)")
+    options.add_argument("--no-quality", action="store_true", help="skip measure.py, which is slow on large outputs")
+    return options
+
+
+def selected(patterns: list[str]) -> list[Row]:
+    """The rows that match, and those that they scale from."""
+    for pattern in patterns:
+        if not any(fnmatchcase(row.name, pattern) for row in ROWS):
+            parser().error(f"no row matches {pattern}; --list names them")
+    rows = [row for row in ROWS if any(fnmatchcase(row.name, pattern) for pattern in patterns)]
+    return [row for row in ROWS if row in rows or any(other.baseline == row.name for other in rows)]
+
+
+def release_build() -> Path:
+    subprocess.run(["cargo", "build", "--release", "--target-dir", "target"], cwd=ROOT, check=True)
+    return ROOT / "target/release"
+
+
+def attempt(runner: Runner, row: Row, programs: Path, peer: Peer | None) -> Result | None:
+    try:
+        return runner.measure(row, programs, peer)
+    except RunError as error:
+        print(table.line(row.name, peer.value if peer else "ours", *[""] * 4, str(error)), flush=True)
+        return None
+
+
+def run_all(runner: Runner, rows: list[Row], peers: dict[Peer, Path]) -> bool:
+    """Says whether our side finished every row."""
+    results: dict[str, Result] = {}
+    print(table.header(), flush=True)
+    for row in rows:
+        theirs = attempt(runner, row, peers[row.peer], row.peer) if row.peer in peers else None
+        if theirs and row.peer:
+            print(table.result_line(row.name, row.peer.value, theirs), flush=True)
+        if ours := attempt(runner, row, runner.ours, None):
+            results[row.name] = ours
+            ratio = table.ratio(row, ours, theirs, results.get(row.baseline))
+            print(table.result_line(row.name, "ours", ours, ratio, row.target), flush=True)
+    for peer in Peer:
+        if peer not in peers and any(row.peer is peer for row in rows):
+            print(f"\n{peer.value} was not run. Its published times come from another machine, so those ratios are rough.")
+    return len(results) == len(rows)
+
+
+def main() -> int:
+    arguments = parser().parse_args()
+    rows = selected(arguments.rows)
+    if arguments.list:
+        print("\n".join(row.name for row in rows))
+        return 0
+    if not (arguments.shared / "cases").is_dir():
+        parser().error(f"{arguments.shared} holds no cases; name the folder of test data with --shared")
+    folders = {Peer.TERRAGEAR: arguments.terragear, Peer.HMM: arguments.hmm and arguments.hmm.parent}
+    runner = Runner(arguments.bin or release_build(), arguments.shared.resolve(), arguments.limit, not arguments.no_quality)
+    return 0 if run_all(runner, rows, {peer: folder for peer, folder in folders.items() if folder}) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

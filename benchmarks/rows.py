@@ -1,0 +1,101 @@
+"""The rows of the benchmark. To add one, yield another `Row`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from row import Peer, Row
+
+GRIDS, FITS, MESHES, POLYGONS = "**/*.arr.gz", "**/*.fit.gz", "**/*.btg.gz", "**/[0-9]*.[0-9]*"
+ALPS, OLYMPICS = '"$DATA/dem/N43E006.hgt"', '"$DATA/dem/N48W125.hgt.zip"'
+
+
+def case(name: str, steps: str = "elevation airports vectors construct") -> str:
+    return f'STEPS="{steps}" "$CASES/{name}.sh" .'
+
+
+def beside_terragear(row: Row, published: float | None, target: str) -> Row:
+    return replace(row, peer=Peer.TERRAGEAR, published=published, target=target)
+
+
+def on_two_cores(row: Row) -> Row:
+    name = f"{row.name}-2-cores"
+    return replace(row, name=name, threads=2, quality="", peer=None, baseline=row.name, target="wall 0.56 of it")
+
+
+def tenfold(name: str, script: str, setup: str, size: int, output: str) -> Iterator[Row]:
+    """Two rows, whose `setup` has the `size` and ten times that in place of SIZE."""
+    small = Row(f"{name}-{size}", script, setup.replace("SIZE", str(size)), output)
+    yield small
+    large = setup.replace("SIZE", str(10 * size))
+    yield replace(small, name=f"{name}-{10 * size}", setup=large, baseline=small.name, target="time in step")
+
+
+def islands() -> Iterator[Row]:
+    oahu, elba = (Row(name, case(name), output=f"Terrain/{MESHES}", quality="scenery Terrain") for name in ("oahu", "elba"))
+    yield beside_terragear(oahu, 197, "25 times")
+    yield on_two_cores(oahu)
+    yield beside_terragear(elba, 50, "20 times")
+
+
+def elevation() -> Iterator[Row]:
+    for name, script, published, target in (
+        ("gdalchop-3s", f"gdalchop dem {ALPS}", 0.6, "4 times"),
+        ("gdalchop-1s", f"gdalchop dem {OLYMPICS}", 3.1, "10 times"),
+        ("gdalchop-1s-elba", 'gdalchop dem "$DATA/elba/N42E010.SRTMGL1.hgt.zip"', 2.55, "10 times"),
+        ("hgtchop-1s", f"hgtchop 1 {OLYMPICS} dem", 0.8, "4 times"),
+    ):
+        yield beside_terragear(Row(name, script, output=GRIDS), published, target)
+    for name, options, published in ("defaults", "", 0.45), ("10m", "-x 20000 -e 10", 2.34), ("5m", "-x 20000 -e 5", 4.8):
+        row = Row(f"terrafit-{name}", f"terrafit {options} dem", f'"$OURS/gdalchop" dem {ALPS}', FITS, "fit dem")
+        yield beside_terragear(row, published, "12 times")
+    for metres, published in (40, 0.45), (10, 0.96), (5, 2.03):
+        row = Row(f"fitter-{metres}m", f"terrafit -x 9999999 -e {metres} .", f"make_input grid {ALPS}", FITS, "fit .")
+        hmm = f"hmm -z 1 -e {metres / 65535} heights.png /dev/null"
+        yield replace(row, peer=Peer.HMM, peer_script=hmm, published=published, target="2 times")
+    tiles = f"make_input tiles {ALPS} SIZE"
+    yield from tenfold("gdalchop-tiles", "gdalchop dem *.hgt", tiles, 10, GRIDS)
+    mosaic = f"{tiles} && gdalbuildvrt all.vrt *.hgt && gdal_translate all.vrt all.tif"
+    yield from tenfold("gdalchop-mosaic", "gdalchop dem all.tif", mosaic, 10, GRIDS)
+
+
+def vectors() -> Iterator[Row]:
+    for name, published, target in ("oahu", 13.7, "4 times"), ("elba", 2.3, ""), ("malta", 7.6, ""):
+        row = Row(f"ogr-decode-{name}", case(name, "vectors"), output=POLYGONS, quality="polygons work")
+        yield beside_terragear(row, published, target)
+    yield from tenfold("ogr-decode-coast", "ogr-decode work layer.shp", "make_input coast SIZE", 100_000, POLYGONS)
+    roads = "ogr-decode --line-width 8 --texture-lines work layer.shp"
+    yield from tenfold("ogr-decode-roads", roads, "make_input roads SIZE", 5000, POLYGONS)
+
+
+def airports() -> Iterator[Row]:
+    genapts = 'genapts850 --threads="$THREADS" --work=work --input="$DATA/apt/{}"'
+    hubs = Row("genapts-hubs", genapts.format("hubs.dat"), output=MESHES, quality="airports work/AirportObj")
+    yield beside_terragear(hubs, 241, "100 times")
+    world = replace(hubs, name="genapts-world", script=genapts.format("world.apt.dat.gz"))
+    yield replace(world, target="180 s on two cores, 1 GB")
+    yield on_two_cores(world)
+
+
+def construct() -> Iterator[Row]:
+    for name, published, target in ("oahu", 144, "6 s"), ("elba", 43, "1.5 s"), ("malta", None, "20 s"):
+        setup = case(name, "elevation airports vectors")
+        row = Row(f"tg-construct-{name}", case(name, "construct"), setup, f"Terrain/{MESHES}", "scenery Terrain")
+        # TerraGear does not finish Malta.
+        yield beside_terragear(row, published, target) if published else replace(row, target=target)
+    script = "tg-construct --work-dir=work --output-dir=Terrain --tile-id=3119488 --ignore-landmass Town"
+    setup = "make_input plots SIZE && ogr-decode --area-type Town work/Town layer.shp"
+    yield from tenfold("tg-construct-plots", script, setup, 2000, MESHES)
+
+
+def others() -> Iterator[Row]:
+    gensurf = "gensurf --wave fractal --extents=-8192,-8192,8192,8192 -o out.map --divisions"
+    yield Row("gensurf-64", f"{gensurf} 64x64", output="*.map", target="20 ms")
+    yield Row("gensurf-512", f"{gensurf} 512x512 --decimate 90", output="*.map", target="1 s, 300 MB")
+    yield Row("tg-inspect-check", "tg-inspect check Terrain", case("oahu"), target="2 s")
+    yield Row("tg-inspect-render", "tg-inspect render Terrain -w 2000 -o map.png", case("oahu"), "*.png", target="3 s")
+    for tool in "hgtchop", "terrafit", "genapts", "tg-construct", "gensurf", "tg-inspect":
+        yield Row(f"start-{tool}", f"{tool} --version", calls=100, target="5 ms")
+    yield Row("start-gdalchop", "gdalchop --version", calls=5)
+
+
+ROWS = [*islands(), *elevation(), *vectors(), *airports(), *construct(), *others()]
