@@ -63,7 +63,7 @@ impl Composer<'_> {
             self.text.entity("worldspawn");
             self.keys(if self.syntax.is_valve220 { &[("mapversion", "220")] } else { &[] });
             self.keys(if skybox.is_some() { profile.sky_keys } else { &[] });
-            if let Some(wad) = &settings.wad {
+            if let Some(wad) = settings.wad.as_deref().or(profile.wad) {
                 self.text.key("wad", wad);
             }
         } else if skybox.is_some() || net.is_some() {
@@ -135,10 +135,10 @@ impl Composer<'_> {
     }
 
     fn start_and_light(&mut self, skybox: &Skybox, existing: &Existing) {
-        if !existing.has_start {
-            self.point_entity(self.terrain.profile.start, skybox.start);
-            let towards_wall = self.terrain.settings.plane.heading().map(|heading| (heading + 180) % 360);
-            self.text.key("angle", &towards_wall.unwrap_or(0).to_string());
+        let towards_wall = self.terrain.settings.plane.heading().map_or(0, |heading| (heading + 180) % 360);
+        for start in self.terrain.profile.starts.iter().filter(|_| !existing.has_start) {
+            self.point_entity(start, skybox.start);
+            self.text.key("angle", &towards_wall.to_string());
         }
         self.point_entity("light", skybox.light);
         self.text.key(self.terrain.profile.light_key, &skybox.brightness().to_string());

@@ -76,7 +76,10 @@ pub(crate) struct Profile {
     pub(crate) hint_and_skip: Option<[&'static str; 2]>,
     /// The keys that a world under a sky needs.
     pub(crate) sky_keys: Keys,
-    pub(crate) start: &'static str,
+    /// The texture files that a map names unless told otherwise.
+    pub(crate) wad: Option<&'static str>,
+    /// The entities that a player may start at.
+    pub(crate) starts: &'static [&'static str],
     /// The key for the strength of a light.
     pub(crate) light_key: &'static str,
     /// How far a player reaches below and above the origin.
@@ -93,7 +96,8 @@ const QUAKE2: Profile = Profile {
     sky: "e1u1/sky1",
     hint_and_skip: Some(["e1u1/hint", "e1u1/skip"]),
     sky_keys: &[("sky", "unit1_")],
-    start: "info_player_start",
+    wad: None,
+    starts: &["info_player_start"],
     light_key: "light",
     feet_and_head: [24, 32],
     limits: limits::QUAKE2,
@@ -107,6 +111,8 @@ const QUAKE: Profile = Profile {
     sky: "sky1",
     hint_and_skip: Some(["hint", "hintskip"]),
     sky_keys: &[("_sunlight", "150")],
+    // Its compilers warn of a map that lacks either.
+    starts: &["info_player_start", "info_player_deathmatch"],
     limits: limits::QUAKE,
     ..QUAKE2
 };
@@ -118,6 +124,8 @@ const HALF_LIFE: Profile = Profile {
     sky: "sky",
     hint_and_skip: Some(["HINT", "SKIP"]),
     sky_keys: &[("skyname", "desert")],
+    wad: Some("halflife.wad"),
+    starts: QUAKE2.starts,
     light_key: "_light",
     feet_and_head: [36, 36],
     limits: limits::HALF_LIFE,
@@ -132,7 +140,7 @@ const QUAKE3: Profile = Profile {
     sky: "skies/hellsky",
     hint_and_skip: None,
     sky_keys: &[],
-    start: "info_player_deathmatch",
+    starts: &["info_player_deathmatch"],
     limits: limits::QUAKE3,
     ..QUAKE2
 };

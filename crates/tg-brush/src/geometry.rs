@@ -1,6 +1,6 @@
 //! Points, boxes and prisms with whole-number coordinates.
 
-use std::ops::{Mul, Sub};
+use std::ops::Sub;
 
 /// No coordinate is further from 0. Products of two differences are then exact in an `f64`.
 pub(crate) const MAX_COORDINATE: i32 = 1_000_000;
@@ -16,10 +16,7 @@ pub(crate) fn dot(a: [f64; 3], b: [f64; 3]) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
-pub(crate) fn cross<Number>(a: [Number; 3], b: [Number; 3]) -> [Number; 3]
-where
-    Number: Copy + Sub<Output = Number> + Mul<Output = Number>,
-{
+pub(crate) fn cross(a: [f64; 3], b: [f64; 3]) -> [f64; 3] {
     [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Limits {
 struct Table {
     entries: &'static str,
     size: usize,
-    /// Measured on compiled hills and fractals.
+    /// Typical of compiled hills and fractals. It varies with the surface by a factor of two or three.
     per_brush: usize,
 }
 
@@ -27,21 +27,21 @@ pub(crate) const QUAKE: Limits = Limits {
     world: 4096,
     texture_name: 15,
     brushes: None,
-    tightest: Some(Table { entries: "clipnodes", size: 65520, per_brush: 10 }),
+    tightest: Some(Table { entries: "clipnodes", size: 65520, per_brush: 12 }),
 };
 
 pub(crate) const QUAKE2: Limits = Limits {
     world: 4096,
     texture_name: 31,
     brushes: Some(8192),
-    tightest: Some(Table { entries: "brush sides", size: 65536, per_brush: 10 }),
+    tightest: Some(Table { entries: "brush sides", size: 65536, per_brush: 12 }),
 };
 
 pub(crate) const HALF_LIFE: Limits = Limits {
     world: 4096,
     texture_name: 15,
     brushes: Some(32768),
-    tightest: Some(Table { entries: "clipnodes", size: 32767, per_brush: 10 }),
+    tightest: Some(Table { entries: "clipnodes", size: 32767, per_brush: 6 }),
 };
 
 /// The 63 characters of a shader's path include `textures/`.

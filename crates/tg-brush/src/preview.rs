@@ -18,13 +18,13 @@ const BACKGROUND: Colour = [240, 243, 247];
 const LOW_GROUND: Colour = [92, 158, 84];
 const HIGH_GROUND: Colour = [244, 230, 176];
 const STEEP_GROUND: Colour = [176, 164, 156];
-const SIDES: Colour = [150, 122, 98];
+const SIDES: Colour = [214, 180, 148];
 
 /// The part of the light that comes from everywhere.
 const AMBIENT: f64 = 0.3;
 
-/// Towards the lamp, as the viewer sees it: right, up and nearer.
-const LAMP: [f64; 3] = [-0.64, 0.6, 0.48];
+/// The way that the light falls across the surface, as the viewer sees it: right, up and nearer.
+const SLANT: [f64; 3] = [1.0, -0.25, -0.1];
 
 impl Terrain {
     /// Writes a PNG picture of the surface, as seen from the side that it faces.
@@ -66,6 +66,8 @@ fn mix(from: Colour, to: Colour, part: f64) -> Colour {
 struct Camera {
     /// Right, up and nearer.
     axes: [[f64; 3]; 3],
+    /// Towards the lamp, along those axes.
+    lamp: [f64; 3],
     centre: [f64; 3],
     pixels_per_unit: f64,
 }
@@ -73,13 +75,15 @@ struct Camera {
 impl Camera {
     fn framing(plane: Plane, points: impl Iterator<Item = Point>) -> Self {
         let (azimuth, elevation) = match plane.heading() {
-            Some(heading) => (heading - 30, 20),
+            Some(heading) => (heading + 30, 20),
             None => (245, 32 * plane.sign()),
         };
         let [(north, east), (up, level)] =
             [azimuth, elevation].map(|angle| libm::sincos(f64::from(angle).to_radians()));
         let (right, nearer) = ([-north, east, 0.0], [east * level, north * level, up]);
-        let mut camera = Self { axes: [right, cross(nearer, right), nearer], centre: [0.0; 3], pixels_per_unit: 1.0 };
+        let axes = [right, cross(nearer, right), nearer];
+        let lamp = minus(axes.map(|axis| dot(axis, plane.to_world([0, 0, 1]).map(f64::from))), SLANT);
+        let mut camera = Self { axes, lamp, centre: [0.0; 3], pixels_per_unit: 1.0 };
 
         let (mut low, mut high) = ([f64::MAX; 3], [f64::MIN; 3]);
         for seen in points.map(|point| camera.turn(point.map(f64::from))) {
@@ -106,6 +110,7 @@ impl Camera {
     /// How squarely the lamp shines on the side of a face that the viewer sees, from 0 to 1.
     fn light_on(&self, corners: [Point; 3]) -> f64 {
         let facing = self.turn(normal(corners));
-        (facing[2].signum() * dot(facing, LAMP) / dot(facing, facing).sqrt()).max(0.0)
+        let lengths = (dot(facing, facing) * dot(self.lamp, self.lamp)).sqrt();
+        (facing[2].signum() * dot(facing, self.lamp) / lengths).max(0.0)
     }
 }

@@ -15,7 +15,7 @@ const PLAYER_RADIUS: i32 = 16;
 /// The gap under a player's feet, so that no rounding puts them in the ground.
 const CLEARANCE: i32 = 8;
 
-/// How far in front of a wall the player starts.
+/// How far the light keeps from any brush, and a player from a wall.
 const STAND_OFF: i32 = 64;
 
 /// All in world coordinates.
@@ -44,24 +44,22 @@ impl Skybox {
         let (open, [h, v, _]) = (with_headroom(solid), solid.centre());
         let room = existing.bounds().map(with_headroom).into_iter().fold(plane.bounds_to_world(open), Bounds::union);
 
+        let middle = plane.to_world([h, v, solid.max[2].midpoint(open.max[2])]);
+        let light = lifted_clear(Bounds::between(middle, middle).grown(STAND_OFF), &existing.solids);
+
         let [feet, head] = terrain.profile.feet_and_head;
         let [x, y, _] = plane.to_world([h, v, solid.max[2] + STAND_OFF]);
-        let standing_on = |level: i32| Bounds {
-            min: [x - PLAYER_RADIUS, y - PLAYER_RADIUS, level + CLEARANCE],
-            max: [x + PLAYER_RADIUS, y + PLAYER_RADIUS, level + CLEARANCE + feet + head],
+        let column = |bottom: i32, top: i32| Bounds {
+            min: [x - PLAYER_RADIUS, y - PLAYER_RADIUS, bottom],
+            max: [x + PLAYER_RADIUS, y + PLAYER_RADIUS, top],
         };
-        let ground = if plane == Plane::Ground { rise_within(standing_on(0)) } else { room.min[2] };
-        let mut obstacles = existing.solids.clone();
-        obstacles.sort_by_key(|obstacle| obstacle.min[2]);
-        let player = obstacles.iter().fold(standing_on(ground), |player, obstacle| {
-            if obstacle.meets(player) { standing_on(obstacle.max[2]) } else { player }
-        });
+        let below = column(room.min[2], middle[2]);
+        let tops = existing.solids.iter().filter(|solid| solid.meets(below)).map(|solid| solid.max[2]);
+        let ground = if plane == Plane::Ground { rise_within(below) } else { tops.max().unwrap_or(room.min[2]) };
+        let player = lifted_clear(column(ground + CLEARANCE, ground + CLEARANCE + feet + head), &existing.solids);
 
-        Self {
-            room: room.union(player.grown(CLEARANCE)),
-            start: [x, y, player.min[2] + feet],
-            light: plane.to_world([h, v, solid.max[2].midpoint(open.max[2])]),
-        }
+        let room = room.union(player.grown(CLEARANCE)).union(light);
+        Self { room, start: [x, y, player.min[2] + feet], light: light.centre() }
     }
 
     pub(crate) fn bounds(&self) -> Bounds {
@@ -85,4 +83,14 @@ impl Skybox {
         let diagonal = minus(self.room.max, self.room.min).map(f64::from);
         (dot(diagonal, diagonal).sqrt() / 2.0) as i32
     }
+}
+
+/// `body`, moved up until it touches none of the `obstacles`.
+fn lifted_clear(mut body: Bounds, obstacles: &[Bounds]) -> Bounds {
+    while let Some(top) = obstacles.iter().filter(|other| other.meets(body)).map(|other| other.max[2]).max() {
+        let lift = top + CLEARANCE - body.min[2];
+        body.min[2] += lift;
+        body.max[2] += lift;
+    }
+    body
 }

@@ -11,10 +11,13 @@ use crate::patch::Patch;
 const TEXTURE_AXES: [[&str; 2]; 3] = [["0 1 0", "0 0 -1"], ["1 0 0", "0 0 -1"], ["1 0 0", "0 -1 0"]];
 
 /// Brushes are formatted in parallel, this many to a task.
-const BRUSHES_PER_TASK: usize = 512;
+const BRUSHES_PER_TASK: usize = 128;
 
 /// Only this many tasks hold text at once, so that a large map is not in memory twice.
-const TASKS_PER_BATCH: usize = 32;
+const TASKS_PER_BATCH: usize = 8;
+
+/// Enough for most, so that the text seldom has to move.
+const BYTES_PER_FACE: usize = 112;
 
 /// What follows the three points of a face.
 #[derive(Clone, Copy, Debug)]
@@ -92,8 +95,10 @@ impl MapText {
         items: &[Item],
         brush: impl Fn(&Item) -> (Prism<SIDES>, Skin<'a>) + Sync,
     ) {
+        let bytes_for = |items: &[Item]| items.len() * (SIDES + 2) * BYTES_PER_FACE;
+        self.bytes.reserve(bytes_for(items));
         let task = |items: &[Item]| {
-            let mut text = Self::default();
+            let mut text = Self { bytes: Vec::with_capacity(bytes_for(items)), ..Self::default() };
             items.iter().map(&brush).for_each(|(prism, skin)| text.prism(plane, &prism, skin));
             text.bytes
         };

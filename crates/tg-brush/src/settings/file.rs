@@ -38,7 +38,11 @@ impl Settings {
     /// Returns the warnings.
     fn read(&mut self, text: &str) -> Result<Vec<String>, String> {
         let (mut warnings, mut bad_formula) = (Vec::new(), None);
-        for entry in ini::entries(text, OPTIONS)? {
+        let entries = ini::entries(text, OPTIONS)?;
+        if entries.is_empty() {
+            warnings.push("the file holds no settings".into());
+        }
+        for entry in entries {
             let Entry { line, section, key, .. } = entry;
             match self.take(&entry).map_err(|fault| format!("line {line}: {key}: {fault}")) {
                 Ok(false) if !is_dialog_key(key) => {
