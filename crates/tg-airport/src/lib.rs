@@ -6,6 +6,7 @@
 
 mod airport;
 mod apt_dat;
+mod areas;
 mod cells;
 mod convex;
 mod curve;
@@ -22,11 +23,14 @@ mod plane;
 mod region;
 mod relief;
 mod run;
+mod settings;
 mod site;
 mod stakes;
 mod store;
 mod surface;
+mod survey;
 mod terrain;
 
 pub use apt_dat::{AptDat, Entry, Selection};
-pub use run::{ELEVATION_FOLDERS, Settings, Summary, build, remove};
+pub use run::{Summary, build, remove};
+pub use settings::Settings;

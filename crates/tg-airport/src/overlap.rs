@@ -2,22 +2,13 @@
 
 use rayon::prelude::*;
 
-use crate::apt_dat::Entry;
-use crate::extent::Extent;
 use crate::footprint::Footprint;
 use crate::plane::{Plane, distance};
 use crate::region::Region;
+use crate::survey::Surveyed;
 
 /// No degree of latitude is shorter, in metres.
 const SHORTEST_DEGREE: f64 = 110_000.0;
-
-/// An airport that could be read, and where it is.
-pub(crate) struct Surveyed<'a> {
-    pub(crate) entry: Entry<'a>,
-    pub(crate) extent: Extent,
-    /// Whether it must be built, or only if it shares its site with one that must.
-    pub(crate) is_wanted: bool,
-}
 
 impl Surveyed<'_> {
     fn base(&self, plane: &Plane) -> Option<Region> {

@@ -78,7 +78,9 @@ pub(crate) fn stripes(run: &Run<Paint>) -> impl Iterator<Item = Stripe> {
     })
 }
 
-/// Cuts each stripe by those before it, and then along the triangles beneath. Paint beyond the ground is left out.
+/// Cuts each stripe by those before it, and then along the triangles beneath unless they are flat under it.
+///
+/// Paint beyond the ground is left out.
 pub(crate) fn dabs<'a>(stripes: &'a [Stripe], relief: &Relief) -> Vec<Dab<'a>> {
     let cells = Cells::new(stripes);
     let mut dabs = Vec::new();

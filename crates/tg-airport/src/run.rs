@@ -1,7 +1,6 @@
 //! Building many airports into a work folder, on all threads.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -9,48 +8,11 @@ use tg_core::FileError;
 use tg_core::report::Reporter;
 
 use crate::apt_dat::{AptDat, Entry};
-use crate::overlap::{self, Surveyed};
 use crate::site::{self, Product};
 use crate::store::{Ledger, Record, Store};
+use crate::survey::{self, Surveyed};
 use crate::terrain::Terrain;
-
-/// The folders, under the work folder, in which TerraGear looks for elevation grids.
-pub const ELEVATION_FOLDERS: [&str; 12] = [
-    "SRTM2-Africa-3",
-    "SRTM2-Australia-3",
-    "SRTM2-Eurasia-3",
-    "SRTM2-Islands-3",
-    "SRTM2-North_America-3",
-    "SRTM2-South_America-3",
-    "DEM-USGS-3",
-    "SRTM-1",
-    "SRTM-3",
-    "SRTM-30",
-    "SRTMGL1",
-    "SRTMGL3",
-];
-
-/// How airports are built.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The folder that gets `AirportObj` and `AirportArea`.
-    pub work: PathBuf,
-    /// The folders of elevation grids. The first that has a bucket's grid supplies it; with none, the height is 0.
-    pub elevation: Vec<PathBuf>,
-    /// The steepest grade along a runway, as rise over run.
-    pub max_slope: f64,
-    /// The time of writing that is stored in models, in Unix seconds.
-    pub date: u32,
-}
-
-impl Settings {
-    /// TerraGear's defaults.
-    pub fn new(work: &Path) -> Self {
-        let elevation = ELEVATION_FOLDERS.iter().map(|name| work.join(name)).collect();
-        Self { work: work.to_owned(), elevation, max_slope: 0.02, date: 0 }
-    }
-}
+use crate::{Settings, overlap};
 
 /// What a run wrote.
 #[derive(Clone, Debug, Default)]
@@ -84,7 +46,9 @@ pub fn build(
     reporter: &dyn Reporter,
 ) -> Result<Summary, FileError> {
     let store = Store::new(&settings.work);
-    let mut sites = overlap::sites(survey(file, chosen, &store, reporter)?);
+    let mut airports = survey::chosen(chosen, reporter);
+    airports.extend(survey::neighbours(file, &airports, &store)?);
+    let mut sites = overlap::sites(airports);
     if sites.is_empty() {
         return Ok(Summary::default());
     }
@@ -116,38 +80,6 @@ pub fn remove(work: &Path, id: &str) -> Result<Vec<String>, FileError> {
     store.remove(id, &record.buckets)?;
     store.amend_ledger(|ledger| ledger.remove(id))?;
     Ok(record.partners)
-}
-
-/// Reads the chosen airports, and those that the work folder holds, for where they are. Reports the chosen ones' faults.
-fn survey<'a>(
-    file: &'a AptDat,
-    chosen: &[Entry<'a>],
-    store: &Store,
-    reporter: &dyn Reporter,
-) -> Result<Vec<Surveyed<'a>>, FileError> {
-    let read = |&entry: &Entry<'a>| {
-        let mut warnings = Vec::new();
-        (entry.read(&mut warnings).map(|(_, extent)| extent), warnings)
-    };
-    let mut airports = Vec::new();
-    for (&entry, (extent, warnings)) in chosen.iter().zip(chosen.par_iter().map(read).collect::<Vec<_>>()) {
-        warnings.iter().for_each(|warning| reporter.warn(&entry.describe(warning)));
-        match extent {
-            Ok(extent) => airports.push(Surveyed { entry, extent, is_wanted: true }),
-            Err(fault) => reporter.fail(&entry.describe(&fault)),
-        }
-    }
-
-    let ledger = store.ledger()?;
-    let chosen: BTreeSet<&str> = chosen.iter().map(|entry| entry.id()).collect();
-    let records = airports.iter().filter_map(|airport| ledger.get(airport.entry.id()));
-    let partners: BTreeSet<&String> = records.flat_map(|record| &record.partners).collect();
-    let present = ledger.par_iter().filter(|(id, _)| !chosen.contains(id.as_str())).filter_map(|(id, record)| {
-        let entry = file.find(id).filter(|_| store.has_model(id, &record.buckets))?;
-        Some(Surveyed { entry, extent: read(&entry).0.ok()?, is_wanted: partners.contains(id) })
-    });
-    airports.par_extend(present);
-    Ok(airports)
 }
 
 fn partners(site: &[Surveyed], id: &str) -> Vec<String> {
@@ -219,6 +151,12 @@ impl Run<'_> {
         let earlier = self.earlier.get(id).map_or(&[][..], |record| &record.buckets);
         let buckets = self.store.replace(id, product, earlier, self.settings.date)?;
         let record = Record { buckets, partners: partners(site, id) };
+        if triangles == 0 && !record.partners.is_empty() {
+            self.reporter.warn(&format_args!(
+                "airport {id}: all its ground is in the model of {}",
+                record.partners.join(" or ")
+            ));
+        }
         let shared =
             if record.partners.is_empty() { String::new() } else { format!(", with {}", record.partners.join(" ")) };
         self.reporter.debug(&format_args!("{id}: {triangles} triangles, {lights} lights{shared}"));

@@ -6,11 +6,12 @@
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
-use tg_core::polygon::{self, Polygon, Ring, ShapeError, Texture};
+use tg_core::polygon::ShapeError;
 use tg_mesh::MeshError;
 use tg_mesh::btg::Model;
 
 use crate::airport::Airport;
+use crate::areas::{Parts, clearing, hole};
 use crate::curve::Lines;
 use crate::extent::Extent;
 use crate::footprint::Footprint;
@@ -19,7 +20,6 @@ use crate::layout::{self, Strip};
 use crate::lights::{Group, Lights};
 use crate::model::Scene;
 use crate::plane::{Plane, Xy, from_grid};
-use crate::region::Region;
 use crate::relief::Relief;
 use crate::stakes::Stakes;
 use crate::surface::Surface;
@@ -43,7 +43,7 @@ pub(crate) struct Product {
     /// The lines that follow the model's in the object list.
     pub(crate) objects: Vec<String>,
     /// The parts of its hole, then of its clearing.
-    pub(crate) areas: Vec<(Bucket, Polygon)>,
+    pub(crate) areas: Parts,
 }
 
 /// The products of a site's airports, which come largest first. The ground under a smaller one goes into its model.
@@ -90,10 +90,8 @@ fn fit(
     terrain: &mut Terrain,
     max_slope: f64,
 ) -> Result<Surface, FileError> {
-    let mut vertices: Vec<Xy> = ground.mesh.points.iter().copied().map(from_grid).collect();
-    if vertices.is_empty() {
-        vertices.push(Xy::zero());
-    }
+    // A seaplane base has only its centre.
+    let vertices: Vec<_> = ground.mesh.points.iter().copied().map(from_grid).chain([Xy::zero()]).collect();
     let lights = lights.iter().flatten().flat_map(|group| &group.lights).map(|light| light.at);
     let mut surface = Surface::fit(&vertices, lights, plane, terrain, max_slope)?;
 
@@ -104,26 +102,4 @@ fn fit(
     let both_ways = helipads.flat_map(|[a, b, c, d]| [[a, b, c, d], [b, c, d, a]]);
     surface.limit_grades(runways.chain(both_ways), ground, max_slope);
     Ok(surface)
-}
-
-/// The area that the terrain leaves open, with exactly the vertices of the model's rim.
-fn hole(rim: &[Vec<u32>], relief: &Relief) -> Result<Vec<(Bucket, Polygon)>, ShapeError> {
-    let rings = rim.iter().map(|ring| Ring::through(ring.iter().map(|&index| relief.places[index as usize])));
-    let mut parts: Vec<_> =
-        polygon::chop(&Polygon::new("Hole".into(), rings.collect(), Texture::GEOGRAPHIC))?.collect();
-    for (_, part) in &mut parts {
-        part.keeps_heights = true;
-        for point in part.rings.iter_mut().flat_map(|ring| &mut ring.points) {
-            point.height = relief.surface.height(relief.plane.project(point.place));
-        }
-    }
-    Ok(parts)
-}
-
-fn clearing(region: &Region, plane: &Plane) -> Result<Vec<(Bucket, Polygon)>, ShapeError> {
-    // Near a pole only stakes keep the edges, which are straight in longitude and latitude, where they belong.
-    let mut stakes = Stakes::new(plane);
-    let rings =
-        region.rings().map(|ring| Ring::through(stakes.set(&ring).into_iter().map(|point| stakes.place(point))));
-    Ok(polygon::chop(&Polygon::new("Airport".into(), rings.collect(), Texture::GEOGRAPHIC))?.collect())
 }

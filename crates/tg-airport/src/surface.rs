@@ -67,6 +67,8 @@ pub(crate) struct Surface {
 
 impl Surface {
     /// Fits the box around `vertices` and `others` to the terrain, once that has been smoothed and its slopes limited.
+    ///
+    /// The level of the airport is taken from `vertices`, of which there is at least one.
     pub(crate) fn fit(
         vertices: &[Xy],
         others: impl Iterator<Item = Xy>,
@@ -74,14 +76,14 @@ impl Surface {
         terrain: &mut Terrain,
         max_slope: f64,
     ) -> Result<Self, FileError> {
-        let [low, high] = bounds(vertices.iter().copied().chain(others).chain([Xy::zero()]));
+        let [low, high] = bounds(vertices.iter().copied().chain(others));
         let stations = [Stations::new(low.x, high.x), Stations::new(low.y, high.y)];
         let mut surface = Self { stations, coefficients: [0.0; 16] };
         if terrain.is_absent() {
             return Ok(surface);
         }
         let heights = vertices.iter().map(|&at| terrain.height(plane.place(at)));
-        let level = heights.sum::<Result<f64, _>>()? / vertices.len().max(1) as f64;
+        let level = heights.sum::<Result<f64, _>>()? / vertices.len() as f64;
         let mut samples = Samples::take(&surface.stations, level, plane, terrain)?;
         samples.limit_slopes(max_slope);
         for (at, height) in samples.into_points() {

@@ -70,6 +70,15 @@ impl<'a> Fields<'a> {
         Ok(self.bounded(name, [0.0, MAX_LENGTH / unit])? * unit)
     }
 
+    /// A length that need not be there, in metres. Published data has negative ones.
+    pub(super) fn extension(&mut self, name: &str) -> Result<f64, Fault> {
+        let metres = self.bounded(name, [-MAX_LENGTH, MAX_LENGTH])?;
+        if metres < 0.0 {
+            self.warn(format!("the {name} of {metres} m is taken as 0"));
+        }
+        Ok(metres.max(0.0))
+    }
+
     pub(super) fn heading(&mut self) -> Result<f64, Fault> {
         Ok(self.number("heading")?.rem_euclid(360.0))
     }

@@ -175,8 +175,8 @@ fn runway_end(fields: &mut Fields) -> Result<RunwayEnd, Fault> {
     Ok(RunwayEnd {
         designator: codes::designator(fields.word("runway number")?),
         place: fields.place()?,
-        displacement: fields.length("displaced threshold", 1.0)?,
-        overrun: fields.length("overrun", 1.0)?,
+        displacement: fields.extension("displaced threshold")?,
+        overrun: fields.extension("overrun")?,
         marking: fields.code("marking", codes::marking, Marking::Visual)?,
         approach: fields.choice("approach lights", &codes::APPROACHES)?,
         has_touchdown_lights: fields.flag("touchdown lights")?,
