@@ -1,1 +1,12 @@
-//! `genapts`.
+//! `genapts`, on made-up airports whose models are read back in metres from their centre.
+
+mod built;
+mod field;
+mod heights;
+mod input;
+mod layout;
+mod lights;
+mod paint;
+mod real;
+mod reruns;
+mod seams;
