@@ -17,6 +17,7 @@ mod scale;
 mod settings;
 mod tile;
 
+pub use cache::Cache;
 pub use priorities::Priorities;
-pub use run::{Summary, construct};
-pub use settings::{Cache, Settings};
+pub use run::{Summary, construct, planned_files};
+pub use settings::{Rebuild, Settings};

@@ -61,9 +61,9 @@ impl Priorities {
         Self::parse(&text::decode(&gzip::read(path)?)).map_err(|fault| FileError::invalid(path, fault))
     }
 
-    /// Whether `area_type` is listed.
-    pub fn lists(&self, area_type: &str) -> bool {
-        self.rank(area_type).is_some()
+    /// `area_type` as the list spells it, if it is listed in any letter case.
+    pub fn spelling(&self, area_type: &str) -> Option<&str> {
+        self.rank(area_type).map(|rank| self.name(rank))
     }
 
     fn parse(content: &str) -> Result<Self, String> {

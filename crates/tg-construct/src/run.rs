@@ -1,14 +1,18 @@
 //! Building many tiles on all cores, in bounded memory.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
+use tg_cache::Reason;
+use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 
 use crate::Settings;
 use crate::border::{Perimeter, Survey};
+use crate::inputs::Catalogue;
 use crate::tile::{self, Outcome};
 
 /// Tiles are built in strips this many degrees wide, row by row, so that neighbours are built close in time.
@@ -23,10 +27,10 @@ const BATCH_PER_THREAD: usize = 16;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Summary {
-    /// The tiles that were written, by rising index.
-    pub built: Vec<Bucket>,
-    /// The tiles that the cache showed to be up to date, by rising index.
-    pub current: Vec<Bucket>,
+    /// The tiles that were written, and why.
+    pub built: BTreeMap<Bucket, Reason>,
+    /// The number of tiles that were up to date.
+    pub current: usize,
     /// The triangles of the tiles written, without airports.
     pub triangles: usize,
     /// The airports that were copied.
@@ -52,18 +56,25 @@ pub fn construct(settings: &Settings, tiles: &[Bucket], reporter: &dyn Reporter)
         for (bucket, outcome) in build_batch(batch, &survey, reporter) {
             match outcome {
                 Outcome::Open => {}
-                Outcome::Current => summary.current.push(bucket),
-                Outcome::Built { triangles, airports } => {
-                    summary.built.push(bucket);
+                Outcome::Current => summary.current += 1,
+                Outcome::Built { reason, triangles, airports } => {
+                    summary.built.insert(bucket, reason);
                     summary.triangles += triangles;
                     summary.airports += airports;
                 }
             }
         }
     }
-    summary.built.sort_unstable();
-    summary.current.sort_unstable();
     summary
+}
+
+/// The files that [`construct`] writes for `tiles`.
+pub fn planned_files(settings: &Settings, tiles: &[Bucket]) -> Result<BTreeSet<PathBuf>, FileError> {
+    let (catalogue, mut planned) = (Catalogue::new(&settings.load_dirs), BTreeSet::new());
+    for &bucket in tiles {
+        planned.extend(tile::planned_files(bucket, &catalogue.inputs(bucket)?, settings)?);
+    }
+    Ok(planned)
 }
 
 /// One queue, surveys and then builds, each largest first, so that no core is left alone with a large tile at the end.

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::Priorities;
+use tg_core::bucket::Bucket;
+
+use crate::{Cache, Priorities};
 
 /// The settings of [`construct`](crate::construct).
 #[derive(Clone, Debug)]
@@ -18,6 +20,10 @@ pub struct Settings {
     pub ignores_landmass: bool,
     /// Finished scenery that the new tiles must meet.
     pub match_dir: Option<PathBuf>,
+    /// Tiles that other runs build anew. Like those of this run, they are not matched.
+    pub replaced_tiles: Vec<Bucket>,
+    /// Which tiles are written.
+    pub rebuild: Rebuild,
     /// Where to keep what spares work in later runs.
     pub cache: Option<Cache>,
     /// The time of writing to store in the tiles, in Unix seconds.
@@ -33,27 +39,22 @@ impl Settings {
             priorities: Priorities::default(),
             ignores_landmass: false,
             match_dir: None,
+            replaced_tiles: Vec::new(),
+            rebuild: Rebuild::All,
             cache: None,
             time: 0,
         }
     }
 }
 
-/// A folder of intermediate results. It never changes the output, and may be deleted or shared between processes.
-#[derive(Clone, Debug)]
+/// Which tiles are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Cache {
-    /// The folder.
-    pub folder: PathBuf,
-    /// Identifies the program's code. What other code stored is not used.
-    pub program: String,
-    /// Whether to leave a tile alone whose files are known to be what would be written.
-    pub keeps_current_tiles: bool,
-}
-
-impl Cache {
-    /// A cache with which every tile is still written.
-    pub fn new(folder: PathBuf, program: &str) -> Self {
-        Self { folder, program: program.to_owned(), keeps_current_tiles: false }
-    }
+pub enum Rebuild {
+    /// All of them.
+    All,
+    /// Those that the cache does not show to be up to date.
+    Stale,
+    /// None; the summary lists the stale ones as if they had been.
+    DryRun,
 }

@@ -13,7 +13,7 @@ use tg_core::lattice::Point;
 use super::perimeter::Along;
 use super::survey::Surveyed;
 use super::{Perimeter, Survey};
-use crate::cache::Digest;
+use crate::cache::Origin;
 use crate::error::TileError;
 use crate::layout::LakeIndex;
 
@@ -36,8 +36,8 @@ impl SeamVertex {
 /// Along with the tile's own inputs, all that its model depends on.
 #[derive(Debug, Serialize)]
 pub(crate) struct Seam {
-    /// The digest of those inputs.
-    inputs: Digest,
+    /// The digests of those inputs.
+    pub(crate) origin: Origin,
     /// In order around the perimeter.
     pub(crate) vertices: Vec<SeamVertex>,
     lake_levels: Vec<f64>,
@@ -52,14 +52,14 @@ struct Neighbourhood<'a> {
 impl Seam {
     /// `None` for a tile with no polygons.
     pub(crate) fn new(bucket: Bucket, survey: &Survey) -> Result<Option<Self>, TileError> {
-        let Surveyed::Fresh { rim, inputs } = &*survey.tile(bucket)? else { return Ok(None) };
+        let Surveyed::Fresh { rim, origin } = &*survey.tile(bucket)? else { return Ok(None) };
         let own = Perimeter::of(bucket);
         let tiles = own.neighbourhood().into_iter().map(|bucket| Ok((Perimeter::of(bucket), survey.tile(bucket)?)));
         let around = Neighbourhood { survey, own, tiles: tiles.collect::<Result<_, TileError>>()? };
         let vertices = around.places(rim.stations()).into_iter().map(|along| around.vertex(along));
         let lake_levels = (0..rim.lakes.len() as u32).map(|index| survey.lake_level(bucket, rim, LakeIndex(index)));
         Ok(Some(Self {
-            inputs: *inputs,
+            origin: *origin,
             vertices: vertices.collect::<Result<_, _>>()?,
             lake_levels: lake_levels.collect::<Result<_, _>>()?,
         }))

@@ -1,15 +1,16 @@
 //! What is known of the tiles around those being built. Each is looked at once, by whichever thread needs it first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
+use tg_cache::Digest;
 use tg_core::bucket::Bucket;
 
 use super::existing::Existing;
 use super::lake_level::LakeLevels;
 use super::{Perimeter, Rim};
 use crate::Settings;
-use crate::cache::{self, Digest};
+use crate::cache::Origin;
 use crate::error::TileError;
 use crate::inputs::{Catalogue, Inputs};
 use crate::layout::Layout;
@@ -22,7 +23,7 @@ pub(super) enum Surveyed {
     /// It has no polygons.
     Open,
     /// It is built from the load directories, now or at another time.
-    Fresh { rim: Rim, inputs: Digest },
+    Fresh { rim: Rim, origin: Origin },
     /// It is in the scenery to be matched.
     Existing(Existing),
 }
@@ -32,8 +33,8 @@ type Slot = Arc<OnceLock<Result<Arc<Surveyed>, TileError>>>;
 pub(crate) struct Survey<'a> {
     pub(crate) settings: &'a Settings,
     catalogue: Catalogue<'a>,
-    /// The tiles that were asked for, sorted.
-    requested: &'a [Bucket],
+    /// The tiles that are built anew, and so are not matched.
+    replaced: BTreeSet<Bucket>,
     slots: Mutex<BTreeMap<Bucket, Slot>>,
     /// A place for the layout of each tile that is soon to be built.
     parked: Mutex<BTreeMap<Bucket, Option<Layout>>>,
@@ -46,12 +47,13 @@ pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Survey<'a> {
-    pub(crate) fn new(settings: &'a Settings, requested: &'a [Bucket]) -> Self {
+    pub(crate) fn new(settings: &'a Settings, requested: &[Bucket]) -> Self {
+        let replaced = requested.iter().chain(&settings.replaced_tiles).copied().collect();
         let catalogue = Catalogue::new(&settings.load_dirs);
         Self {
             settings,
             catalogue,
-            requested,
+            replaced,
             slots: Mutex::default(),
             parked: Mutex::default(),
             lake_levels: Mutex::default(),
@@ -83,7 +85,7 @@ impl<'a> Survey<'a> {
     }
 
     fn look_at(&self, bucket: Bucket) -> Result<Surveyed, TileError> {
-        if let (Some(folder), Err(_)) = (&self.settings.match_dir, self.requested.binary_search(&bucket))
+        if let Some(folder) = self.settings.match_dir.as_ref().filter(|_| !self.replaced.contains(&bucket))
             && let Some(existing) = Existing::read(folder, &Perimeter::of(bucket), &self.settings.priorities)?
         {
             return Ok(Surveyed::Existing(existing));
@@ -92,14 +94,17 @@ impl<'a> Survey<'a> {
         if files.polygons.is_empty() {
             return Ok(Surveyed::Open);
         }
-        let inputs = cache::digest_inputs(bucket, &files, self.settings)?;
-        if let Some(rim) = cache::load(self.settings, bucket, "rim", inputs) {
-            return Ok(Surveyed::Fresh { rim, inputs });
+        let cache = self.settings.cache.as_ref();
+        let origin = cache.map(|cache| cache.origin(&files, self.settings)).transpose()?.unwrap_or_default();
+        let (entry, key) = (cache.map(|cache| cache.file(bucket, "rim")), Digest::of(&(bucket.index(), origin)));
+        if let Some(rim) = entry.as_ref().and_then(|entry| tg_cache::load(entry, key)) {
+            return Ok(Surveyed::Fresh { rim, origin });
         }
         let Some((layout, rim)) = Layout::new(bucket, &files, self.settings)? else { return Ok(Surveyed::Open) };
-        cache::store(self.settings, bucket, "rim", inputs, &rim);
+        // A cache that cannot be written only costs time.
+        let _ = entry.map(|entry| tg_cache::store(&entry, key, &rim));
         self.park(bucket, layout);
-        Ok(Surveyed::Fresh { rim, inputs })
+        Ok(Surveyed::Fresh { rim, origin })
     }
 
     fn park(&self, bucket: Bucket, layout: Layout) {

@@ -3,21 +3,17 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use tg_cache::Digest;
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, files};
 use tg_mesh::btg::Model;
 use tg_mesh::stg;
 
-use crate::cache::{self, Digest};
-
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub(super) struct Objects {
     lines: Vec<String>,
-    /// The files that the lines name. Where they lie does not bear on the tile; their contents do.
-    #[serde(skip)]
+    /// The files that the lines name.
     models: Vec<PathBuf>,
-    contents: Vec<Digest>,
 }
 
 impl Objects {
@@ -28,7 +24,6 @@ impl Objects {
                 if let Some(name) = entry.model() {
                     let model = find_model(list, name)
                         .map_err(|fault| FileError::invalid(list, format!("line {}: {fault}", entry.line)))?;
-                    objects.contents.push(cache::digest_file(&model)?);
                     objects.models.push(model);
                 }
                 objects.lines.push(entry.text);
@@ -39,6 +34,10 @@ impl Objects {
 
     pub(super) fn is_empty(&self) -> bool {
         self.lines.is_empty()
+    }
+
+    pub(super) fn digest(&self) -> Result<Digest, FileError> {
+        Ok(Digest::of(&(&self.lines, Digest::of_files(&self.models)?)))
     }
 
     /// Refuses a damaged airport, which would leave a hole in the world.

@@ -1,0 +1,97 @@
+//! `tg-build`: one file describes the scenery, and one command builds what changed.
+
+mod summary;
+
+use std::num::NonZeroU32;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tg_build::{Options, Project, Shard, Step};
+use tg_cli::{Console, LogLevel, lenient};
+
+const PROJECT_FILE: &str = "scenery.toml";
+
+/// Builds the scenery that a project file describes, redoing only what changed.
+#[derive(Parser)]
+#[command(
+    name = "tg-build",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Example:\n  tg-build init downloads && tg-build downloads/scenery.toml"
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// The project file, or the folder that holds it
+    #[arg(default_value = PROJECT_FILE)]
+    project: PathBuf,
+    /// Where intermediate files go [default: the project's work-dir, or work beside the file]
+    #[arg(long, value_name = "DIR")]
+    work_dir: Option<PathBuf>,
+    /// Where the tiles go [default: the project's output-dir, or scenery/Terrain beside the file]
+    #[arg(long, value_name = "DIR")]
+    output_dir: Option<PathBuf>,
+    /// The number of threads [default: all cores]
+    #[arg(short = 'j', long, value_name = "N", value_parser = lenient::count)]
+    threads: Option<usize>,
+    /// Say what would be built or removed, and why, and change nothing
+    #[arg(short = 'n', long)]
+    dry_run: bool,
+    /// Build share I of N of the tiles; with --step, that share of the step
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Do only one of vectors, elevation, airports and tiles, after those before it
+    #[arg(long)]
+    step: Option<Step>,
+    /// Submit the steps to Slurm, as arrays of up to TASKS tasks [default: 8]
+    #[arg(long, value_name = "TASKS", num_args = 0..=1, require_equals = true, default_missing_value = "8")]
+    #[arg(conflicts_with_all = ["dry_run", "shard", "step"])]
+    slurm: Option<NonZeroU32>,
+    /// bulk, debug, info, warn or alert
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    log_level: LogLevel,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a first scenery.toml from the elevation, airport and vector files in a folder
+    #[command(after_help = "Example:\n  tg-build init downloads")]
+    Init {
+        /// The folder to look in and to write to
+        #[arg(default_value = ".")]
+        folder: PathBuf,
+    },
+}
+
+fn main() -> ExitCode {
+    tg_cli::run(|arguments: Arguments, console| {
+        console.set_level(arguments.log_level);
+        tg_cli::use_threads(arguments.threads)?;
+        match &arguments.command {
+            Some(Command::Init { folder }) => {
+                let path = folder.join(PROJECT_FILE);
+                tg_build::init(&path, console)?;
+                console.finish(format_args!("wrote {}; look it over, then build it", path.display()))
+            }
+            None => build(arguments, console),
+        }
+    })
+}
+
+fn build(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
+    let path = if arguments.project.is_dir() { arguments.project.join(PROJECT_FILE) } else { arguments.project };
+    let mut project = Project::read(&path)?;
+    project.work_dir = arguments.work_dir.unwrap_or(project.work_dir);
+    project.output_dir = arguments.output_dir.unwrap_or(project.output_dir);
+    if let Some(tasks) = arguments.slurm {
+        let jobs = tg_build::submit(&project, &std::env::current_exe()?, tasks, arguments.threads)?;
+        return console.print(&jobs.iter().map(|(step, job)| format!("{step}: job {job}\n")).collect::<String>());
+    }
+    let mut options = Options::new(env!("SOURCE_DIGEST"));
+    (options.is_dry_run, options.shard, options.step) =
+        (arguments.dry_run, arguments.shard.unwrap_or_default(), arguments.step);
+    options.time = tg_cli::source_date()?;
+    let reports = tg_build::build(&project, &options, console)?;
+    if options.is_dry_run { console.print(&summary::plan(&reports)) } else { summary::log(&reports, console) }
+}

@@ -1,0 +1,20 @@
+//! Why a build stopped.
+
+use tg_core::FileError;
+
+use crate::Step;
+
+/// A fault that ends the whole run. Those of single items go to the reporter instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// A file could not be read, written or understood.
+    #[error(transparent)]
+    File(#[from] FileError),
+    /// Part of the input is unusable, and tiles without it would look right but be wrong.
+    #[error("stopped after the errors in the {0} step; the scenery is as it was")]
+    Incomplete(Step),
+    /// Slurm did not take a job.
+    #[error("sbatch: {0}")]
+    Slurm(String),
+}

@@ -1,0 +1,119 @@
+//! The project file, checked, with its paths followed from the file's own folder.
+
+mod file;
+mod paths;
+
+use std::path::{Path, PathBuf};
+
+use tg_cache::Digest;
+use tg_construct::Priorities;
+use tg_core::FileError;
+use tg_core::bucket::Bounds;
+use tg_core::fit::Goal;
+use tg_gdal::toml_file;
+use tg_gdal::vector::{self, Rule, Source};
+
+use self::file::{File, VectorsTable};
+pub(crate) use self::paths::is_raster;
+
+/// What to build, and from what.
+#[derive(Debug)]
+pub struct Project {
+    /// Where intermediate files go.
+    pub work_dir: PathBuf,
+    /// Where the tiles' folders go.
+    pub output_dir: PathBuf,
+    pub(crate) path: PathBuf,
+    pub(crate) area: Bounds,
+    /// Degrees around the area in which land cover is read.
+    pub(crate) margin: f64,
+    pub(crate) rasters: Vec<PathBuf>,
+    pub(crate) goal: Goal,
+    pub(crate) apt_dat: Option<PathBuf>,
+    pub(crate) max_slope: f64,
+    pub(crate) vectors: Vec<Vectors>,
+    pub(crate) priorities: Priorities,
+    pub(crate) ignores_landmass: bool,
+    pub(crate) match_dir: Option<PathBuf>,
+}
+
+/// One vector source and what to take from it.
+#[derive(Debug)]
+pub(crate) struct Vectors {
+    /// Names its folder. It stays the same when other sources come and go.
+    pub(crate) id: Digest,
+    pub(crate) source: Source,
+    pub(crate) layers: Vec<String>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) continues_on_errors: bool,
+}
+
+impl Project {
+    /// Reads a project file, and the rules and priorities that it names.
+    pub fn read(path: &Path) -> Result<Self, FileError> {
+        let File { work_dir, output_dir, area, elevation, airports, vectors, tiles } = toml_file::read(path)?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let rasters =
+            elevation.files.iter().map(|pattern| paths::rasters(folder, pattern)).collect::<Result<Vec<_>, _>>()?;
+        let names: Vec<String> = vectors.iter().map(|table| Source::new(&table.source).to_string()).collect();
+        let vectors = vectors.into_iter().enumerate().map(|(index, table)| {
+            let repeats = names[..index].iter().filter(|&name| *name == names[index]).count();
+            Vectors::new(Digest::of(&(&names[index], repeats)), table, folder)
+        });
+        let match_dir = tiles.match_dir.map(|name| folder.join(name));
+        if let Some(folder) = &match_dir {
+            std::fs::read_dir(folder).map_err(|error| FileError::read(folder, error))?;
+        }
+        Ok(Self {
+            work_dir: folder.join(work_dir),
+            output_dir: folder.join(output_dir),
+            path: path.to_owned(),
+            area: area.bounds,
+            margin: area.margin,
+            rasters: rasters.concat(),
+            goal: Goal::new(elevation.min_nodes, elevation.max_nodes, elevation.max_error.0),
+            apt_dat: airports.as_ref().map(|airports| folder.join(&airports.file)),
+            max_slope: airports.map_or(0.0, |airports| airports.max_slope.0),
+            vectors: vectors.collect::<Result<_, _>>()?,
+            priorities: tiles
+                .priorities
+                .map(|name| Priorities::read(&folder.join(name)))
+                .transpose()?
+                .unwrap_or_default(),
+            ignores_landmass: tiles.ignore_landmass,
+            match_dir,
+        })
+    }
+
+    /// The area and `degrees` more on each side.
+    pub(crate) fn surroundings(&self, degrees: f64) -> Bounds {
+        let Bounds { west, south, east, north } = self.area;
+        Bounds {
+            west: west - degrees,
+            south: (south - degrees).max(-90.0),
+            east: east + degrees,
+            north: (north + degrees).min(90.0),
+        }
+    }
+}
+
+impl Vectors {
+    fn new(id: Digest, table: VectorsTable, folder: &Path) -> Result<Self, FileError> {
+        let VectorsTable { source, layers, rules, rule, continue_on_errors } = table;
+        let read = |name: String| {
+            vector::read_rules(&if vector::shipped_rules(&name).is_some() { name.into() } else { folder.join(name) })
+        };
+        let mut rules = rules.map(read).transpose()?.unwrap_or_default();
+        rules.extend(rule);
+        if rules.is_empty() {
+            rules.push(Rule::default());
+        }
+        Ok(Self {
+            id,
+            source: Source::new(paths::source(folder, &source)),
+            layers,
+            rules,
+            continues_on_errors: continue_on_errors,
+        })
+    }
+}

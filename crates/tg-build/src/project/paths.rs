@@ -1,0 +1,37 @@
+//! The files that a name in the project stands for.
+
+use std::path::{Path, PathBuf};
+
+use tg_core::{FileError, files};
+
+const RASTER_ENDINGS: [&str; 12] =
+    [".hgt", ".hgt.gz", ".hgt.zip", ".tif", ".tiff", ".dt0", ".dt1", ".dt2", ".dem", ".asc", ".bil", ".img"];
+
+/// Whether a file is named like an elevation raster.
+pub(crate) fn is_raster(path: &Path) -> bool {
+    let name = path.to_string_lossy().to_ascii_lowercase();
+    RASTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
+}
+
+/// The file of this name, the rasters in the folder of this name, or the files that match this pattern; sorted.
+pub(super) fn rasters(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, FileError> {
+    let path = folder.join(pattern);
+    let found = if path.is_dir() {
+        files::walk(&path)?.into_iter().filter(|file| is_raster(file)).collect()
+    } else if path.exists() {
+        vec![path.clone()]
+    } else {
+        let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+        let any_case = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
+        let matches =
+            glob::glob_with(&escaped.to_string_lossy(), any_case).map_err(|fault| FileError::invalid(&path, fault))?;
+        matches.collect::<Result<Vec<_>, _>>().map_err(|fault| FileError::invalid(&path, fault))?
+    };
+    if found.is_empty() { Err(FileError::invalid(&path, "there is no such elevation file")) } else { Ok(found) }
+}
+
+/// A source's path from the project's folder. A connection string, such as `PG:dbname=osm`, stays as it is.
+pub(super) fn source(folder: &Path, name: &str) -> PathBuf {
+    let names_a_driver = name.split_once(':').is_some_and(|(driver, _)| !driver.contains('/'));
+    Some(folder.join(name)).filter(|path| !names_a_driver || path.exists()).unwrap_or_else(|| name.into())
+}

@@ -1,0 +1,163 @@
+//! The steps of a build, in order.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use tg_cache::Digest;
+use tg_core::bucket::Bucket;
+use tg_core::report::Reporter;
+
+use crate::steps::{self, Context};
+use crate::work::Work;
+use crate::{BuildError, Project, Shard};
+
+/// A stage of the build. Each needs those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Step {
+    /// As `ogr-decode`.
+    Vectors,
+    /// As `gdalchop` and `terrafit`.
+    Elevation,
+    /// As `genapts`.
+    Airports,
+    /// As `tg-construct`.
+    Tiles,
+}
+
+impl Step {
+    pub(crate) const ALL: [Self; 4] = [Self::Vectors, Self::Elevation, Self::Airports, Self::Tiles];
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Vectors => "vectors",
+            Self::Elevation => "elevation",
+            Self::Airports => "airports",
+            Self::Tiles => "tiles",
+        })
+    }
+}
+
+impl FromStr for Step {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let step = Self::ALL.into_iter().find(|step| step.to_string().eq_ignore_ascii_case(name));
+        step.ok_or("the steps are vectors, elevation, airports and tiles")
+    }
+}
+
+/// How to build.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Identifies the running code. What other code made is made again.
+    pub program: String,
+    /// Only find out what would be done.
+    pub is_dry_run: bool,
+    /// The share of the tiles to build; with `step`, the share of that step.
+    pub shard: Shard,
+    /// Do only this step, and trust those before it.
+    pub step: Option<Step>,
+    /// The time of writing to store in the tiles, in Unix seconds.
+    pub time: u32,
+}
+
+impl Options {
+    /// A whole build.
+    pub fn new(program: &str) -> Self {
+        Self { program: program.to_owned(), is_dry_run: false, shard: Shard::default(), step: None, time: 0 }
+    }
+}
+
+/// What one step did, or would do.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StepReport {
+    /// The step.
+    pub step: Step,
+    /// Each thing that was made, such as `tile 942050`, and why.
+    pub made: Vec<(String, String)>,
+    /// How many were up to date.
+    pub current: usize,
+    /// What no longer belonged.
+    pub removed: Vec<String>,
+    /// How long it took.
+    pub time: Duration,
+}
+
+impl StepReport {
+    pub(crate) fn new(step: Step) -> Self {
+        Self { step, made: Vec::new(), current: 0, removed: Vec::new(), time: Duration::ZERO }
+    }
+}
+
+/// Brings the project's scenery up to date. A broken airport or tile is reported and does not stop the rest.
+pub fn build(project: &Project, options: &Options, reporter: &dyn Reporter) -> Result<Vec<StepReport>, BuildError> {
+    let work = Work::new(&project.work_dir);
+    if !options.is_dry_run {
+        return run_steps(project, options, &work, reporter);
+    }
+    if !work.exists() {
+        return Ok(first_build(project));
+    }
+    // Which tiles an edit touches shows only once the earlier steps are done, so they are done in a copy.
+    let _held = work.lock()?;
+    let trial = work.trial()?;
+    let reports = run_steps(project, options, &trial, reporter);
+    trial.remove()?;
+    reports
+}
+
+fn run_steps(
+    project: &Project,
+    options: &Options,
+    work: &Work,
+    reporter: &dyn Reporter,
+) -> Result<Vec<StepReport>, BuildError> {
+    let context = Context::new(project, options, Digest::of(&options.program), work, reporter);
+    // Shards that share a work folder take turns here: the first prepares it, and the others find that done.
+    let mut held = options.step.is_none().then(|| work.lock()).transpose()?;
+    let mut reports = Vec::new();
+    for step in Step::ALL.into_iter().filter(|&step| options.step.is_none_or(|only| only == step)) {
+        let shard = if options.step.is_some() || step == Step::Tiles { options.shard } else { Shard::default() };
+        let (started, mut report) = (Instant::now(), StepReport::new(step));
+        match step {
+            Step::Vectors => steps::vectors(&context, shard, &mut report)?,
+            Step::Elevation => steps::elevation(&context, shard, &mut report)?,
+            Step::Airports if shard.is_first() => steps::airports(&context, &mut report)?,
+            Step::Airports => {}
+            Step::Tiles => {
+                drop(held.take());
+                steps::tiles(&context, shard, &mut report)?;
+            }
+        }
+        reports.push(StepReport { time: started.elapsed(), ..report });
+    }
+    Ok(reports)
+}
+
+/// Trying a first build would take half as long as doing it, to say only this.
+fn first_build(project: &Project) -> Vec<StepReport> {
+    let report = |step, things: Vec<String>| {
+        let made = things.into_iter().map(|thing| (thing, tg_cache::Reason::New.to_string())).collect();
+        StepReport { made, ..StepReport::new(step) }
+    };
+    let tiles =
+        Bucket::covering(project.area).into_iter().map(|bucket| format!("tile {bucket}, unless it is open sea"));
+    vec![
+        report(Step::Vectors, project.vectors.iter().map(|vectors| format!("source {}", vectors.source)).collect()),
+        report(
+            Step::Elevation,
+            project.rasters.iter().map(|path| format!("the grids of {}", path.display())).collect(),
+        ),
+        report(
+            Step::Airports,
+            project.apt_dat.iter().map(|path| format!("the airports of {}", path.display())).collect(),
+        ),
+        report(Step::Tiles, tiles.collect()),
+    ]
+}

@@ -1,0 +1,70 @@
+//! The four steps, and what they share.
+
+mod airports;
+mod elevation;
+mod tiles;
+mod vectors;
+
+use std::cell::OnceCell;
+
+use tg_airport::{AptDat, Entry, Selection};
+use tg_cache::Digest;
+use tg_core::FileError;
+use tg_core::bucket::Bounds;
+use tg_core::report::Reporter;
+
+pub(crate) use self::airports::airports;
+pub(crate) use self::elevation::elevation;
+pub(crate) use self::tiles::tiles;
+pub(crate) use self::vectors::vectors;
+use crate::work::Work;
+use crate::{Options, Project};
+
+/// Degrees around the area in which airports are built, since their ground may reach into it.
+const AIRPORT_MARGIN: f64 = 0.25;
+
+pub(crate) struct Context<'a> {
+    project: &'a Project,
+    options: &'a Options,
+    program: Digest,
+    work: &'a Work,
+    reporter: &'a dyn Reporter,
+    apt_dat: OnceCell<AptDat>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(
+        project: &'a Project,
+        options: &'a Options,
+        program: Digest,
+        work: &'a Work,
+        reporter: &'a dyn Reporter,
+    ) -> Self {
+        Self { project, options, program, work, reporter, apt_dat: OnceCell::new() }
+    }
+
+    /// The project's apt.dat, which is read once.
+    fn apt_dat(&self) -> Result<Option<&AptDat>, FileError> {
+        if let (Some(path), None) = (&self.project.apt_dat, self.apt_dat.get()) {
+            let file = AptDat::read(path)?;
+            return Ok(Some(self.apt_dat.get_or_init(|| file)));
+        }
+        Ok(self.apt_dat.get())
+    }
+
+    /// The airports in and near the area.
+    fn airports(&self, reporter: &dyn Reporter) -> Result<Vec<Entry<'_>>, FileError> {
+        let Some(file) = self.apt_dat()? else { return Ok(Vec::new()) };
+        let near = self.project.surroundings(AIRPORT_MARGIN);
+        let turns = [0.0, -360.0, 360.0].map(|turn| Bounds { west: near.west + turn, east: near.east + turn, ..near });
+        let mut entries = Vec::new();
+        for part in turns.into_iter().filter(|part| part.west <= 180.0 && part.east >= -180.0) {
+            let mut selection = Selection::default();
+            selection.within = Some(part);
+            entries.extend(file.select(&selection, reporter));
+        }
+        entries.sort_by_key(|entry| entry.id());
+        entries.dedup_by_key(|entry| entry.id());
+        Ok(entries)
+    }
+}

@@ -1,0 +1,100 @@
+//! A grid and a fit for each bucket that has polygons or an airport.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use tg_cache::{Digest, Reason, Stamp};
+use tg_core::bucket::Bucket;
+use tg_core::fit::{self, Goal};
+use tg_core::grid::{Mosaic, Policy};
+use tg_core::report::Reporter;
+use tg_core::{FileError, files};
+
+use super::Context;
+use crate::tally::Tally;
+use crate::{BuildError, Shard, Step, StepReport, work};
+
+/// Buckets are stamped this many at a time, which is all that a kill can lose.
+const BATCH: usize = 512;
+
+/// The airports step says the same things again.
+struct Unheard;
+
+impl Reporter for Unheard {
+    fn warn(&self, _: &dyn std::fmt::Display) {}
+    fn fail(&self, _: &dyn std::fmt::Display) {}
+}
+
+pub(crate) fn elevation(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
+    let &Context { project, work, reporter, program, .. } = context;
+    let (root, stamps, tally) = (work.elevation(), work.stamps().join("elevation"), Tally::new(reporter));
+    let go_on = || if tally.has_failed() { Err(BuildError::Incomplete(Step::Elevation)) } else { Ok(()) };
+    let mosaic = tg_gdal::raster::open(&project.rasters, &tally);
+    go_on()?;
+    let wanted = wanted_buckets(context, &mosaic)?;
+    let mut share = shard.share(&wanted.iter().map(|&bucket| (bucket, 1)).collect::<Vec<_>>());
+    share.sort_unstable();
+
+    let (rasters, Goal { min_nodes, max_nodes, max_error, .. }) = (digest_rasters(&mosaic, &share)?, project.goal);
+    let check = |&bucket: &Bucket| {
+        let sources: Vec<_> = mosaic.files_of(bucket).map(|path| rasters[path]).collect();
+        let inputs = [
+            ("its rasters", Digest::of(&(sources, mosaic.axes(bucket).map(|axis| axis.step)))),
+            ("the options of the fit", Digest::of(&(min_nodes, max_nodes, max_error))),
+            ("the program", program),
+        ];
+        let stamp = Stamp::new(bucket.file(&stamps, "stamp"), &root, &inputs);
+        stamp.staleness().map(|reason| (bucket, stamp, reason))
+    };
+    let stale: Vec<(Bucket, Stamp, Reason)> = share.par_iter().filter_map(check).collect();
+    report.current = share.len() - stale.len();
+
+    reporter.begin("grids", stale.len() as u64);
+    for batch in stale.chunks(BATCH) {
+        let buckets: Vec<_> = batch.iter().map(|&(bucket, ..)| bucket).collect();
+        // A bucket that has become all void gets no new files to replace these.
+        let old_files = buckets.iter().flat_map(|bucket| {
+            [bucket.file(&stamps, "stamp"), bucket.file(&root, "arr.gz"), bucket.file(&root, "fit.gz")]
+        });
+        old_files.into_iter().try_for_each(|path| files::remove(&path))?;
+        mosaic.chop(&buckets, &root, Policy::default(), &tally);
+        go_on()?;
+        batch.par_iter().with_max_len(1).try_for_each(|(bucket, stamp, _)| {
+            stamp.record(&fit_grid(bucket.file(&root, "arr.gz"), project.goal)?).inspect(|()| reporter.advance(1))
+        })?;
+        report.made.extend(batch.iter().map(|(bucket, _, reason)| (format!("grid {bucket}"), reason.to_string())));
+    }
+    if shard.is_first() {
+        work::remove_other_buckets(&stamps, &wanted)?;
+        report
+            .removed
+            .extend(work::remove_other_buckets(&root, &wanted)?.iter().map(|bucket| format!("grid {bucket}")));
+    }
+    Ok(())
+}
+
+/// Open sea needs no grid.
+fn wanted_buckets(context: &Context, mosaic: &Mosaic) -> Result<BTreeSet<Bucket>, FileError> {
+    let mut needed: BTreeSet<Bucket> =
+        work::bytes_by_bucket(&super::vectors::load_dirs(context.project, context.work))?.into_keys().collect();
+    needed.par_extend(context.airports(&Unheard)?.into_par_iter().flat_map_iter(|entry| entry.buckets()));
+    Ok(mosaic.buckets().into_iter().filter(|bucket| needed.contains(bucket)).collect())
+}
+
+fn digest_rasters<'a>(mosaic: &'a Mosaic, buckets: &[Bucket]) -> Result<BTreeMap<&'a Path, Digest>, FileError> {
+    let paths: BTreeSet<&Path> = buckets.iter().flat_map(|&bucket| mosaic.files_of(bucket)).collect();
+    // An SRTM file has its place in its name.
+    let digest = |path: &Path| {
+        Ok(Digest::of(&(
+            path.file_name().unwrap_or_default().as_encoded_bytes(),
+            Digest::of_files(&tg_gdal::raster::files(path)?)?,
+        )))
+    };
+    paths.into_par_iter().map(|path| digest(path).map(|digest| (path, digest))).collect()
+}
+
+/// Gives the grid and its fit, or neither if there is no grid.
+fn fit_grid(grid: PathBuf, goal: Goal) -> Result<Vec<PathBuf>, FileError> {
+    if grid.exists() { fit::fit_file(&grid, goal).map(|_| vec![fit::path_beside(&grid), grid]) } else { Ok(Vec::new()) }
+}

@@ -1,0 +1,85 @@
+//! The tiles, and the removal of those that no longer belong.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tg_cache::Digest;
+use tg_construct::{Cache, Rebuild, Settings};
+use tg_core::bucket::Bucket;
+use tg_core::{FileError, files};
+
+use super::{Context, airports, vectors};
+use crate::{BuildError, Shard, StepReport, work};
+
+pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
+    let &Context { project, work, options, reporter, .. } = context;
+    let mut load_dirs = vec![work.elevation()];
+    load_dirs.extend(airports::load_dirs(&work.airports()));
+    load_dirs.extend(vectors::load_dirs(project, work));
+    let mut settings = Settings::new(load_dirs, project.output_dir.clone());
+    settings.priorities = project.priorities.clone();
+    settings.ignores_landmass = project.ignores_landmass;
+    settings.match_dir = project.match_dir.clone();
+    settings.replaced_tiles = Bucket::covering(project.area);
+    settings.rebuild = if options.is_dry_run { Rebuild::DryRun } else { Rebuild::Stale };
+    settings.cache = Some(Cache::new(work.stamps(), &options.program));
+    settings.time = options.time;
+
+    report.removed = remove_former_files(context, &settings)?.iter().map(|path| path.display().to_string()).collect();
+    let summary = tg_construct::construct(&settings, &share(&settings, shard)?, reporter);
+    report.made = summary.built.iter().map(|(bucket, reason)| (format!("tile {bucket}"), reason.to_string())).collect();
+    report.current = summary.current;
+    Ok(())
+}
+
+/// The time that a tile takes follows the size of its polygons and fitted points, which every shard finds alike.
+fn share(settings: &Settings, shard: Shard) -> Result<Vec<Bucket>, FileError> {
+    if shard == Shard::default() {
+        return Ok(settings.replaced_tiles.clone());
+    }
+    let sizes = work::bytes_by_bucket(&settings.load_dirs)?;
+    Ok(shard.share(
+        &settings.replaced_tiles.iter().filter_map(|bucket| Some((*bucket, *sizes.get(bucket)?))).collect::<Vec<_>>(),
+    ))
+}
+
+/// Removes what earlier runs wrote to the output folder and this one would not. Nothing else there is touched.
+///
+/// The list of files is stored before any is written, so none is forgotten if the run is killed.
+fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<PathBuf>, FileError> {
+    let output = &settings.output_dir;
+    let relative = |path: PathBuf| path.strip_prefix(output).map_or_else(|_| path.clone(), Path::to_owned);
+    let planned: BTreeSet<PathBuf> =
+        tg_construct::planned_files(settings, &settings.replaced_tiles)?.into_iter().map(relative).collect();
+    let place = Digest::of(&place_from(&context.project.work_dir, output));
+    let (list, _held) = (context.work.stamps().join(format!("output-{place}")), context.work.lock()?);
+    let earlier: BTreeSet<PathBuf> = tg_cache::load(&list, place).unwrap_or_default();
+    // Lists go before the models that they name.
+    let mut former: Vec<PathBuf> =
+        earlier.difference(&planned).map(|path| output.join(path)).filter(|path| path.exists()).collect();
+    former.sort_by_key(|path| path.extension().is_none_or(|extension| extension != "stg"));
+    if !context.options.is_dry_run && earlier != planned {
+        let folders: BTreeSet<&Path> = planned.iter().flat_map(|path| path.ancestors()).collect();
+        for path in &former {
+            files::remove(path)?;
+            for folder in path.ancestors().skip(1).take_while(|folder| {
+                folder.strip_prefix(output).is_ok_and(|inner| !folders.contains(inner) && inner != "")
+            }) {
+                // One that still holds anything stays.
+                let _ = fs::remove_dir(folder);
+            }
+        }
+        tg_cache::store(&list, place, &planned)?;
+    }
+    Ok(former)
+}
+
+/// How `output` is reached from `work_dir`: the same after both have moved together, as in a restored CI cache.
+fn place_from(work_dir: &Path, output: &Path) -> (usize, String) {
+    let [work_dir, output] =
+        [work_dir, output].map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+    let reached =
+        work_dir.ancestors().enumerate().find_map(|(up, common)| Some((up, output.strip_prefix(common).ok()?)));
+    reached.map(|(up, down)| (up, down.display().to_string())).unwrap_or_default()
+}

@@ -1,0 +1,120 @@
+//! The work folder. Everything in it can be made again.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tg_core::bucket::Bucket;
+use tg_core::{FileError, files};
+
+/// All is kept under this name, so that nothing else in a work folder is ever removed.
+const OWN_FOLDER: &str = "tg-build";
+
+/// Counters and locks are smaller than this. They are changed in place, so a trial must not share them.
+const LINKED_FROM_BYTES: u64 = 16;
+
+pub(crate) struct Work {
+    root: PathBuf,
+}
+
+impl Work {
+    pub(crate) fn new(work_dir: &Path) -> Self {
+        Self { root: work_dir.join(OWN_FOLDER) }
+    }
+
+    pub(crate) fn exists(&self) -> bool {
+        self.stamps().exists()
+    }
+
+    /// Holds a folder for each source.
+    pub(crate) fn vectors(&self) -> PathBuf {
+        self.root.join("vectors")
+    }
+
+    pub(crate) fn elevation(&self) -> PathBuf {
+        self.root.join("elevation")
+    }
+
+    /// Holds `AirportArea` and `AirportObj`.
+    pub(crate) fn airports(&self) -> PathBuf {
+        self.root.join("airports")
+    }
+
+    pub(crate) fn stamps(&self) -> PathBuf {
+        self.root.join("stamps")
+    }
+
+    pub(crate) fn logs(&self) -> PathBuf {
+        self.root.join("logs")
+    }
+
+    /// Waits until no other process holds the folder. The lock ends with the file.
+    pub(crate) fn lock(&self) -> Result<File, FileError> {
+        let path = self.root.join("lock");
+        let locked = fs::create_dir_all(&self.root)
+            .and_then(|()| File::create(&path))
+            .and_then(|file| file.lock().map(|()| file));
+        locked.map_err(|error| FileError::write(&path, error))
+    }
+
+    /// A copy to try a build in. It costs little, for files are replaced and never changed, so links will do.
+    pub(crate) fn trial(&self) -> Result<Self, FileError> {
+        let trial = Self { root: self.root.join("trial") };
+        trial.remove()?;
+        for folder in [self.vectors(), self.elevation(), self.airports(), self.stamps()] {
+            for path in files_under(&folder)? {
+                let copy = trial.root.join(path.strip_prefix(&self.root).unwrap_or(&path));
+                link_or_copy(&path, &copy).map_err(|error| FileError::write(&copy, error))?;
+            }
+        }
+        Ok(trial)
+    }
+
+    pub(crate) fn remove(&self) -> Result<(), FileError> {
+        remove_folder(&self.root)
+    }
+}
+
+fn link_or_copy(path: &Path, copy: &Path) -> io::Result<()> {
+    copy.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let is_linked = path.metadata()?.len() >= LINKED_FROM_BYTES && fs::hard_link(path, copy).is_ok();
+    if is_linked { Ok(()) } else { fs::copy(path, copy).map(drop) }
+}
+
+/// Every file under a folder that need not exist.
+pub(crate) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
+    if folder.exists() { files::walk(folder) } else { Ok(Vec::new()) }
+}
+
+/// The bytes that each bucket has under these folders.
+pub(crate) fn bytes_by_bucket(folders: &[PathBuf]) -> Result<BTreeMap<Bucket, u64>, FileError> {
+    let mut sizes = BTreeMap::new();
+    for folder in folders {
+        for path in files_under(folder)? {
+            if let Some(bucket) = Bucket::of_file(&path) {
+                *sizes.entry(bucket).or_default() += path.metadata().map_or(0, |file| file.len());
+            }
+        }
+    }
+    Ok(sizes)
+}
+
+/// Removes the files under `folder` that belong to a bucket that is not `wanted`. Gives those buckets.
+pub(crate) fn remove_other_buckets(folder: &Path, wanted: &BTreeSet<Bucket>) -> Result<BTreeSet<Bucket>, FileError> {
+    let mut removed = BTreeSet::new();
+    for path in files_under(folder)? {
+        if let Some(bucket) = Bucket::of_file(&path).filter(|bucket| !wanted.contains(bucket)) {
+            files::remove(&path)?;
+            removed.insert(bucket);
+        }
+    }
+    Ok(removed)
+}
+
+pub(crate) fn remove_folder(folder: &Path) -> Result<(), FileError> {
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(FileError::write(folder, error)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,81 @@
+//! The record of one piece of work: what it was made from, and what it wrote.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use tg_core::FileError;
+
+use crate::Digest;
+
+/// Why a piece of work must be done.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// There is no record of it.
+    New,
+    /// The input of this name differs from the one on record.
+    Changed(&'static str),
+    /// A file that it wrote is gone or differs.
+    Spoilt(PathBuf),
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::New => write!(formatter, "not built yet"),
+            Self::Changed(input) => write!(formatter, "{input} changed"),
+            Self::Spoilt(path) => write!(formatter, "{} is missing or was altered", path.display()),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    inputs: Vec<Digest>,
+    /// From the root, so that the folders may move.
+    outputs: Vec<(PathBuf, Digest)>,
+}
+
+/// The inputs of a piece of work as they are now, and where its record is kept.
+#[derive(Clone, Debug)]
+pub struct Stamp {
+    path: PathBuf,
+    root: PathBuf,
+    inputs: Vec<(&'static str, Digest)>,
+}
+
+impl Stamp {
+    /// A stamp in the file `path`, for work that writes under `root`. Each input has a name for messages.
+    pub fn new(path: PathBuf, root: &Path, inputs: &[(&'static str, Digest)]) -> Self {
+        Self { path, root: root.to_owned(), inputs: inputs.to_vec() }
+    }
+
+    /// `None` if the work was done from these very inputs, and its files are as it left them.
+    pub fn staleness(&self) -> Option<Reason> {
+        let Some(Record { inputs, outputs }) = crate::load(&self.path, self.key()) else { return Some(Reason::New) };
+        let changed = self.inputs.iter().zip(inputs).find(|((_, now), before)| now != before);
+        changed.map(|((name, _), _)| Reason::Changed(name)).or_else(|| {
+            let is_intact =
+                |path: &Path, digest: Digest| Digest::of_file(&self.root.join(path)).is_ok_and(|found| found == digest);
+            outputs.into_iter().find(|(path, digest)| !is_intact(path, *digest)).map(|(path, _)| Reason::Spoilt(path))
+        })
+    }
+
+    /// Records that the work is done, and wrote `outputs`.
+    pub fn record(&self, outputs: &[PathBuf]) -> Result<(), FileError> {
+        let output =
+            |path: &PathBuf| Ok((path.strip_prefix(&self.root).unwrap_or(path).to_owned(), Digest::of_file(path)?));
+        let outputs = outputs.iter().map(output).collect::<Result<_, FileError>>()?;
+        crate::store(
+            &self.path,
+            self.key(),
+            &Record { inputs: self.inputs.iter().map(|&(_, digest)| digest).collect(), outputs },
+        )
+    }
+
+    /// A record with other kinds of input is no record of this work.
+    fn key(&self) -> Digest {
+        Digest::of(&self.inputs.iter().map(|&(name, _)| name).collect::<Vec<_>>())
+    }
+}
