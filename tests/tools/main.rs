@@ -11,5 +11,6 @@ mod ogr_decode;
 mod poly2ogr;
 mod support;
 mod terrafit;
+mod tg_build;
 mod tg_construct;
 mod tg_inspect;

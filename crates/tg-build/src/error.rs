@@ -14,6 +14,9 @@ pub enum BuildError {
     /// Part of the input is unusable, and tiles without it would look right but be wrong.
     #[error("stopped after the errors in the {0} step; the scenery is as it was")]
     Incomplete(Step),
+    /// The tiles were asked for on their own, too early.
+    #[error("the steps before the tiles have not run to their end")]
+    Unprepared,
     /// Slurm did not take a job.
     #[error("sbatch: {0}")]
     Slurm(String),

@@ -46,10 +46,12 @@ pub fn submit(
         ]);
         sbatch.arg("--output").arg(format!("{}/{step}-%a.log", logs.display().to_string().replace('%', "%%")));
         sbatch.args(threads.filter(|&threads| threads > 0).map(|threads| format!("--cpus-per-task={threads}")));
-        sbatch.args(jobs.last().map(|(earlier, job)| {
-            // A broken airport fails its job but must not stop the tiles. They check for themselves that it finished.
-            format!("--dependency={}:{job}", if *earlier == Step::Airports { "afterany" } else { "afterok" })
-        }));
+        // A broken airport fails its job but must not stop the tiles. They check for themselves that it finished.
+        let condition = |(earlier, job): &(Step, String)| {
+            format!("{}:{job}", if *earlier == Step::Airports { "afterany" } else { "afterok" })
+        };
+        let conditions: Vec<String> = jobs.iter().map(condition).collect();
+        sbatch.args((!conditions.is_empty()).then(|| format!("--dependency={}", conditions.join(","))));
         sbatch.arg("--wrap").arg(format!("{command} --step {step} --shard \"$SLURM_ARRAY_TASK_ID/{count}\""));
         jobs.push((step, job_id(&mut sbatch)?));
     }

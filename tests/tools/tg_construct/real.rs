@@ -1,14 +1,17 @@
 //! Whole builds of real islands, judged by the independent reader.
 
-use crate::support::{Run, Scratch, shared};
+use crate::support::{Run, Scratch, in_checkout, shared};
 
-/// The report on the scenery that a case script builds, which must be sound.
+/// The report on the scenery that a case script builds, which must be sound, and equal that of its project file.
 fn built(case: &str) -> Option<(Scratch, serde_json::Value)> {
     let (script, scratch) = (shared(&format!("cases/{case}.sh"))?, Scratch::new());
     Run::of(scratch.command("bash").args([&script, "."]).env("THREADS", "2")).succeeds();
     let report = scratch.measure("scenery", "Terrain");
     assert_eq!((report["cracks"].as_u64(), report["flipped"].as_u64()), (Some(0), Some(0)), "{report}");
     scratch.line("tg-inspect check Terrain").succeeds();
+    let project = in_checkout(&format!("examples/{case}.toml"));
+    scratch.run("tg-build", &[project.to_str().unwrap(), "--work-dir=project", "--output-dir=built"]).succeeds();
+    scratch.assert_same("built", "Terrain");
     Some((scratch, report))
 }
 

@@ -118,14 +118,20 @@ impl Folder {
     /// Starts afresh if the record is lost or from other code, or if the files are not as they were left.
     fn open(context: &Context) -> Result<Self, FileError> {
         let (root, stamps) = (context.work.airports(), context.work.stamps());
-        let (record, stamp) = (stamps.join("airports.list"), Stamp::new(stamps.join("airports.stamp"), &root, &[]));
+        let (record, stamp) = (record_path(context), Stamp::new(stamps.join("airports.stamp"), &root, &[]));
         let built = tg_cache::load::<Built>(&record, context.program)
             .filter(|built| built.is_in_progress || stamp.staleness().is_none());
         if built.is_none() {
             files::remove(&record)?;
             work::remove_folder(&root)?;
         }
-        Ok(Self { root, record, program: context.program, stamp, built: built.unwrap_or_default() })
+        Ok(Self {
+            root,
+            record,
+            program: context.program,
+            stamp,
+            built: built.unwrap_or(Built { is_in_progress: true, ..Built::default() }),
+        })
     }
 
     /// Records what is about to change, so that the next run mends it if this one is killed.
@@ -156,6 +162,16 @@ impl Folder {
         self.built.is_in_progress = false;
         self.save()
     }
+}
+
+fn record_path(context: &Context) -> PathBuf {
+    context.work.stamps().join("airports.list")
+}
+
+/// Whether the step last ran to its end.
+pub(super) fn is_finished(context: &Context) -> bool {
+    let built = tg_cache::load::<Built>(&record_path(context), context.program);
+    built.is_some_and(|built| !built.is_in_progress)
 }
 
 /// The folders that tiles take airports from.

@@ -14,6 +14,9 @@ use crate::{BuildError, Shard, StepReport, work};
 
 pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
     let &Context { project, work, options, reporter, .. } = context;
+    if !airports::is_finished(context) {
+        return Err(BuildError::Unprepared);
+    }
     let mut load_dirs = vec![work.elevation()];
     load_dirs.extend(airports::load_dirs(&work.airports()));
     load_dirs.extend(vectors::load_dirs(project, work));

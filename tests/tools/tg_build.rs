@@ -1,0 +1,6 @@
+//! `tg-build`, on a small project made here.
+
+mod edits;
+mod project;
+mod settings;
+mod shares;
