@@ -1,1 +1,77 @@
-//! `every_tool`.
+//! What all programs have in common, and the release archive that holds them.
+
+use std::process::Stdio;
+
+use crate::support::{Run, Scratch, bin_dir, in_checkout, shared};
+
+const GDAL_USERS: [&str; 4] = ["gdalchop", "ogr-decode", "poly2ogr", "tg-build"];
+
+fn programs() -> Vec<String> {
+    let folders = tg_core::files::list(&in_checkout("bins")).unwrap();
+    assert!(folders.len() >= 11);
+    folders.iter().map(|folder| folder.file_name().unwrap().to_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn each_prints_its_usage_with_an_example_and_its_version() {
+    let scratch = Scratch::new();
+    for program in programs() {
+        let help = scratch.run(&program, &["--help"]).succeeds().stdout;
+        assert!(help.contains(&format!("Usage: {program}")) && help.contains("Example"), "{help}");
+        assert_eq!(
+            scratch.run(&program, &["--version"]).succeeds().stdout,
+            format!("{program} {}\n", env!("CARGO_PKG_VERSION"))
+        );
+    }
+}
+
+#[test]
+fn each_refuses_an_unknown_flag_and_writes_nothing() {
+    let scratch = Scratch::new();
+    for program in programs() {
+        scratch.run(&program, &["--no-such-flag", "a", "b"]).fails(2, &["--no-such-flag"]);
+    }
+    assert!(scratch.tree("").is_empty());
+}
+
+#[test]
+fn a_closed_pipe_is_no_fault() {
+    for program in programs() {
+        for arguments in [&["--help"][..], &["--generate", "man"]] {
+            let (reader, writer) = std::io::pipe().unwrap();
+            drop(reader);
+            let run = Run::of(Scratch::new().command(&program).args(arguments).stdout(Stdio::from(writer))).succeeds();
+            assert_eq!(run.stderr, "");
+        }
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn only_those_that_read_gdal_formats_load_it() {
+    for program in programs() {
+        let libraries = Scratch::new().run("ldd", &[bin_dir().join(&program)]).succeeds().stdout;
+        assert_eq!(libraries.contains("libgdal"), GDAL_USERS.contains(&program.as_str()), "{program}");
+    }
+}
+
+#[test]
+fn the_release_archive_builds_the_sample_on_its_own() {
+    let scratch = Scratch::new();
+    let archive =
+        Run::of(scratch.command(in_checkout("scripts/release")).arg(".").env("BIN_DIR", bin_dir())).succeeds().stdout;
+    scratch.run("tar", &["-xzf", archive.trim(), "--strip-components=1"]).succeeds();
+    for program in programs() {
+        assert!(scratch.read(format!("share/man/man1/{program}.1")).windows(8).any(|word| word == b"SYNOPSIS"));
+        scratch.run("bash", &["-n", &format!("share/bash-completion/completions/{program}")]).succeeds();
+    }
+    scratch.line("bin/tg-build share/terragear/sample --work-dir work --output-dir Terrain").succeeds();
+    assert!(scratch.tree("Terrain").keys().any(|path| path.ends_with("XTGS.btg.gz")));
+}
+
+#[test]
+fn all_awkward_cases_pass() {
+    let Some(cases) = shared("tools/awkward.py") else { return };
+    let report = Run::of(Scratch::new().command(in_checkout("scripts/python")).args(["-B", &cases]).arg(bin_dir()));
+    assert!(report.succeeds().stdout.ends_with(" passed, 0 failed\n"));
+}

@@ -94,7 +94,10 @@ fn digest_rasters<'a>(mosaic: &'a Mosaic, buckets: &[Bucket]) -> Result<BTreeMap
     paths.into_par_iter().map(|path| digest(path).map(|digest| (path, digest))).collect()
 }
 
-/// Gives the grid and its fit, or neither if there is no grid.
+/// Gives the files that there are: a bucket may have no grid, and an all-void grid has no fit.
 fn fit_grid(grid: PathBuf, goal: Goal) -> Result<Vec<PathBuf>, FileError> {
-    if grid.exists() { fit::fit_file(&grid, goal).map(|_| vec![fit::path_beside(&grid), grid]) } else { Ok(Vec::new()) }
+    if grid.exists() {
+        fit::fit_file(&grid, goal)?;
+    }
+    Ok([fit::path_beside(&grid), grid].into_iter().filter(|path| path.exists()).collect())
 }
