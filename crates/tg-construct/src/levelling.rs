@@ -10,34 +10,54 @@ use tg_mesh::Mesh;
 
 use self::solver::System;
 use crate::layout::Owner;
+use crate::priorities::Class;
 use crate::scale::Scale;
 
-/// The reach in widths of the triangle. A strip keeps 1 / (1 + 12 × 2²) of the ground's slope across it.
+/// The reach in widths of the strip, which then keeps 1 / (1 + 12 × 2²) of the ground's slope across it.
 const REACH_IN_WIDTHS: f64 = 2.0;
 
-/// Metres. The least holds small triangles flat; the most keeps a wide area from flattening hills.
+/// Metres. The least serves a narrow track that joins a wide road; the most keeps a wide area from flattening hills.
 const REACH_LIMITS: (f64, f64) = (12.0, 100.0);
 
 /// Metres. A thinner triangle counts as this wide, or it would be infinitely stiff.
 const MIN_WIDTH: f64 = 0.05;
 
+/// The triangles of one style.
+#[derive(Clone, Copy, Default)]
+struct Strip {
+    area: f64,
+    /// The length of its sides that other ground lies beyond.
+    banks: f64,
+}
+
+impl Strip {
+    fn reach(self) -> f64 {
+        // A piece in the middle of a junction has no banks.
+        let width = (2.0 * self.area / self.banks).min(self.area.sqrt());
+        (REACH_IN_WIDTHS * width).clamp(REACH_LIMITS.0, REACH_LIMITS.1)
+    }
+}
+
 /// Changes the `heights` of the free corners of `triangles`.
 pub(crate) fn level(
     mesh: &Mesh<Owner>,
-    triangles: impl Iterator<Item = usize>,
+    triangles: &[usize],
     scale: Scale,
     heights: &mut [f64],
     is_free: impl Fn(u32) -> bool,
 ) {
-    let mut system = System::default();
+    let is_flat = |&triangle: &usize| mesh.triangles[triangle].iter().all(|&corner| heights[corner as usize] == 0.0);
+    if triangles.iter().all(is_flat) {
+        return;
+    }
+    let (strips, mut system) = (strips(mesh, triangles, scale), System::default());
     let (mut unknowns, mut vertices) = (vec![None; mesh.points.len()], Vec::new());
-    let mut is_level = true;
-    for triangle in triangles {
+    for &triangle in triangles {
         let (corners, points) = (mesh.triangles[triangle], mesh.corners(triangle));
         let opposite = [0, 1, 2].map(|corner| scale.offset(points[(corner + 1) % 3], points[(corner + 2) % 3]));
         let longest = opposite.iter().map(|side| side.dot(*side)).fold(0.0, f64::max).sqrt();
-        let width = (2.0 * scale.area(points) / longest).max(MIN_WIDTH);
-        let (area, reach) = (width * longest / 2.0, (REACH_IN_WIDTHS * width).clamp(REACH_LIMITS.0, REACH_LIMITS.1));
+        let (area, reach) =
+            (scale.area(points).max(MIN_WIDTH * longest / 2.0), strips[style_of(mesh, triangle)].reach());
         let rows = corners.map(|vertex| {
             let add = || {
                 vertices.push(vertex as usize);
@@ -49,18 +69,36 @@ pub(crate) fn level(
             let Some(row) = row else { continue };
             for other in 0..3 {
                 let stiffness = reach * reach * opposite[corner].dot(opposite[other]) / (4.0 * area);
-                let rise = heights[corners[other] as usize] - heights[corners[corner] as usize];
-                is_level &= rise == 0.0;
-                system.add_load(row, -stiffness * rise);
+                system
+                    .add_load(row, stiffness * (heights[corners[corner] as usize] - heights[corners[other] as usize]));
                 if let Some(column) = rows[other] {
                     system.add(row, column, stiffness + area / if row == column { 6.0 } else { 12.0 });
                 }
             }
         }
     }
-    if !is_level {
-        for (vertex, change) in vertices.into_iter().zip(system.solve()) {
-            heights[vertex] += change;
-        }
+    for (vertex, change) in vertices.into_iter().zip(system.solve()) {
+        heights[vertex] += change;
     }
+}
+
+fn style_of(mesh: &Mesh<Owner>, triangle: usize) -> usize {
+    mesh.owners[triangle].map_or(0, |area| area.style.index())
+}
+
+fn strips(mesh: &Mesh<Owner>, triangles: &[usize], scale: Scale) -> Vec<Strip> {
+    let count = triangles.iter().map(|&triangle| style_of(mesh, triangle) + 1).max().unwrap_or(0);
+    let mut strips = vec![Strip::default(); count];
+    for &triangle in triangles {
+        let (strip, corners) = (&mut strips[style_of(mesh, triangle)], mesh.corners(triangle));
+        let is_bank = |&side: &usize| {
+            mesh.neighbour(triangle, side)
+                .and_then(|next| mesh.owners[next])
+                .is_some_and(|area| area.class != Class::Way)
+        };
+        strip.area += scale.area(corners);
+        strip.banks +=
+            (0..3).filter(is_bank).map(|side| scale.distance(corners[side], corners[(side + 1) % 3])).sum::<f64>();
+    }
+    strips
 }

@@ -88,7 +88,7 @@ fn digest_rasters<'a>(mosaic: &'a Mosaic, buckets: &[Bucket]) -> Result<BTreeMap
     let digest = |path: &Path| {
         Ok(Digest::of(&(
             path.file_name().unwrap_or_default().as_encoded_bytes(),
-            Digest::of_files(&tg_gdal::raster::files(path)?)?,
+            Digest::of_files(&tg_gdal::vector::Source::new(path).files()?)?,
         )))
     };
     paths.into_par_iter().map(|path| digest(path).map(|digest| (path, digest))).collect()

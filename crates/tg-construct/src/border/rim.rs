@@ -120,7 +120,7 @@ fn road_lifts(perimeter: &Perimeter, layout: &Layout, mesh: &Mesh<Owner>) -> FxH
     for (vertex, point) in vertices() {
         heights[vertex] = layout.relief.height(point);
     }
-    levelling::level(mesh, roads.iter().copied(), scale, &mut heights, |_| true);
+    levelling::level(mesh, &roads, scale, &mut heights, |_| true);
     let on_perimeter = vertices().filter(|&(_, point)| perimeter.along(point).is_some());
     on_perimeter.map(|(vertex, point)| (point, heights[vertex] - layout.relief.height(point))).collect()
 }

@@ -40,9 +40,8 @@ impl Terrain {
             |(&point, imposed): (&Point, &Option<f64>)| imposed.unwrap_or_else(|| layout.relief.height(point));
         let mut heights: Vec<f64> = mesh.points.iter().zip(&imposed).map(on_ground).collect();
         let scale = perimeter.scale();
-        levelling::level(&mesh, triangles_of(&mesh, Class::Way), scale, &mut heights, |vertex| {
-            imposed[vertex as usize].is_none()
-        });
+        let ways: Vec<usize> = triangles_of(&mesh, Class::Way).collect();
+        levelling::level(&mesh, &ways, scale, &mut heights, |vertex| imposed[vertex as usize].is_none());
 
         let is_intruder = |(&point, vertex): (&Point, &Option<&SeamVertex>)| {
             vertex.map_or(layout.fixed.is_intruder(point), |vertex| vertex.is_intruder)
