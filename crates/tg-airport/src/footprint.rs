@@ -44,7 +44,7 @@ impl<'a> Footprint<'a> {
         let taxiways = airport.taxiways.iter().filter(|taxiway| taxiway.covering != Covering::Transparent);
         areas.extend(taxiways.map(|taxiway| Region::simple(&plane.corners(taxiway.rectangle))));
         let [margin, _] = if is_fenced { FENCED_MARGINS } else { OPEN_MARGINS };
-        Self { airport, plane, is_fenced, areas: Region::from_iter(areas).merged().grown(margin) }
+        Self { airport, plane, is_fenced, areas: Region::from_iter(areas).grown(margin) }
     }
 
     /// It has no holes.

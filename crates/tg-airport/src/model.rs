@@ -5,9 +5,10 @@ use tg_core::polygon::Texture;
 use tg_mesh::btg::{Builder, Model, NormalIndex};
 use tg_mesh::texture::Mapping;
 
+use crate::convex;
 use crate::layout::Patch;
 use crate::lights::{Group, Light};
-use crate::paint::{Corner, Dab};
+use crate::paint::Dab;
 use crate::relief::Relief;
 
 const BASE_MATERIAL: &str = "Grass";
@@ -60,17 +61,12 @@ impl Sculptor<'_> {
     }
 
     fn paint(&mut self, Dab { stripe, corners, .. }: &Dab) {
-        let corner =
-            |&Corner { at, point }| (self.builder.vertex(point), stripe.texture_at(at).map(|value| value as f32));
-        let corners: Vec<_> = corners.iter().map(corner).collect();
-        for pair in corners[1..].windows(2) {
-            let fan = [corners[0], pair[0], pair[1]];
-            self.builder.triangle(
-                stripe.material,
-                fan.map(|(vertex, _)| vertex),
-                [self.normal; 3],
-                fan.map(|(_, uv)| uv),
-            );
+        // A cut can leave three corners in a row.
+        let fan = corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]);
+        for triangle in fan.filter(|triangle| convex::is_visible(&triangle.map(|corner| corner.at))) {
+            let vertices = triangle.map(|corner| self.builder.vertex(corner.point));
+            let texture = triangle.map(|corner| stripe.texture_at(corner.at).map(|value| value as f32));
+            self.builder.triangle(stripe.material, vertices, [self.normal; 3], texture);
         }
     }
 

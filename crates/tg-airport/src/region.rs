@@ -51,11 +51,12 @@ impl Region {
         let keep_corners = JoinType::Miter(2.0);
         let outlines = self.offset(metres / 2.0, keep_corners).0.into_iter().map(|polygon| polygon.into_inner().0);
         let filled = Self(outlines.map(|outline| Polygon::new(outline, Vec::new())).collect());
-        filled.merged().offset(-metres / 2.0, keep_corners)
+        filled.offset(-metres / 2.0, keep_corners)
     }
 
     fn offset(&self, metres: f64, corners: JoinType) -> Self {
-        Self(self.0.offset(metres * STEPS_PER_METRE, corners, EndType::ClosedPolygon))
+        // An offset reads its input by the even-odd rule, which would cancel the overlaps.
+        Self(self.merged().0.offset(metres * STEPS_PER_METRE, corners, EndType::ClosedPolygon))
     }
 
     pub(crate) fn overlaps(&self, other: &Self) -> bool {

@@ -142,6 +142,15 @@ fn the_hole_and_the_clearing_have_their_margins() {
 }
 
 #[test]
+fn bases_that_coincide_or_overlap_at_their_edge_do_not_cancel() {
+    assert_near(FIELD.build(&[FIELD.helipad(), FIELD.helipad()]).area("pa_heli"), 400.0, 0.1);
+    let further = [("09", [0.0, 0.0], PLAIN_END), ("27", [1000.0, 0.0], PLAIN_END)];
+    let work = Work::new();
+    work.build(FIELD, &[FIELD.runway(), FIELD.runway_with("30 1 0 0.25 0 0", further)], "");
+    assert_near(work.area("Hole", FIELD), 1540.0 * 74.0, 5.0);
+}
+
+#[test]
 fn a_pavement_has_the_same_margin_all_round_in_the_far_north() {
     let north = super::field::Field::new("XAAA", 20.1, 75.06);
     let built = north.build(&[north.pavement(1, [-50.0, -50.0, 50.0, 50.0])]);
