@@ -147,8 +147,7 @@ pub(crate) fn look_at_height(height: f64) -> Look {
         (2600.0, 0xA0948C),
         (3800.0, 0xF2F2F4),
     ];
-    // The margin allows for the rounding of a mesh's vertices.
-    if height.abs() < 0.01 {
+    if height.abs() < 1e-6 {
         return Look { layer: Layer::Water, colour: OPEN_SEA };
     }
     let above = STOPS.partition_point(|stop| stop.0 < height).clamp(1, STOPS.len() - 1);

@@ -45,8 +45,8 @@ pub enum Defect {
         /// Square metres.
         area: f64,
     },
-    /// A triangle with no area at all.
-    #[error("a triangle has no area")]
+    /// A triangle with two corners at one point.
+    #[error("a triangle has two corners at one point")]
     Empty,
     /// An index past the end of its list.
     #[error("{list} {index} is used, but the file has {count}")]
@@ -131,11 +131,11 @@ fn shape_defect(model: &Model, triangle: &[Corner; 3]) -> Option<Defect> {
     if normal.dot(a) > 0.01 * normal.length() * a.length() {
         return None;
     }
-    let longest = [b - a, c - b, a - c].map(Vector::length).into_iter().fold(0.0, f64::max);
-    if normal == Vector::default() {
-        let [first, second, third] = triangle.map(|corner| corner.vertex);
-        return (longest > ROUNDING || first == second || second == third || third == first).then_some(Defect::Empty);
+    // Three corners in a line prove nothing: rounding flattens a sound sliver now and then.
+    if a == b || b == c || c == a {
+        return Some(Defect::Empty);
     }
+    let longest = [b - a, c - b, a - c].map(Vector::length).into_iter().fold(0.0, f64::max);
     // A long sliver can be sound on the map, where it was made, and yet lean over in space; and the reverse.
     let places = [a, b, c].map(|point| Position::from_cartesian(point).place);
     let in_space = normal.dot(TangentPlane::new(places[0]).direction(0.0, 0.0, 1.0)) / 2.0;

@@ -138,6 +138,22 @@ fn each_fault_of_a_triangle_is_found_where_it_is() {
 }
 
 #[test]
+fn a_triangle_is_empty_if_two_corners_coincide_but_not_if_rounding_lines_up_three() {
+    for (middle, counts) in [([0.0; 3], json!({ "empty": 1 })), ([1.0; 3], json!({}))] {
+        let scratch = scenery();
+        alter(&scratch, AIRPORT_FILE, |model| {
+            let mut triangle = model.surfaces[0].triangles[0];
+            for (corner, offset) in triangle.iter_mut().zip([[0.0; 3], middle, [2.0; 3]]) {
+                corner.vertex = model.vertices.len() as u32;
+                model.vertices.push(offset);
+            }
+            model.surfaces.push(Surface { material: "lf_sng_solid_yellow".into(), triangles: vec![triangle] });
+        });
+        findings(&scratch, AIRPORT_FILE, counts);
+    }
+}
+
+#[test]
 fn a_flood_of_one_fault_is_counted_in_full_but_listed_in_part() {
     let scratch = scenery();
     alter(&scratch, &east(), |model| model.tex_coords.clear());
@@ -159,7 +175,7 @@ fn retexture(model: &mut Model, u: f32) {
 
 #[test]
 fn a_sliver_is_flipped_only_when_it_is_wider_than_rounding() {
-    for (metres_south, counts) in [(0.002, json!({})), (0.05, json!({ "flipped": 1 }))] {
+    for (metres_south, counts) in [(0.0, json!({})), (0.002, json!({})), (0.05, json!({ "flipped": 1 }))] {
         let scratch = scenery();
         // Cuts the triangle in three, at a point just outside its south side.
         alter(&scratch, &east(), |model| {

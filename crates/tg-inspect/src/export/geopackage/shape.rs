@@ -1,8 +1,7 @@
 //! A feature's geometry, as a GeoPackage stores it.
 
-use geo::{Area, Contains, InteriorPoint};
 use tg_core::geodesy::{LonLat, Position};
-use tg_core::polygon::{Polygon, Ring};
+use tg_core::polygon::Polygon;
 
 /// "GP", version 1, little-endian with no envelope, and EPSG 4326.
 const HEADER: [u8; 8] = [b'G', b'P', 0, 1, 0xE6, 0x10, 0, 0];
@@ -47,7 +46,7 @@ impl Shape<'_> {
             Self::Line(points) => blob.kind(LINE_STRING).count(points.len()).points(*points),
             Self::Triangle(corners) => blob.kind(POLYGON).count(1).ring(corners),
             Self::Area(polygon) => {
-                let parts = parts(polygon);
+                let parts = polygon.parts();
                 blob.kind(MULTI_POLYGON).count(parts.len());
                 for rings in parts {
                     blob.kind(POLYGON).count(rings.len());
@@ -57,24 +56,6 @@ impl Shape<'_> {
         }
         blob.0
     }
-}
-
-/// Each outline, followed by its holes.
-fn parts(polygon: &Polygon) -> Vec<Vec<&Ring>> {
-    let plain = |ring: &Ring| {
-        geo::Polygon::new(ring.points.iter().map(|point| (point.place.lon, point.place.lat)).collect(), Vec::new())
-    };
-    let (holes, outlines): (Vec<&Ring>, Vec<&Ring>) = polygon.rings.iter().partition(|ring| ring.is_hole);
-    let mut parts: Vec<_> = outlines.into_iter().map(|ring| (plain(ring), vec![ring])).collect();
-    parts.sort_by(|a, b| a.0.unsigned_area().total_cmp(&b.0.unsigned_area()));
-    for hole in holes {
-        let Some(inside) = plain(hole).interior_point() else { continue };
-        let size = plain(hole).unsigned_area();
-        if let Some(part) = parts.iter_mut().find(|part| part.0.unsigned_area() > size && part.0.contains(&inside)) {
-            part.1.push(hole);
-        }
-    }
-    parts.into_iter().map(|(_, rings)| rings).collect()
 }
 
 struct Blob(Vec<u8>);
