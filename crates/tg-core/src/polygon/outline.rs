@@ -9,6 +9,9 @@ const MAX_NEW_POINTS: u32 = 10_000_000;
 /// How far rounding errors take published data past the edge of the map, in degrees.
 const OVERSHOOT: f64 = 1e-4;
 
+/// Degrees between two points that differ only by rounding. No real edge is this short.
+const SAME_PLACE: f64 = 1e-9;
+
 /// Why a shape cannot be made into polygons.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -82,7 +85,7 @@ impl Edge {
 
     /// As [`Self::shortest`], but an edge along a whole parallel, as the world's rectangle has, goes all the way round.
     pub(super) fn of_ring(from: LonLat, to: LonLat) -> Self {
-        let is_parallel = (to.lon - from.lon).abs() >= 360.0 - OVERSHOOT && (to.lat - from.lat).abs() <= OVERSHOOT;
+        let is_parallel = (to.lon - from.lon).abs() >= 360.0 - SAME_PLACE && (to.lat - from.lat).abs() <= SAME_PLACE;
         if is_parallel { Self { from, to, turns: 0.0 } } else { Self::shortest(from, to) }
     }
 

@@ -14,6 +14,7 @@ use crate::ffi;
 use crate::messages::Messages;
 use crate::wgs84::wgs84;
 
+const SHAPEFILE: &str = "ESRI Shapefile";
 const MATERIAL_BYTES: usize = 128;
 const FILE_BYTES: usize = 256;
 const SHAPEFILE_TEXT_BYTES: usize = 254;
@@ -37,7 +38,7 @@ pub(super) struct Writer<'a> {
     dataset: Dataset,
     messages: &'a Messages,
     split: bool,
-    is_shapefile: bool,
+    format: String,
     is_in_transaction: bool,
     /// The index of each layer in the dataset.
     layers: BTreeMap<LayerKey, usize>,
@@ -52,7 +53,7 @@ impl<'a> Writer<'a> {
             messages.checked(driver.create_vector_only(path)).map_err(|fault| format!("cannot create: {fault}"))?;
         Ok(Self {
             is_in_transaction: ffi::start_transaction(&dataset),
-            is_shapefile: driver.short_name() == "ESRI Shapefile",
+            format: driver.short_name(),
             dataset,
             messages,
             split,
@@ -105,7 +106,11 @@ impl<'a> Writer<'a> {
             LayerKey::Material(material) => (self.free_name(material), Type::wkbPolygon25D),
             LayerKey::Points => (self.free_name("points"), Type::wkbPoint25D),
         };
-        let options = self.is_shapefile.then_some(&["ENCODING=UTF-8"][..]);
+        let options = match self.format.as_str() {
+            SHAPEFILE => Some(&["ENCODING=UTF-8"][..]),
+            "CSV" => Some(&["GEOMETRY=AS_WKT"][..]),
+            _ => None,
+        };
         let fields = [("Material", MATERIAL_BYTES), ("File", self.file_bytes())];
         let layer = self.dataset.create_layer(LayerOptions { name: &name, srs: Some(&wgs84()?), ty, options })?;
         for (name, width) in fields {
@@ -119,7 +124,7 @@ impl<'a> Writer<'a> {
     }
 
     fn file_bytes(&self) -> usize {
-        if self.is_shapefile { SHAPEFILE_TEXT_BYTES } else { FILE_BYTES }
+        if self.format == SHAPEFILE { SHAPEFILE_TEXT_BYTES } else { FILE_BYTES }
     }
 
     /// A new name that is safe for a file and in SQL.

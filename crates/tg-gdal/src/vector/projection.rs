@@ -78,7 +78,7 @@ fn transformed(transform: &CoordTransform, points: &[Coord]) -> Option<Vec<Coord
 /// Adds places between the ends of an edge. Each end is a point of the projection with its place.
 fn follow_edge(to_wgs84: &CoordTransform, [from, to]: [(Coord, Coord); 2], halvings: u32, places: &mut Vec<Coord>) {
     let span = (to.1.x - from.1.x).abs();
-    let is_whole_parallel = span > 359.999 && (to.1.y - from.1.y).abs() < 1e-6;
+    let is_whole_parallel = span > 360.0 - 1e-9 && (to.1.y - from.1.y).abs() < 1e-9;
     if halvings == 0 || (span.min(360.0 - span) <= WIDEST_EDGE && !is_whole_parallel) {
         return;
     }

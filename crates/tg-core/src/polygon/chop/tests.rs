@@ -125,6 +125,12 @@ fn longitude_180_may_be_reached_passed_or_jumped() {
 }
 
 #[test]
+fn a_very_short_edge_across_180_is_no_parallel() {
+    assert_area(&[&rectangle(179.999_98, 70.0, -179.999_98, 70.1)], 4e-6);
+    assert_area(&[&[(179.9, 70.0), (180.0, 70.0), (-180.0, 70.000_05)]], 2.5e-6);
+}
+
+#[test]
 fn a_ring_round_a_pole_encloses_it() {
     for lat in [88.5, -88.5] {
         let ring = |lat: f64| [(-170.0, lat), (-50.0, lat), (70.0, lat)];
