@@ -1,1 +1,9 @@
-//! `ogr_decode`.
+//! `ogr-decode`.
+
+mod faults;
+pub(crate) mod fixtures;
+mod options;
+mod postgis;
+mod rules;
+mod shapes;
+mod sources;

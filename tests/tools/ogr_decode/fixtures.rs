@@ -65,7 +65,9 @@ pub(crate) fn square_degrees(scratch: &Scratch, folder: &str) -> f64 {
         for ring in polygons.iter().flat_map(|polygon| &polygon.rings) {
             for (from, to) in ring.points.iter().zip(ring.points.iter().cycle().skip(1)) {
                 let (from, to) = (from.place, to.place);
-                assert!((bounds.west..=bounds.east).contains(&to.lon) && (bounds.south..=bounds.north).contains(&to.lat));
+                assert!(
+                    (bounds.west..=bounds.east).contains(&to.lon) && (bounds.south..=bounds.north).contains(&to.lat)
+                );
                 area += (from.lon - to.lon) * ((from.lat + to.lat) / 2.0 - bounds.south);
             }
         }

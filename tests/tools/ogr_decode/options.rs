@@ -14,7 +14,9 @@ fn a_second_call_adds_files_with_the_next_numbers() {
     write_table(&scratch, "in", &[(rectangle(10.1, 12.01, 10.2, 12.02), "", "")]);
     let run = scratch.line("ogr-decode work in.csv").succeeds();
     assert!(run.stdout.starts_with("\nElapsed time: "));
-    scratch.line("ogr-decode --area-type Sand --area-type Lake --seperate-segments --debug --all-threads work in.csv in").succeeds();
+    scratch
+        .line("ogr-decode --area-type Sand --area-type Lake --seperate-segments --debug --all-threads work in.csv in")
+        .succeeds();
     let names: Vec<_> = scratch.tree("work").into_keys().collect();
     let right = ["3119488.1", "3119488.3", "3119489.2", "3119489.4", "chop.idx"];
     assert_eq!(names, right.map(|name| std::path::Path::new("e010n10/e010n12").join(name)));
@@ -25,7 +27,8 @@ fn a_second_call_adds_files_with_the_next_numbers() {
 #[test]
 fn area_types_come_from_a_column_and_the_sea_is_skipped() {
     let scratch = Scratch::new();
-    let rows = ["Town", "", "Ocean", "Bay  Estuary or Ocean", "Void Area", "Null", " Lake "].map(|kind| (LINE, kind, ""));
+    let rows =
+        ["Town", "", "Ocean", "Bay  Estuary or Ocean", "Void Area", "Null", " Lake "].map(|kind| (LINE, kind, ""));
     write_table(&scratch, "in", &rows);
     scratch.line("ogr-decode --area-type Sand --area-type-column KIND work in.csv").succeeds();
     assert_eq!(area_types(&scratch, "work"), ["Town", "Sand", "Lake"]);
@@ -49,7 +52,9 @@ fn each_texture_option_gives_its_method() {
     let scratch = Scratch::new();
     write_table(&scratch, "in", &[(LINE, "Road", ""), (LINE, "Cliffs", "")]);
     let textures = |folder: &str, options: &str| {
-        scratch.line(&format!("ogr-decode --area-type-column kind --line-width 8 {options} {folder} in.csv")).succeeds();
+        scratch
+            .line(&format!("ogr-decode --area-type-column kind --line-width 8 {options} {folder} in.csv"))
+            .succeeds();
         polygons(&scratch, folder).iter().map(|polygon| polygon.texture).collect::<Vec<_>>()
     };
     assert_eq!(textures("plain", ""), [Texture::Geographic { centre_lat: 0.0625 }; 2]);
@@ -59,7 +64,10 @@ fn each_texture_option_gives_its_method() {
     else {
         panic!("wrong methods");
     };
-    assert_eq!((frame.width, frame.length, frame.u, clamp_u, clamp_v), (8.0, 20.0, [0.0, 1.0], Some([-1.0, 1.0]), None));
+    assert_eq!(
+        (frame.width, frame.length, frame.u, clamp_u, clamp_v),
+        (8.0, 20.0, [0.0, 1.0], Some([-1.0, 1.0]), None)
+    );
     assert_near((10.05 - frame.reference.lon) * 111_319.5, 4.0, 1e-4);
     assert!(frame.heading.to_radians().cos() > 0.999_999);
 }
@@ -88,7 +96,11 @@ fn where_spat_and_start_record_select_whole_features() {
             assert_near(square_degrees(&scratch, folder), right.len() as f64 * 1e-6, 1e-4);
         };
         selected("where", &["--where", "kind = 'Rock'"], &["Rock"; 3]);
-        selected("spat", &["--spat", "0", "0", "1", "1", "--spat", "10.0025", "-1", "10.004", "0.0101"], &["Rock", "Lake"]);
+        selected(
+            "spat",
+            &["--spat", "0", "0", "1", "1", "--spat", "10.0025", "-1", "10.004", "0.0101"],
+            &["Rock", "Lake"],
+        );
         selected("world", &["--spat", "-180", "-90", "180", "90", "--start-record", "7"], &["Rock", "Lake"]);
     }
 }
@@ -97,7 +109,9 @@ fn where_spat_and_start_record_select_whole_features() {
 fn bad_usage_exits_2_and_writes_nothing() {
     let scratch = Scratch::new();
     write_fields(&scratch, 1);
-    for words in ["--texture-line", "--line-width -3 work", "--line-width wide work", "--rules osm --area-type Lake work", ""] {
+    for words in
+        ["--texture-line", "--line-width -3 work", "--line-width wide work", "--rules osm --area-type Lake work", ""]
+    {
         scratch.line(&format!("ogr-decode {words} fields.csv")).fails(2, &[]);
     }
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 2);
@@ -108,7 +122,9 @@ fn any_number_of_threads_gives_the_same_bytes() {
     let scratch = Scratch::new();
     write_fields(&scratch, 12_000);
     for threads in [1, 5] {
-        scratch.line(&format!("ogr-decode --threads {threads} --area-type-column kind work{threads} fields.csv")).succeeds();
+        scratch
+            .line(&format!("ogr-decode --threads {threads} --area-type-column kind work{threads} fields.csv"))
+            .succeeds();
     }
     scratch.assert_same("work5", "work1");
 }

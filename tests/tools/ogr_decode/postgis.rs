@@ -93,9 +93,12 @@ fn a_database_gives_the_polygons_of_the_shapefile_or_an_error_without_the_passwo
 }
 
 fn same_polygons_and_filters_on_the_server(server: &Server, scratch: &Scratch) {
-    scratch.write("rules.toml", "[[rule]]\nwhere = \"kind = 'Sand'\"\n[[rule]]\nmatch.kind = 'lake'\narea-type = 'Lake'");
+    scratch
+        .write("rules.toml", "[[rule]]\nwhere = \"kind = 'Sand'\"\n[[rule]]\nmatch.kind = 'lake'\narea-type = 'Lake'");
     let filtered = ["--where", "kind = 'Rock'", "--spat", "10.5", "0", "11.25", "1"];
-    for (name, options) in [("all", &["--area-type-column", "kind"][..]), ("some", &filtered), ("rules", &["--rules", "rules.toml"])] {
+    for (name, options) in
+        [("all", &["--area-type-column", "kind"][..]), ("some", &filtered), ("rules", &["--rules", "rules.toml"])]
+    {
         let [from_file, from_server] = ["file", "server"].map(|side| format!("{side}-{name}"));
         scratch.run("ogr-decode", &[options, &[&from_file, "fields.shp"]].concat()).succeeds();
         scratch.run("ogr-decode", &[options, &[&from_server, &server.source()]].concat()).succeeds();
@@ -112,7 +115,9 @@ fn a_lost_connection_is_an_error(server: &Server, scratch: &Scratch) {
              WHERE CASE WHEN ogc_fid = {row} THEN pg_terminate_backend(pg_backend_pid()) ELSE true END"
         ));
         let layer = &format!("lost{row}");
-        scratch.run("ogr-decode", &["--continue-on-errors", "--where", "kind <> ''", "lost", &server.source(), layer]).fails(1, &[layer]);
+        scratch
+            .run("ogr-decode", &["--continue-on-errors", "--where", "kind <> ''", "lost", &server.source(), layer])
+            .fails(1, &[layer]);
         assert!(scratch.tree("lost").is_empty());
     }
 }
@@ -120,7 +125,8 @@ fn a_lost_connection_is_an_error(server: &Server, scratch: &Scratch) {
 fn no_message_shows_the_password(server: &Server, scratch: &Scratch) {
     let source = server.source();
     let socket = server.home.path().display();
-    let skipped = scratch.run("ogr-decode", &["--continue-on-errors", "--where", "colour = 1", "work", &source, "fields"]);
+    let skipped =
+        scratch.run("ogr-decode", &["--continue-on-errors", "--where", "colour = 1", "work", &source, "fields"]);
     assert!(skipped.succeeds().stderr.contains("the query \"colour = 1\" is wrong"));
     for (name, layer) in [
         (source.clone(), "roads"),

@@ -14,7 +14,9 @@ type Call<'a> = (&'a str, &'a str, &'a str, &'a str, &'a [(&'a str, &'a str)]);
 fn assert_table_equals_calls(scratch: &Scratch, source: &str, calls: &[Call]) {
     let mut table = String::new();
     for (folder, area_type, layer, query, options) in calls {
-        table += &format!("[[rule]]\nfolder = '{folder}'\narea-type = '{area_type}'\nlayer = '{layer}'\nwhere = \"{query}\"\n");
+        table += &format!(
+            "[[rule]]\nfolder = '{folder}'\narea-type = '{area_type}'\nlayer = '{layer}'\nwhere = \"{query}\"\n"
+        );
         let mut command = ["--area-type", area_type, "--where", query].map(str::to_owned).to_vec();
         for (option, value) in *options {
             table += &format!("{option} = {value}\n");
@@ -90,24 +92,37 @@ fn the_openstreetmap_table_sorts_tags_and_leaves_out_tunnels() {
 #[test]
 fn the_corine_table_finds_the_code_of_any_year_as_text_or_number() {
     let scratch = Scratch::new();
-    write_table(&scratch, "clc", &["312", "512", "523", "999"].map(|code| (rectangle(10.01, 0.01, 10.02, 0.02), code, "")));
+    write_table(
+        &scratch,
+        "clc",
+        &["312", "512", "523", "999"].map(|code| (rectangle(10.01, 0.01, 10.02, 0.02), code, "")),
+    );
     for (column, kind) in [("Code_18", "character(3)"), ("code_06", "integer"), ("CODE_90", "float")] {
         let sql = format!("SELECT CAST(kind AS {kind}) AS {column} FROM clc");
         scratch.run("ogr2ogr", &["-sql", &sql, &format!("{column}.shp"), "clc.csv"]).succeeds();
         scratch.line(&format!("ogr-decode --rules corine {column} {column}.shp")).succeeds();
         assert_eq!(area_types(&scratch, column), ["Default", "Default", "EvergreenForest", "Lake"]);
     }
+    scratch
+        .run("ogr2ogr", &["-sql", "SELECT kind AS CODE_12, kind AS CODE_18 FROM clc", "changes.shp", "clc.csv"])
+        .succeeds();
+    scratch.line("ogr-decode --rules corine latest .").succeeds();
+    scratch.assert_same("latest", "Code_18");
+    scratch.line("ogr-decode --rules corine work changes.shp").fails(1, &["both CODE_12 and CODE_18"]);
     scratch.line("ogr-decode --rules corine work clc.csv").fails(1, &["no column code_??"]);
 }
 
 #[test]
 fn shipped_area_types_have_a_priority_and_a_material() {
-    let Some(lists) = ["data/priorities.txt", "data/materials.txt"].map(shared).into_iter().collect::<Option<Vec<_>>>() else {
+    let Some(lists) = ["data/priorities.txt", "data/materials.txt"].map(shared).into_iter().collect::<Option<Vec<_>>>()
+    else {
         return;
     };
     let scratch = Scratch::new();
-    let tables = ["osm", "corine"].map(|name| scratch.line(&format!("ogr-decode --print-rules {name}")).succeeds().stdout);
-    let names: Vec<_> = tables.iter().flat_map(|table| table.lines()).filter_map(|line| line.strip_prefix("area-type = ")).collect();
+    let tables =
+        ["osm", "corine"].map(|name| scratch.line(&format!("ogr-decode --print-rules {name}")).succeeds().stdout);
+    let names: Vec<_> =
+        tables.iter().flat_map(|table| table.lines()).filter_map(|line| line.strip_prefix("area-type = ")).collect();
     assert!(names.len() > 80);
     for list in lists.iter().map(|path| fs::read_to_string(path).unwrap()) {
         for name in &names {

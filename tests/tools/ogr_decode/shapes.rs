@@ -15,7 +15,8 @@ fn decoded_area(shape: &str, options: &str) -> f64 {
 
 #[test]
 fn heights_measures_holes_and_collections_give_the_flat_area() {
-    let holed = "((0 0 7 1,0.2 0 7 1,0.2 0.2 7 1,0 0.2 7 1,0 0 7 1),(0.1 0.1 7 1,0.15 0.1 7 1,0.15 0.15 7 1,0.1 0.1 7 1))";
+    let holed =
+        "((0 0 7 1,0.2 0 7 1,0.2 0.2 7 1,0 0.2 7 1,0 0 7 1),(0.1 0.1 7 1,0.15 0.1 7 1,0.15 0.15 7 1,0.1 0.1 7 1))";
     assert_near(decoded_area(&format!("MULTIPOLYGON ZM ({holed})"), ""), 0.04 - 0.00125, 1e-9);
     let collection = format!("GEOMETRYCOLLECTION({},POINT EMPTY,POLYGON EMPTY)", rectangle(-0.1, -0.1, 0.1, 0.1));
     assert_near(decoded_area(&collection, ""), 0.04, 1e-9);
@@ -56,7 +57,7 @@ fn real_land_cover_keeps_the_area_that_gdal_measures() {
     let Some(glaciers) = shared("data/vector/exploradores_rgi60_glaciers.gpkg") else { return };
     let scratch = Scratch::new();
     scratch.run("ogr-decode", &["--area-type", "Glacier", "work", &glaciers]).succeeds();
-    scratch.run("ogr2ogr", &["-t_srs", "EPSG:4326", "-select", "", "all.shp", &glaciers]).succeeds();
+    scratch.run("ogr2ogr", &["-t_srs", "EPSG:4326", "-select", "RGIId", "all.shp", &glaciers]).succeeds();
     assert_near(square_degrees(&scratch, "work"), crate::poly2ogr::area(&scratch, "all.shp", "all"), 1e-6);
     assert!(scratch.measure("polygons", "work").to_string().contains("Glacier"));
 }

@@ -25,14 +25,22 @@ fn every_way_to_store_a_layer_gives_the_same_files() {
         convert(&scratch, &format!("{output} fields.csv"));
     }
     for part in PARTS {
-        scratch.write(format!("Données 2/FIELDS.{}", part.to_uppercase()), scratch.read(format!("plain/fields.{part}")));
+        scratch
+            .write(format!("Données 2/FIELDS.{}", part.to_uppercase()), scratch.read(format!("plain/fields.{part}")));
     }
     write_zip(&scratch, "flat.zip", &["fields"]);
     write_zip(&scratch, "Nested é.ZIP", &["download/shapes/fields", "__MACOSX/download/._fields"]);
     scratch.line("gzip --keep fields.geojson").succeeds();
     scratch.line("ogr-decode --area-type-column kind right plain").succeeds();
-    let sources =
-        ["fields.gpkg", "fields.geojson", "fields.geojson.gz", "Données 2", "Données 2/FIELDS.SHP", "flat.zip", "Nested é.ZIP"];
+    let sources = [
+        "fields.gpkg",
+        "fields.geojson",
+        "fields.geojson.gz",
+        "Données 2",
+        "Données 2/FIELDS.SHP",
+        "flat.zip",
+        "Nested é.ZIP",
+    ];
     for (number, source) in sources.into_iter().enumerate() {
         let work = &format!("mon été {number}");
         scratch.run("ogr-decode", &["--area-type-column", "kind", work, source]).succeeds();
@@ -73,11 +81,14 @@ pub(super) fn write_osm(scratch: &Scratch, lines: &[&str], areas: &[&str]) {
     let mut xml = String::from("<?xml version='1.0' encoding='UTF-8'?>\n<osm version='0.6'>\n");
     xml.extend(corners.map(|(id, lon, lat)| format!("<node id='{id}' lon='{lon}' lat='{lat}'/>\n")));
     xml += "<node id='5' lon='10.05' lat='0.05'><tag k='place' v='town'/></node>\n";
-    let ways = lines.iter().map(|tags| (tags, &[1, 2][..])).chain(areas.iter().map(|tags| (tags, &[1, 2, 3, 4, 1][..])));
+    let ways =
+        lines.iter().map(|tags| (tags, &[1, 2][..])).chain(areas.iter().map(|tags| (tags, &[1, 2, 3, 4, 1][..])));
     for (id, (tags, nodes)) in (1..).zip(ways) {
         xml += &format!("<way id='{id}'>");
         xml.extend(nodes.iter().map(|node| format!("<nd ref='{node}'/>")));
-        xml.extend(tags.split(' ').filter_map(|tag| tag.split_once('=')).map(|(k, v)| format!("<tag k='{k}' v='{v}'/>")));
+        xml.extend(
+            tags.split(' ').filter_map(|tag| tag.split_once('=')).map(|(k, v)| format!("<tag k='{k}' v='{v}'/>")),
+        );
         xml += "</way>\n";
     }
     scratch.write("map.osm", xml + "</osm>\n");
