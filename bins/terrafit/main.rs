@@ -21,13 +21,16 @@ struct Arguments {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// The least number of nodes in a fit; wins over the greatest
-    #[arg(short, long, value_name = "N", value_parser = lenient::count, default_value_t = Goal::default().min_nodes)]
+    #[arg(short, long, value_name = "N", value_parser = lenient::count)]
+    #[arg(default_value_t = Goal::default().min_nodes)]
     minnodes: usize,
     /// The greatest number of nodes in a fit
-    #[arg(short = 'x', long, value_name = "N", value_parser = lenient::count, default_value_t = Goal::default().max_nodes)]
+    #[arg(short = 'x', long, value_name = "N", value_parser = lenient::count)]
+    #[arg(default_value_t = Goal::default().max_nodes)]
     maxnodes: usize,
     /// Add nodes until no sample is further than this from the surface
-    #[arg(short = 'e', long, value_name = "METRES", value_parser = lenient::number, default_value_t = Goal::default().max_error)]
+    #[arg(short = 'e', long, value_name = "METRES", value_parser = lenient::number)]
+    #[arg(default_value_t = Goal::default().max_error)]
     maxerror: f64,
     /// Fit again even where the fit is newer than its grid
     #[arg(short, long)]

@@ -34,7 +34,7 @@ fn worst(field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
     let (rise_by_lane, rise_by_step) = (_mm256_mullo_epi32(per_row, lanes), _mm256_slli_epi32::<3>(per_row));
     let (mut worst_errors, mut worst_samples) = (_mm256_setzero_si256(), _mm256_setzero_si256());
     for span in spans(corners) {
-        let mut surface = _mm256_add_epi32(_mm256_set1_epi32(plane.at_start(span) as i32), rise_by_lane);
+        let mut surface = _mm256_add_epi32(_mm256_set1_epi32(plane.at(span.column, span.start) as i32), rise_by_lane);
         let mut row = span.start;
         while let Some(&[a, b, c, d, e, f, g, h]) = field.run::<LANES>(span.column, row) {
             let heights = _mm256_setr_epi32(a, b, c, d, e, f, g, h);

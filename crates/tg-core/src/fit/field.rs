@@ -98,12 +98,21 @@ impl Field {
 
     /// The heights of a grid. Its voids are left out of any fit.
     pub(super) fn of_grid(grid: &Grid) -> Result<Self, FieldError> {
-        let (low, high) = grid.heights().iter().fold((i16::MAX, i16::MIN), |(low, high), &height| {
-            (low.min(if is_void(height) { i16::MAX } else { height }), high.max(height))
-        });
-        let heights = grid.heights().iter().map(|&height| if is_void(height) { NO_DATA } else { height.into() });
+        let (low, high) = grid
+            .heights()
+            .iter()
+            .fold((i16::MAX, i16::MIN), |(low, high), &height| (low.min(height), high.max(height)));
+        let heights = grid.heights().iter().map(|&height| height.into());
         let size = [grid.columns(), grid.rows()].map(|axis| axis.count as usize);
-        Self::collect(size, heights, i32::from(high) - i32::from(low))
+        let mut field = Self::collect(size, heights, i32::from(high) - i32::from(low))?;
+        if is_void(low) {
+            let mut lowest = high;
+            for (height, &sample) in field.heights.iter_mut().zip(grid.heights()) {
+                (*height, lowest) = if is_void(sample) { (NO_DATA, lowest) } else { (*height, lowest.min(sample)) };
+            }
+            field.relief = i64::from(high) - i64::from(lowest);
+        }
+        Ok(field)
     }
 
     fn collect(

@@ -60,8 +60,11 @@ impl<'a> Fit<'a> {
 
     fn refine(&mut self, goal: Goal) {
         let mut agenda = Agenda::new(goal, self.field.relief);
+        let most = goal.max_nodes.max(goal.min_nodes);
+        // Pages that stay untouched cost nothing, and growing would copy the mesh again and again.
+        self.mesh.triangles.reserve(2 * most.min(self.field.heights.len() / 4));
         self.mesh.fresh = (0..self.mesh.triangles.len() as u32).collect();
-        while self.nodes.len() < goal.max_nodes.max(goal.min_nodes) {
+        while self.nodes.len() < most {
             // All scans come before any branch on their results, so the processor can overlap them.
             for &index in &self.mesh.fresh {
                 let triangle = &mut self.mesh.triangles[index as usize];

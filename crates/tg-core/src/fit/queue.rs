@@ -36,6 +36,7 @@ impl Queue {
         Self { leaders: BinaryHeap::new(), bins: vec![Vec::new(); count], first_bin }
     }
 
+    #[inline]
     pub(super) fn push(&mut self, triangle: u32, priority: u32) {
         let entry = Entry(u64::from(priority) << 32 | u64::from(triangle));
         match self.bins.get_mut((priority >> BIN_SHIFT).saturating_sub(self.first_bin) as usize) {

@@ -11,7 +11,7 @@ pub(super) struct Plane {
     /// Twice the triangle's area.
     pub(super) scale: i64,
     at_origin: i64,
-    per_column: i64,
+    pub(super) per_column: i64,
     pub(super) per_row: i64,
 }
 
@@ -26,10 +26,10 @@ impl Plane {
         Self { scale, at_origin, per_column, per_row }
     }
 
-    /// The scaled height at the first sample of `span`.
+    /// The scaled height at a sample.
     #[inline(always)]
-    pub(super) fn at_start(&self, span: Span) -> i64 {
-        self.at_origin + self.per_column * span.column as i64 + self.per_row * span.start as i64
+    pub(super) fn at(&self, column: usize, row: usize) -> i64 {
+        self.at_origin + self.per_column * column as i64 + self.per_row * row as i64
     }
 }
 
@@ -75,7 +75,7 @@ impl Scanner {
 fn worst_by_scalars(field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
     let mut worst = (0, corners[0]);
     for span in spans(corners) {
-        let mut surface = plane.at_start(span);
+        let mut surface = plane.at(span.column, span.start);
         let heights = &field.heights[span.column * field.rows..][span.start..span.end];
         for (row, &height) in (span.start..).zip(heights) {
             let error = (i64::from(height) * plane.scale - surface).abs();

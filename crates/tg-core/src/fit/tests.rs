@@ -10,7 +10,7 @@ use crate::grid::{Axis, Grid, VOID};
 
 /// Slopes with noise. A third of the fields have voids, some of them nearly everywhere.
 fn random_field(random: &mut fastrand::Rng) -> Field {
-    let (columns, rows) = (random.u32(2..20), random.u32(2..44));
+    let (columns, rows) = (random.u32(2..12), random.u32(2..80));
     let (noise, slope) = (random.choice([1, 3, 200, 9000]).unwrap(), random.i16(0..9));
     let voids = random.choice([0.0, 0.0, 0.0, 0.0, 0.4, 0.97]).unwrap();
     let height = |at: u32| if random.f64() < voids { VOID } else { random.i16(0..noise) - slope * (at / rows) as i16 };

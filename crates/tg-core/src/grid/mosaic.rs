@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -24,6 +23,9 @@ pub struct Mosaic {
     /// For each row of buckets, by its south side in eighths of a degree.
     rows: BTreeMap<i32, Row>,
 }
+
+/// Buckets by their main source and degree of latitude, each batch in the order in which rasters are stored.
+type Batches = BTreeMap<(Option<usize>, i32), Vec<Bucket>>;
 
 /// By the index of their source.
 type Readers<'a> = BTreeMap<usize, Box<dyn Reader + 'a>>;
@@ -85,23 +87,28 @@ impl Mosaic {
     ///
     /// A source that cannot be read is reported once, and counts as void.
     pub fn chop(&self, buckets: &[Bucket], root: &Path, policy: Policy, reporter: &dyn Reporter) -> usize {
-        let batches = self.batches(buckets);
-        let covered = batches.iter().filter(|(key, _)| key.0.is_some()).flat_map(|(_, batch)| batch.iter().copied());
-        let store = Store::new(root, policy, covered.collect(), reporter);
-        let written = AtomicUsize::new(0);
-        reporter.begin("chopping", batches.values().map(|batch| batch.len() as u64).sum());
-        batches.par_iter().for_each(|(&(main, _), batch)| {
-            let readers = self.readers(batch);
-            let keeps_void = main.is_some_and(|index| self.sources[index].keeps_void_buckets());
-            batch.par_iter().for_each(|&bucket| {
-                let (grid, is_sound) = self.sample(bucket, &readers, reporter);
-                let is_due = (main.is_some() && grid.has_data_inside()) || (keeps_void && is_sound);
-                let is_written = if is_due { store.put(bucket, grid) } else { store.put_void(bucket, grid, is_sound) };
-                written.fetch_add(is_written.into(), Relaxed);
-                reporter.advance(1);
-            });
-        });
-        written.into_inner()
+        let mut outside = self.batches(buckets);
+        let covered = outside.split_off(&(Some(0), i32::MIN));
+        let store = Store::new(root, policy, covered.values().flatten().copied().collect(), reporter);
+        reporter.begin("chopping", covered.values().chain(outside.values()).map(|batch| batch.len() as u64).sum());
+        let chop_batches = |batches: &Batches| -> usize {
+            batches.par_iter().map(|(&(main, _), batch)| self.chop_batch(main, batch, &store, reporter)).sum()
+        };
+        // The covered grids read those outside, which therefore change last.
+        chop_batches(&covered) + chop_batches(&outside)
+    }
+
+    fn chop_batch(&self, main: Option<usize>, batch: &[Bucket], store: &Store, reporter: &dyn Reporter) -> usize {
+        let readers = self.readers(batch);
+        let keeps_void = main.is_some_and(|index| self.sources[index].keeps_void_buckets());
+        let chop_one = |bucket: Bucket| {
+            let (grid, is_sound) = self.sample(bucket, &readers, reporter);
+            let is_due = (main.is_some() && grid.has_data_inside()) || (keeps_void && is_sound);
+            let is_written = if is_due { store.put(bucket, grid) } else { store.put_void(bucket, grid, is_sound) };
+            reporter.advance(1);
+            usize::from(is_written)
+        };
+        batch.par_iter().copied().map(chop_one).sum()
     }
 
     /// The grid of `bucket`, and whether all its sources could be read.
@@ -116,9 +123,8 @@ impl Mosaic {
         (grid, is_sound)
     }
 
-    /// Buckets that share a source and a degree of latitude, in the order in which rasters are stored.
-    fn batches(&self, buckets: &[Bucket]) -> BTreeMap<(Option<usize>, i32), Vec<Bucket>> {
-        let mut batches: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    fn batches(&self, buckets: &[Bucket]) -> Batches {
+        let mut batches = Batches::new();
         for &bucket in buckets {
             batches.entry((self.main_source(bucket), -row_of(bucket).div_euclid(8))).or_default().push(bucket);
         }

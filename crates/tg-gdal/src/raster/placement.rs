@@ -6,6 +6,7 @@ use tg_core::bucket::Bounds;
 use tg_core::geodesy::{LonLat, metres_per_degree};
 
 use crate::messages::Messages;
+use crate::wgs84::{is_wgs84, wgs84};
 
 /// The size of a pixel.
 #[derive(Clone, Copy)]
@@ -24,8 +25,7 @@ pub(super) struct Placement {
     /// The raster's coordinate system as WKT, unless it is WGS84 in degrees.
     system: Option<String>,
     to_pixels: GeoTransform,
-    /// What to add to a longitude, in turn, to find it in a raster that runs past 180.
-    pub(super) turns: Vec<f64>,
+    is_geographic: bool,
 }
 
 impl Placement {
@@ -38,11 +38,9 @@ impl Placement {
         let [west, south, east, north] = extent(&from_pixels, size);
         let degrees = [from_pixels[1].abs() + from_pixels[2].abs(), from_pixels[4].abs() + from_pixels[5].abs()];
         let (bounds, pixel) = (Bounds { west, south, east, north }, Pixel::Degrees(degrees));
-        let mut placement = Self { size, bounds, pixel, system: None, to_pixels, turns: vec![0.0] };
-        if system.is_geographic() {
-            placement.turns = vec![-360.0, 0.0, 360.0];
-        }
-        if !system.authority().is_ok_and(|authority| authority == "EPSG:4326") {
+        let mut placement =
+            Self { size, bounds, pixel, system: None, to_pixels, is_geographic: system.is_geographic() };
+        if !is_wgs84(&system) {
             let reprojected = placement.reproject(system, &from_pixels);
             // Points of its border may lie off the projection's map.
             let _ = messages.check();
@@ -57,7 +55,7 @@ impl Placement {
         let to_wgs84 = CoordTransform::new(&system, &wgs84()?)?;
         let [west, south, east, north] = to_wgs84.transform_bounds(&extent(from_pixels, self.size), 100)?;
         self.bounds = Bounds { west, south, east: if east <= west { east + 360.0 } else { east }, north };
-        if !system.is_geographic() {
+        if !self.is_geographic {
             let [column, row] = self.size.map(|pixels| pixels as f64 / 2.0);
             let around = [(column, row), (column + 1.0, row), (column, row + 1.0)];
             let (mut lons, mut lats): (Vec<_>, Vec<_>) = around.iter().map(|&(x, y)| from_pixels.apply(x, y)).unzip();
@@ -86,6 +84,17 @@ impl Placement {
         }
     }
 
+    /// What to add to a longitude, in turn, to find it in a raster that runs past 180.
+    pub(super) fn turns(&self) -> &'static [f64] {
+        if self.is_geographic { &[-360.0, 0.0, 360.0] } else { &[0.0] }
+    }
+
+    /// Samples often fall on the lines between the pixels of a geographic raster, or on its edge, and rounding must
+    /// not decide where they go. Within this part of a pixel they take the later pixel, and are inside the edge.
+    pub(super) fn tolerance(&self) -> f64 {
+        if self.is_geographic { 0.01 } else { 0.0 }
+    }
+
     /// The way from WGS84 to the raster's system, if they differ. It serves one thread at a time.
     pub(super) fn projection(&self) -> gdal::errors::Result<Option<CoordTransform>> {
         let project = |wkt| CoordTransform::new(&wgs84()?, &east_first(SpatialRef::from_wkt(wkt)?));
@@ -109,8 +118,4 @@ fn extent(from_pixels: &GeoTransform, [columns, rows]: [usize; 2]) -> [f64; 4] {
 fn east_first(mut system: SpatialRef) -> SpatialRef {
     system.set_axis_mapping_strategy(AxisMappingStrategy::TraditionalGisOrder);
     system
-}
-
-fn wgs84() -> gdal::errors::Result<SpatialRef> {
-    SpatialRef::from_epsg(4326).map(east_first)
 }

@@ -14,9 +14,8 @@ use super::band::{Band, Window};
 use super::placement::Placement;
 use crate::messages::Messages;
 
-/// Positions are trusted to this part of a pixel. A sample that close to the line between two pixels takes the later
-/// one, and that close to the raster's edge it is inside.
-const TOLERANCE: f64 = 0.01;
+/// How many pixels a blend may be off.
+const MAX_BEND: f64 = 0.002;
 
 /// A window of this many pixels stays in the processor's cache while it is read down its columns.
 const MAX_PIXELS: usize = 1 << 17;
@@ -66,7 +65,7 @@ impl Sampler<'_> {
         let bend = bend(&probes, corners);
         let Some((window, is_cut)) = self.window(corners, 2.0 * bend + DRIFT) else { return Ok(()) };
         let is_large = window.size[0] * window.size[1] > MAX_PIXELS || (is_cut && samples > MAX_SAMPLES_AT_EDGE);
-        if samples > 1 && (is_large || bend > TOLERANCE / 2.0) {
+        if samples > 1 && (is_large || bend > MAX_BEND) {
             return self.fill_halves(grid, block);
         }
         if block[0].clone().any(|column| grid.column_mut(column)[block[1].clone()].contains(&VOID)) {
@@ -98,7 +97,9 @@ impl Sampler<'_> {
             let _ = projection.transform_coords(&mut xs, &mut ys, &mut []);
             let _ = self.messages.check();
         }
-        let position = |at: usize| self.placement.position(xs[at] + self.turn, ys[at]).map(|value| value + TOLERANCE);
+        let position = |at: usize| {
+            self.placement.position(xs[at] + self.turn, ys[at]).map(|value| value + self.placement.tolerance())
+        };
         array::from_fn(|across| array::from_fn(|up| position(3 * across + up)))
     }
 
@@ -120,7 +121,7 @@ impl Sampler<'_> {
 
     /// The greatest position that is inside the raster.
     fn edge(&self, axis: usize) -> f64 {
-        self.placement.size[axis] as f64 + 2.0 * TOLERANCE
+        self.placement.size[axis] as f64 + 2.0 * self.placement.tolerance()
     }
 
     fn copy(

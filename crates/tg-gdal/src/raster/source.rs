@@ -116,7 +116,7 @@ impl Reader for Handles<'_> {
         let handle = idle.map_or_else(|| self.raster.handle(messages), Ok).map_err(|fault| invalid(path, &fault))?;
         let (dataset, projection) = (&handle.dataset, handle.projection.as_ref());
         let sampler = |turn| Sampler { dataset, band, placement, projection, messages, turn };
-        let filled = placement.turns.iter().try_for_each(|&turn| sampler(turn).fill(grid));
+        let filled = placement.turns().iter().try_for_each(|&turn| sampler(turn).fill(grid));
         locked(&self.idle).push(handle);
         filled.map_err(|fault| invalid(path, &format!("is cut short or damaged: {fault}")))
     }

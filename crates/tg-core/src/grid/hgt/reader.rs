@@ -104,11 +104,15 @@ impl Reader for TileReader<'_> {
         if !columns.iter().any(has_voids) {
             return Ok(());
         }
-        // A bucket that shares a single line with the tile lies beside it.
-        if let [(_, column)] = columns[..] {
+        // A bucket beside the tile shares just one of its outer lines.
+        let outer = |matches: &[Match]| match *matches {
+            [(_, line)] if line == 0 || line + 1 == self.tile.rows.count as usize => Some(line),
+            _ => None,
+        };
+        if let Some(column) = outer(&columns) {
             let side = &self.sides()?.west_east[usize::from(column > 0)];
             fill(grid, &columns, &rows, |_, row| side[row]);
-        } else if let [(_, row)] = rows[..] {
+        } else if let Some(row) = outer(&rows) {
             let side = &self.sides()?.south_north[usize::from(row > 0)];
             fill(grid, &columns, &rows, |column, _| side[column]);
         } else {
