@@ -28,15 +28,21 @@ def existing(text: str) -> Path:
 
 
 def parser() -> argparse.ArgumentParser:
-    options = argparse.ArgumentParser("scripts/bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    options = argparse.ArgumentParser(
+        "scripts/bench", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     options.add_argument("rows", nargs="*", default=["*"], metavar="ROW", help="names or patterns (default: all)")
     options.add_argument("--list", action="store_true", help="print the names of the rows")
-    options.add_argument("--terragear", "--peer", type=existing, metavar="DIR", help="the folder of TerraGear's programs")
+    options.add_argument(
+        "--terragear", "--peer", type=existing, metavar="DIR", help="the folder of TerraGear's programs"
+    )
     options.add_argument("--hmm", type=existing, metavar="FILE", help="the program hmm")
     options.add_argument("--bin", type=existing, metavar="DIR", help="our programs (default: make a release build)")
     shared_help = "the folder with cases/, data/ and tools/ (default: ../shared)"
     options.add_argument("--shared", type=Path, default=ROOT.parent / "shared", metavar="DIR", help=shared_help)
-    options.add_argument("--limit", type=float, default=1200, metavar="S", help="stop a run after S seconds (default: 1200)")
+    options.add_argument(
+        "--limit", type=float, default=1200, metavar="S", help="stop a run after S seconds (default: 1200)"
+    )
     options.add_argument("--no-quality", action="store_true", help="skip measure.py, which is slow on large outputs")
     return options
 
@@ -77,7 +83,9 @@ def run_all(runner: Runner, rows: list[Row], peers: dict[Peer, Path]) -> bool:
             print(table.result_line(row.name, "ours", ours, ratio, row.target), flush=True)
     for peer in Peer:
         if peer not in peers and any(row.peer is peer for row in rows):
-            print(f"\n{peer.value} was not run. Its published times come from another machine, so those ratios are rough.")
+            print(
+                f"\n{peer.value} was not run. Its published times come from another machine, so those ratios are rough."
+            )
     return len(results) == len(rows)
 
 
@@ -90,7 +98,9 @@ def main() -> int:
     if not (arguments.shared / "cases").is_dir():
         parser().error(f"{arguments.shared} holds no cases; name the folder of test data with --shared")
     folders = {Peer.TERRAGEAR: arguments.terragear, Peer.HMM: arguments.hmm and arguments.hmm.parent}
-    runner = Runner(arguments.bin or release_build(), arguments.shared.resolve(), arguments.limit, not arguments.no_quality)
+    runner = Runner(
+        arguments.bin or release_build(), arguments.shared.resolve(), arguments.limit, not arguments.no_quality
+    )
     return 0 if run_all(runner, rows, {peer: folder for peer, folder in folders.items() if folder}) else 1
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 
 def measured(measure_py: Path, arguments: str, folder: Path) -> str:
-    run = subprocess.run([sys.executable, measure_py, *arguments.split()], cwd=folder, capture_output=True, text=True)
+    command = [sys.executable, str(measure_py), *arguments.split()]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if run.returncode:
         return f"unreadable: {run.stderr.splitlines()[-1:]}"
     subject, report = arguments.split()[0], json.loads(run.stdout)

@@ -31,7 +31,9 @@ def tenfold(name: str, script: str, setup: str, size: int, output: str) -> Itera
 
 
 def islands() -> Iterator[Row]:
-    oahu, elba = (Row(name, case(name), output=f"Terrain/{MESHES}", quality="scenery Terrain") for name in ("oahu", "elba"))
+    oahu, elba = (
+        Row(name, case(name), output=f"Terrain/{MESHES}", quality="scenery Terrain") for name in ("oahu", "elba")
+    )
     yield beside_terragear(oahu, 197, "25 times")
     yield on_two_cores(oahu)
     yield beside_terragear(elba, 50, "20 times")
@@ -45,7 +47,11 @@ def elevation() -> Iterator[Row]:
         ("hgtchop-1s", f"hgtchop 1 {OLYMPICS} dem", 0.8, "4 times"),
     ):
         yield beside_terragear(Row(name, script, output=GRIDS), published, target)
-    for name, options, published in ("defaults", "", 0.45), ("10m", "-x 20000 -e 10", 2.34), ("5m", "-x 20000 -e 5", 4.8):
+    for name, options, published in (
+        ("defaults", "", 0.45),
+        ("10m", "-x 20000 -e 10", 2.34),
+        ("5m", "-x 20000 -e 5", 4.8),
+    ):
         row = Row(f"terrafit-{name}", f"terrafit {options} dem", f'"$OURS/gdalchop" dem {ALPS}', FITS, "fit dem")
         yield beside_terragear(row, published, "12 times")
     for metres, published in (40, 0.45), (10, 0.96), (5, 2.03):

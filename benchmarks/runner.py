@@ -50,7 +50,9 @@ class Runner:
             while len(runs) < MOST_RUNS and sum(run.wall for run in runs) < ENOUGH_SECONDS:
                 shutil.rmtree(folder, ignore_errors=True)
                 shutil.copytree(start, folder, symlinks=True)
-                runs.append(self.run(f"for ((call = 0; call < {row.calls}; call++)); do {script}; done", row, programs, folder))
+                runs.append(
+                    self.run(f"for ((call = 0; call < {row.calls}; call++)); do {script}; done", row, programs, folder)
+                )
             result = Result(
                 cpu=statistics.median(run.cpu for run in runs) / row.calls,
                 wall=statistics.median(run.wall for run in runs) / row.calls,
@@ -70,11 +72,25 @@ class Runner:
         log, peak = folder.with_suffix(".log"), folder.with_suffix(".peak")
         maker = shlex.join([sys.executable, str(Path(__file__).with_name("inputs.py"))])
         # A child of Python starts out with Python's peak memory, so GNU time goes between them.
-        command = ["/usr/bin/time", "-f", "%M", "-o", str(peak), "bash", "-ec", f'make_input() {{ {maker} "$@"; }}; {script}']
+        command = [
+            "/usr/bin/time",
+            "-f",
+            "%M",
+            "-o",
+            str(peak),
+            "bash",
+            "-ec",
+            f'make_input() {{ {maker} "$@"; }}; {script}',
+        ]
         with log.open("w") as output:
             started = time.perf_counter()
             process = subprocess.Popen(
-                command, cwd=folder, env=self.environment(row, programs), stdout=output, stderr=output, start_new_session=True
+                command,
+                cwd=folder,
+                env=self.environment(row, programs),
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
             )
             timer = threading.Timer(self.limit, os.killpg, (process.pid, signal.SIGKILL))
             timer.start()

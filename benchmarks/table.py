@@ -3,7 +3,17 @@
 from row import Row
 from runner import Result
 
-WIDTHS = {"Row": 26, "Side": 9, "CPU s": 7, "Wall s": 7, "Peak MB": 7, "Out MB": 7, "Quality": 34, "Ratio": 40, "Target": 8}
+WIDTHS = {
+    "Row": 26,
+    "Side": 9,
+    "CPU s": 7,
+    "Wall s": 7,
+    "Peak MB": 7,
+    "Out MB": 7,
+    "Quality": 34,
+    "Ratio": 40,
+    "Target": 8,
+}
 
 
 def line(*cells: str) -> str:
@@ -21,7 +31,16 @@ def figure(value: float) -> str:
 
 def result_line(name: str, side: str, result: Result, *rest: str) -> str:
     size = figure(result.output_bytes / 1e6) if result.output_bytes else ""
-    return line(name, side, figure(result.cpu), figure(result.wall), f"{result.peak_kb * 1.024e-3:.0f}", size, result.quality, *rest)
+    return line(
+        name,
+        side,
+        figure(result.cpu),
+        figure(result.wall),
+        f"{result.peak_kb * 1.024e-3:.0f}",
+        size,
+        result.quality,
+        *rest,
+    )
 
 
 def ratio(row: Row, ours: Result, peer: Result | None, baseline: Result | None) -> str:

@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 
 Line = list[complex]
 Edge = tuple[complex, complex]
@@ -55,7 +56,7 @@ def polygons(values: dict[complex, float], least_area: float = 12_000) -> list[l
 def route(stops: Sequence[complex], cost: Callable[[complex, complex], float]) -> Line:
     """The cheapest way through `stops`, with its corners rounded."""
     nodes = [complex(round(stop.real / SPACING), round(stop.imag / SPACING)) * SPACING for stop in stops]
-    line = nodes[:1] + [node for start, end in zip(nodes, nodes[1:]) for node in cheapest(start, end, cost)]
+    line = nodes[:1] + [node for start, end in pairwise(nodes) for node in cheapest(start, end, cost)]
     for _ in range(5):
         line = [line[0], *((a + 2 * b + c) / 4 for a, b, c in zip(line, line[1:], line[2:])), line[-1]]
     return line
