@@ -116,3 +116,23 @@ fn a_fit_file_reads_with_any_white_space_but_not_with_a_wrong_count() {
         assert!(file::decode(text).is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_damaged_fit_file_gives_finite_nodes_or_an_error() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut accepted = 0;
+    for _ in 0..20_000 {
+        let mut letters: Vec<char> = "2\n-158.00000000 +21.50000000 200.00\n+1.5 -2.5 3.00\n".chars().collect();
+        for _ in 0..random.usize(1..5) {
+            let at = random.usize(..letters.len());
+            letters[at] = random.choice(['9', 'e', '-', '.', ' ', '\r', '\0', 'é']).unwrap();
+        }
+        if let Ok(nodes) = file::decode(&String::from_iter(letters)) {
+            assert!(
+                nodes.iter().all(|node| [node.place.lon, node.place.lat, node.height].iter().all(|n| n.is_finite()))
+            );
+            accepted += 1;
+        }
+    }
+    assert!((100..19_000).contains(&accepted), "{accepted}");
+}
