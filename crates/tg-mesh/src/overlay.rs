@@ -11,8 +11,10 @@ mod trace;
 pub use arrangement::Shapes;
 pub use outline::{Edge, Outline};
 
+use tg_core::lattice::Point;
+
 use self::arrangement::Arrangement;
-use self::cdt::Cdt;
+use self::cdt::{Cdt, SideEdges};
 use crate::Mesh;
 
 /// Why shapes could not be meshed.
@@ -35,7 +37,7 @@ pub struct Overlay<Owner> {
     arrangement: Arrangement,
     mesh: Mesh<Owner>,
     /// For each side of each triangle, the arrangement's edge that lies there.
-    side_edges: Vec<[Option<u32>; 3]>,
+    side_edges: Vec<SideEdges>,
     outside: Owner,
 }
 
@@ -45,16 +47,10 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
     /// `owner` is given the indices, ascending, of the shapes that cover a face. What it gives for none is the
     /// *outside*, which the final mesh leaves out.
     pub fn new(shapes: &Shapes, mut owner: impl FnMut(&[usize]) -> Owner) -> Result<Self, MeshError> {
-        let arrangement = Arrangement::new(shapes)?;
-        let cdt = Cdt::new(&arrangement.points, arrangement.edges.iter().map(|edge| edge.ends))?;
-        let (bare, side_edges) = (cdt.mesh(), cdt.side_edges(arrangement.edges.iter().map(|edge| edge.ends))?);
+        let (points, arrangement) = Arrangement::new(shapes)?;
         let outside = owner(&[]);
-        let mesh = Mesh {
-            owners: vec![outside; bare.triangles.len()],
-            points: bare.points,
-            triangles: bare.triangles,
-            neighbours: bare.neighbours,
-        };
+        let (mesh, side_edges) =
+            Cdt::new(&points, arrangement.edges.iter().map(|edge| edge.ends), 0)?.into_mesh(outside);
         let mut overlay = Self { arrangement, mesh, side_edges, outside };
         overlay.assign_owners(owner);
         Ok(overlay)
@@ -88,7 +84,7 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
             covers.truncate(behind.end);
             cover.clear();
             cover.extend_from_slice(&covers[behind]);
-            for shape in edge.into_iter().flat_map(|edge| arrangement.shapes_along(edge)) {
+            for shape in edge.into_iter().flat_map(|edge| arrangement.shapes_along(edge.get())) {
                 match cover.binary_search(&shape) {
                     Ok(place) => drop(cover.remove(place)),
                     Err(place) => cover.insert(place, shape),
@@ -112,4 +108,10 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
             }
         }
     }
+}
+
+/// The least coordinates of `points`.
+fn south_west(points: &[Point]) -> Point {
+    let least = |axis: fn(&Point) -> i64| points.iter().map(axis).min().unwrap_or(0);
+    Point::new(least(|point| point.x), least(|point| point.y))
 }

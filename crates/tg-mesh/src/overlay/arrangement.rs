@@ -73,7 +73,6 @@ pub(super) struct ArrangedEdge {
 }
 
 pub(super) struct Arrangement {
-    pub(super) points: Vec<Point>,
     pub(super) edges: Vec<ArrangedEdge>,
     shapes: Vec<u32>,
 }
@@ -89,7 +88,8 @@ fn sort_key([low, high]: [u32; 2]) -> u64 {
 }
 
 impl Arrangement {
-    pub(super) fn new(shapes: &Shapes) -> Result<Self, MeshError> {
+    /// Also gives the points that the edges refer to.
+    pub(super) fn new(shapes: &Shapes) -> Result<(Vec<Point>, Self), MeshError> {
         let mut sides = shapes.sides.clone();
         // Rings leave long sorted runs, which this sort makes use of.
         sides.sort_by_key(|side| sort_key(side.ends));
@@ -98,8 +98,7 @@ impl Arrangement {
         let mut pieces = cut_up(&segments, &mut vertices)?;
         pieces.sort_by_key(|piece| sort_key(piece.ends));
 
-        let mut arrangement =
-            Self { points: vertices.points, edges: Vec::with_capacity(pieces.len()), shapes: Vec::new() };
+        let mut arrangement = Self { edges: Vec::with_capacity(pieces.len()), shapes: Vec::new() };
         for coincident in pieces.chunk_by(|one, next| one.ends == next.ends) {
             let Piece { ends, segment } = coincident[0];
             let along = || coincident.iter().flat_map(|piece| segments[piece.segment as usize]);
@@ -113,18 +112,17 @@ impl Arrangement {
                 shapes: first..arrangement.shapes.len() as u32,
             });
         }
-        Ok(arrangement)
+        Ok((vertices.points, arrangement))
     }
 
     /// The shapes that have a side along an edge, as often as they do.
-    pub(super) fn shapes_along(&self, edge: u32) -> impl Iterator<Item = usize> {
-        self.edges[edge as usize].shapes.clone().map(|index| self.shapes[index as usize] as usize)
+    pub(super) fn shapes_along(&self, edge: usize) -> impl Iterator<Item = usize> {
+        self.edges[edge].shapes.clone().map(|index| self.shapes[index as usize] as usize)
     }
 }
 
 fn cut_up(segments: &[&[Side]], vertices: &mut Vertices) -> Result<Vec<Piece>, MeshError> {
-    let least = |axis: fn(&Point) -> i64| vertices.points.iter().map(axis).min().unwrap_or(0);
-    let origin = Point::new(least(|point| point.x), least(|point| point.y));
+    let origin = super::south_west(&vertices.points);
     let place = |vertex: u32| -> Result<Place, MeshError> {
         let point = vertices.points[vertex as usize];
         let narrow = |value: i64, least: i64| i32::try_from(value.abs_diff(least)).map_err(|_| MeshError::TooWide);

@@ -3,7 +3,7 @@
 use tg_core::lattice::Point;
 
 use super::MeshError;
-use super::cdt::Cdt;
+use super::cdt::{Cdt, EdgeIndex, SideEdges};
 use crate::mesh::{Mesh, NO_TRIANGLE};
 
 /// A border between two owners.
@@ -75,31 +75,29 @@ impl<Owner: Copy + Eq> Outline<Owner> {
         clearance: u32,
         accepts: impl Fn(usize, Owner) -> bool,
     ) -> Result<Mesh<Owner>, MeshError> {
-        let mut cdt = Cdt::new(&self.points, self.edges.iter().map(|edge| edge.ends))?;
-        if !nodes.is_empty() {
-            let (_, owners) = self.fill(&cdt)?;
-            let is_wanted = |&(index, node): &(usize, Point)| {
-                let owner = cdt.clear_triangle(node, clearance.max(1).into()).map(|triangle| owners[triangle]);
-                owner.is_some_and(|owner| owner != self.outside && accepts(index, owner))
-            };
-            let mut wanted: Vec<_> = nodes.iter().copied().enumerate().filter(is_wanted).collect();
-            // Coarse to fine: nodes come in rows, and a row beside empty space would flip edges without end.
-            wanted.sort_by_key(|&(index, _)| std::cmp::Reverse(index.trailing_zeros() / 2));
-            wanted.into_iter().try_for_each(|(_, node)| cdt.insert(node))?;
-        }
-        let (bare, owners) = self.fill(&cdt)?;
+        let mut cdt = Cdt::new(&self.points, self.edges.iter().map(|edge| edge.ends), nodes.len())?;
+        let is_wanted = |&(index, &node): &(usize, &Point)| {
+            let owner =
+                cdt.edge_beside(node, clearance.max(1).into()).map(|(edge, start)| self.owner_left_of(edge, start));
+            owner.is_some_and(|owner| owner != self.outside && accepts(index, owner))
+        };
+        let wanted: Vec<Point> = nodes.iter().enumerate().filter(is_wanted).map(|(_, &node)| node).collect();
+        cdt.insert(&wanted)?;
+        let (bare, side_edges) = cdt.into_mesh(());
+        let owners = self.fill(&bare, side_edges);
         Ok(self.without_outside(bare, &owners))
     }
 
-    /// The triangles, and their owners, which spread from the edges.
-    fn fill(&self, cdt: &Cdt) -> Result<(Mesh<()>, Vec<Owner>), MeshError> {
-        let (mesh, side_edges) = (cdt.mesh(), cdt.side_edges(self.edges.iter().map(|edge| edge.ends))?);
-        let mut owners = vec![None; mesh.triangles.len()];
-        for (triangle, sides) in side_edges.iter().enumerate() {
-            owners[triangle] = (0..3).find_map(|side| {
-                Some(self.edges[sides[side]? as usize].starting_at(mesh.side(triangle, side)[0]).left)
-            });
-        }
+    fn owner_left_of(&self, edge: EdgeIndex, start: u32) -> Owner {
+        self.edges[edge.get()].starting_at(start).left
+    }
+
+    /// The owners of the triangles, which spread from the edges.
+    fn fill(&self, mesh: &Mesh<()>, side_edges: Vec<SideEdges>) -> Vec<Owner> {
+        let beside = |(corners, sides): (&[u32; 3], SideEdges)| {
+            (0..3).find_map(|side| Some(self.owner_left_of(sides[side]?, corners[side])))
+        };
+        let mut owners: Vec<Option<Owner>> = mesh.triangles.iter().zip(side_edges).map(beside).collect();
         let mut known: Vec<usize> = (0..owners.len()).filter(|&triangle| owners[triangle].is_some()).collect();
         while let Some(triangle) = known.pop() {
             // A triangle with no owner yet has no edge on any side.
@@ -110,7 +108,7 @@ impl<Owner: Copy + Eq> Outline<Owner> {
                 }
             }
         }
-        Ok((mesh, owners.into_iter().map(|owner| owner.unwrap_or(self.outside)).collect()))
+        owners.into_iter().map(|owner| owner.unwrap_or(self.outside)).collect()
     }
 
     /// Also puts neighbours next to each other in the list, which makes files pack better and draw faster.

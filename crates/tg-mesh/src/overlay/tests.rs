@@ -110,3 +110,12 @@ fn owners_agree_with_counting_crossings() {
         }
     }
 }
+
+/// Points on one circle can be joined in many ways, and clusters far apart are where a sweep would lose its order.
+#[test]
+fn the_same_shapes_always_give_the_same_triangles() {
+    let mut random = fastrand::Rng::with_seed(11);
+    let rings: Vec<_> = (0..400).map(|_| random.i64(0..40).pow(3)).map(|low| square(low, low + 7)).collect();
+    let first = meshed(&rings, &[]);
+    assert!((0..5).all(|_| meshed(&rings, &[]).triangles == first.triangles));
+}

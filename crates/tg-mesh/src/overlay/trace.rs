@@ -80,7 +80,7 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
                     continue;
                 }
                 let ends = self.mesh.side(triangle, side);
-                let arranged = self.side_edges[triangle][side].map(|edge| &self.arrangement.edges[edge as usize]);
+                let arranged = self.side_edges[triangle][side].map(|edge| &self.arrangement.edges[edge.get()]);
                 let segment = arranged.map(|edge| edge.segment);
                 for end in ends {
                     let junction = &mut junctions[end as usize];
