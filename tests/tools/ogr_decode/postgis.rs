@@ -29,7 +29,7 @@ impl Server {
         let on_path = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
         let mut folders = versions.iter().rev().map(|version| version.join("bin")).chain(on_path);
         let Some(programs) = folders.find(|folder| folder.join("initdb").exists()) else {
-            writeln!(std::io::stderr(), "skipped the PostGIS test: PostgreSQL is not installed").unwrap();
+            std::io::stderr().write_all(b"skipped the PostGIS test: PostgreSQL is not installed\n").unwrap();
             return None;
         };
         // A socket's path must be short, and the user nobody must be able to reach it.
