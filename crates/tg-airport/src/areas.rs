@@ -4,7 +4,7 @@ use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
 use tg_core::polygon::{self, Polygon, Ring, ShapeError, Texture};
 
-use crate::plane::{Plane, unwrapped};
+use crate::plane::Plane;
 use crate::region::Region;
 use crate::relief::Relief;
 use crate::stakes::Stakes;
@@ -32,10 +32,6 @@ pub(crate) fn clearing(region: &Region, plane: &Plane) -> Result<Parts, ShapeErr
 }
 
 fn chop(area_type: &str, rings: Vec<Vec<LonLat>>) -> Result<Parts, ShapeError> {
-    // A short edge from 180 to -180 would be read as a whole parallel. So longitudes jump at 83 degrees on the far
-    // side instead, where only a ring round a pole passes, and where that has no stake.
-    let middle = rings.iter().flatten().next().map_or(0.0, |place| 97.0_f64.copysign(place.lon));
-    let shifted = |place: &LonLat| LonLat::new(unwrapped(place.lon, middle), place.lat);
-    let rings = rings.iter().map(|ring| Ring::through(ring.iter().map(shifted))).collect();
+    let rings = rings.into_iter().map(Ring::through).collect();
     Ok(polygon::chop(&Polygon::new(area_type.into(), rings, Texture::GEOGRAPHIC))?.collect())
 }
