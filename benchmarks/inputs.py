@@ -63,6 +63,23 @@ def plots(count: str) -> None:
     write_layer("POLYGON(({}))", middles + 0.05 / int(count) ** 0.5 * np.exp(2j * np.pi * (np.arange(9) % 8) / 8))
 
 
+def project(tile: str, count: str) -> None:
+    """A scenery.toml of tiles about as dense as Oahu's: mountains, land and 1,500 overlapping plots in each."""
+    random, rows = np.random.default_rng(3), int(count) // 4
+    tiles(tile, "1")
+    for lat in range(31, 30 + (rows + 7) // 8):
+        Path(f"N{lat}E010.hgt").symlink_to(tile)
+    middles = 10 + 30j + random.random((1500 * int(count), 1)) + 1j * rows / 8 * random.random((1500 * int(count), 1))
+    land = 10 + 30j + np.array([0, 1, 1 + 1j * rows / 8, 1j * rows / 8, 0])
+    write_layer("POLYGON(({}))", [land, *(middles + 0.002 * np.exp(2j * np.pi * (np.arange(9) % 8) / 8))])
+    Path("scenery.toml").write_text(
+        f"area = {{ west = 10, south = 30, east = 11, north = {30 + rows / 8} }}\n"
+        "elevation = { files = ['*.hgt'], max-nodes = 20000, max-error = 10 }\n"
+        "[[vectors]]\nsource = 'layer.shp'\n"
+        """rule = [{ where = "id = '0'" }, { where = "id <> '0'", area-type = "Town" }]\n"""
+    )
+
+
 if __name__ == "__main__":
-    makers: list[Callable[..., None]] = [grid, tiles, coast, roads, plots]
+    makers: list[Callable[..., None]] = [grid, tiles, coast, roads, plots, project]
     {maker.__name__: maker for maker in makers}[sys.argv[1]](*sys.argv[2:])

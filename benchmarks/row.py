@@ -12,7 +12,7 @@ class Peer(Enum):
 @dataclass(frozen=True)
 class Row:
     """Scripts are bash. They run in a fresh folder with one side's programs first on PATH, and can use
-    $DATA, $CASES, $THREADS, $OURS (the folder of our programs) and `make_input` (see inputs.py)."""
+    $DATA, $CASES, $EXAMPLES, $THREADS, $OURS (the folder of our programs) and `make_input` (see inputs.py)."""
 
     name: str
     script: str

@@ -93,6 +93,20 @@ def construct() -> Iterator[Row]:
     yield from tenfold("tg-construct-plots", script, setup, 2000, MESHES)
 
 
+def projects() -> Iterator[Row]:
+    build = 'tg-build --threads "$THREADS" --work-dir work --output-dir Terrain'
+    oahu = Row("tg-build-oahu", f'{build} "$EXAMPLES/oahu.toml"', output=f"Terrain/{MESHES}", baseline="oahu")
+    yield replace(oahu, quality="scenery Terrain", target="50 times the original")
+    yield on_two_cores(oahu)
+    yield Row("tg-build-elba", f'{build} "$EXAMPLES/elba.toml"', output=oahu.output, baseline="elba")
+    yield Row("tg-build-nothing", oahu.script, oahu.script, target="0.3 s")
+    copy = 'sed -e "s|../../shared/data|$DATA|" -e \'s|^file = .*|file = "apt.dat"|\' "$EXAMPLES/oahu.toml" >scenery.toml'
+    widen_runway = "sed -i '/ PHNL /,/^100 /s/^100  *[0-9.]*/100 70/' apt.dat"
+    setup = f'{copy} && cat "$DATA/oahu/test.apt.dat" >apt.dat && {build} && {widen_runway}'
+    yield Row("tg-build-one-airport", build, setup, target="2 s")
+    yield from tenfold("tg-build-tiles", build, f"make_input project {ALPS} SIZE", 16, oahu.output)
+
+
 def others() -> Iterator[Row]:
     gensurf = "gensurf --wave fractal --extents=-8192,-8192,8192,8192 -o out.map --divisions"
     yield Row("gensurf-64", f"{gensurf} 64x64", output="*.map", target="20 ms")
@@ -104,4 +118,4 @@ def others() -> Iterator[Row]:
     yield Row("start-gdalchop", "gdalchop --version", calls=5)
 
 
-ROWS = [*islands(), *elevation(), *vectors(), *airports(), *construct(), *others()]
+ROWS = [*islands(), *elevation(), *vectors(), *airports(), *construct(), *projects(), *others()]

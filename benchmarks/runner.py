@@ -114,6 +114,7 @@ class Runner:
             "OURS": str(self.ours),
             "DATA": str(self.shared / "data"),
             "CASES": str(self.shared / "cases"),
+            "EXAMPLES": str(Path(__file__).resolve().parent.parent / "examples"),
             "THREADS": str(row.threads),
             # TerraGear uses one thread unless it is told otherwise. This makes ours do the same.
             "RAYON_NUM_THREADS": str(row.threads),

@@ -24,14 +24,6 @@ pub fn open(datasets: &[PathBuf], reporter: &dyn Reporter) -> Mosaic {
     Mosaic::new(sources.flatten().collect())
 }
 
-/// The files whose content decides a dataset, sorted: itself, its side-cars, and the parts of a virtual raster.
-pub fn files(dataset: &Path) -> Result<Vec<PathBuf>, FileError> {
-    let mut files: Vec<_> = sources_in(dataset)?.iter().flat_map(|source| source.files().to_vec()).collect();
-    files.sort();
-    files.dedup();
-    Ok(files)
-}
-
 /// SRTM tiles are read without GDAL: that is faster, takes more names, and equals `hgtchop` by construction.
 fn sources_in(path: &Path) -> Result<Vec<Box<dyn Source>>, FileError> {
     let as_raster = || Raster::open(path).map(|raster| vec![Box::new(raster) as _]);

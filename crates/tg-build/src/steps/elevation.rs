@@ -86,10 +86,7 @@ fn digest_rasters<'a>(mosaic: &'a Mosaic, buckets: &[Bucket]) -> Result<BTreeMap
     let paths: BTreeSet<&Path> = buckets.iter().flat_map(|&bucket| mosaic.files_of(bucket)).collect();
     // An SRTM file has its place in its name.
     let digest = |path: &Path| {
-        Ok(Digest::of(&(
-            path.file_name().unwrap_or_default().as_encoded_bytes(),
-            Digest::of_files(&tg_gdal::vector::Source::new(path).files()?)?,
-        )))
+        Ok(Digest::of(&(path.file_name().unwrap_or_default().as_encoded_bytes(), Digest::of_file(path)?)))
     };
     paths.into_par_iter().map(|path| digest(path).map(|digest| (path, digest))).collect()
 }

@@ -1,5 +1,6 @@
 //! The separate waters of a tile, and the height of the ground under each.
 
+use disjoint::DisjointSet;
 use serde::{Deserialize, Serialize};
 use tg_core::lattice::Point;
 use tg_mesh::Overlay;
@@ -56,9 +57,9 @@ pub(super) fn number(overlay: &mut Overlay<Owner>, relief: &Relief, scale: Scale
     if wet.is_empty() {
         return Vec::new();
     }
-    let mut bodies = Bodies((0..mesh.points.len() as u32).collect());
+    let mut bodies = DisjointSet::with_len(mesh.points.len());
     for &triangle in &wet {
-        let [a, b, c] = mesh.triangles[triangle];
+        let [a, b, c] = mesh.triangles[triangle].map(|corner| corner as usize);
         bodies.join(a, b);
         bodies.join(a, c);
     }
@@ -67,7 +68,7 @@ pub(super) fn number(overlay: &mut Overlay<Owner>, relief: &Relief, scale: Scale
         is_at_sea[vertex as usize] = true;
     }
     let mut members: Vec<_> =
-        wet.into_iter().map(|triangle| (bodies.root(mesh.triangles[triangle][0]), triangle)).collect();
+        wet.into_iter().map(|triangle| (bodies.root_of(mesh.triangles[triangle][0] as usize), triangle)).collect();
     members.sort_unstable();
 
     let mut pieces = Vec::new();
@@ -100,22 +101,4 @@ fn sample([a, b, c]: [Point; 3], relief: &Relief, scale: Scale) -> impl Iterator
             LakePiece { ground, area: whole / f64::from(rows * rows), touches_sea: false }
         })
     })
-}
-
-/// Sets of vertices, each vertex with a link towards its set's root.
-struct Bodies(Vec<u32>);
-
-impl Bodies {
-    fn root(&mut self, mut vertex: u32) -> u32 {
-        while self.0[vertex as usize] != vertex {
-            self.0[vertex as usize] = self.0[self.0[vertex as usize] as usize];
-            vertex = self.0[vertex as usize];
-        }
-        vertex
-    }
-
-    fn join(&mut self, one: u32, other: u32) {
-        let (one, other) = (self.root(one), self.root(other));
-        self.0[one.max(other) as usize] = one.min(other);
-    }
 }

@@ -1,5 +1,6 @@
 //! Joining vertices that rounding has parted, to see which edges stay open.
 
+use disjoint::DisjointSet;
 use rustc_hash::FxHashMap;
 use tg_core::geodesy::Vector;
 
@@ -33,7 +34,7 @@ pub(super) fn open_edges<'a>(rims: impl Iterator<Item = &'a Rim>) -> Vec<OpenEdg
 fn weld(points: &[Vector]) -> Vec<u32> {
     const CELL: f64 = 16.0 * ROUNDING;
     let cell = |value: f64| (value / CELL).floor() as i32;
-    let mut groups = Groups::new(points.len());
+    let mut groups = DisjointSet::with_len(points.len());
     let mut cells: FxHashMap<[i32; 3], Vec<u32>> = FxHashMap::default();
     for (index, &point) in (0..).zip(points) {
         let near = |value: f64| cell(value - ROUNDING)..=cell(value + ROUNDING);
@@ -43,34 +44,12 @@ fn weld(points: &[Vector]) -> Vec<u32> {
             let distance = (points[other as usize] - point).length();
             is_new &= distance > 0.0;
             if distance <= ROUNDING {
-                groups.join(index, other);
+                groups.join(index as usize, other as usize);
             }
         }
         if is_new {
             cells.entry([point.x, point.y, point.z].map(cell)).or_default().push(index);
         }
     }
-    (0..points.len() as u32).map(|index| groups.leader(index)).collect()
-}
-
-/// Numbers that are joined into groups.
-struct Groups(Vec<u32>);
-
-impl Groups {
-    fn new(count: usize) -> Self {
-        Self((0..count as u32).collect())
-    }
-
-    fn leader(&mut self, mut member: u32) -> u32 {
-        while self.0[member as usize] != member {
-            self.0[member as usize] = self.0[self.0[member as usize] as usize];
-            member = self.0[member as usize];
-        }
-        member
-    }
-
-    fn join(&mut self, one: u32, other: u32) {
-        let (one, other) = (self.leader(one), self.leader(other));
-        self.0[one.max(other) as usize] = one.min(other);
-    }
+    (0..points.len()).map(|index| groups.root_of(index) as u32).collect()
 }
