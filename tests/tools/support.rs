@@ -23,7 +23,7 @@ pub(crate) fn shared(path: &str) -> Option<String> {
     if !path.exists() {
         // Written directly, since the harness hides what passing tests print.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        writeln!(std::io::stderr(), "skipped {test}: {} is not there", path.display()).unwrap();
+        std::io::stderr().write_all(format!("skipped {test}: {} is not there\n", path.display()).as_bytes()).unwrap();
         return None;
     }
     Some(path.to_str().unwrap().to_owned())

@@ -16,7 +16,7 @@ const PASSWORD: &str = "correct-horse-battery";
 const NOBODY: u32 = 65_534;
 
 /// A throw-away server. It listens on no network address, and is stopped when dropped.
-pub(crate) struct Server {
+struct Server {
     home: tempfile::TempDir,
     programs: PathBuf,
     user: Option<u32>,
@@ -24,7 +24,7 @@ pub(crate) struct Server {
 
 impl Server {
     /// Says that the test is skipped if PostgreSQL is not installed.
-    pub(crate) fn start() -> Option<Self> {
+    fn start() -> Option<Self> {
         let versions = tg_core::files::list(Path::new("/usr/lib/postgresql")).unwrap();
         let on_path = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
         let mut folders = versions.iter().rev().map(|version| version.join("bin")).chain(on_path);
@@ -59,11 +59,11 @@ impl Server {
     }
 
     /// The name of the database as an OGR source.
-    pub(crate) fn source(&self) -> String {
+    fn source(&self) -> String {
         format!("PG:host={} port=5432 dbname=postgres user=gis password={PASSWORD}", self.home.path().display())
     }
 
-    pub(crate) fn execute(&self, sql: &str) {
+    fn execute(&self, sql: &str) {
         Run::of(self.program("psql").args([&self.source()["PG:".len()..], "-c", sql])).succeeds();
     }
 
@@ -88,6 +88,7 @@ fn a_database_gives_the_polygons_of_the_shapefile_or_an_error_without_the_passwo
     scratch.run("ogr2ogr", &["-lco", "SPATIAL_INDEX=NONE", &server.source(), "fields.shp"]).succeeds();
 
     same_polygons_and_filters_on_the_server(&server, &scratch);
+    a_project_follows_the_database_and_stores_no_password(&server, &scratch);
     a_lost_connection_is_an_error(&server, &scratch);
     no_message_shows_the_password(&server, &scratch);
 }
@@ -106,6 +107,21 @@ fn same_polygons_and_filters_on_the_server(server: &Server, scratch: &Scratch) {
     }
     let log = server.log();
     assert!(log.lines().any(|line| ["kind = 'Rock'", "&&", "11.25"].iter().all(|part| line.contains(part))), "{log}");
+}
+
+fn a_project_follows_the_database_and_stores_no_password(server: &Server, scratch: &Scratch) {
+    for (name, source) in [("file", "fields.shp".to_owned()), ("server", server.source())] {
+        let area = "area = { west = 10, south = 0, east = 10.375, north = 0.125, margin = 0 }";
+        let vectors = format!("[[vectors]]\nsource = '{source}'\nrule = [{{ area-type = 'Rock' }}]");
+        scratch.write(format!("{name}.toml"), format!("work-dir = '{name}-work'\noutput-dir = '{name}'\n{area}\n{vectors}"));
+        scratch.line(&format!("tg-build {name}.toml")).succeeds();
+    }
+    scratch.assert_same("server", "file");
+
+    server.execute("DELETE FROM fields WHERE ogc_fid = 10");
+    let said = scratch.line("tg-build server.toml --log-level debug").succeeds().stderr;
+    assert!(said.contains(": 1 tiles and") && !said.contains(PASSWORD), "{said}");
+    assert!(scratch.tree("server-work").values().all(|bytes| !String::from_utf8_lossy(bytes).contains(PASSWORD)));
 }
 
 fn a_lost_connection_is_an_error(server: &Server, scratch: &Scratch) {
