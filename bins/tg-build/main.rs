@@ -81,7 +81,7 @@ fn main() -> ExitCode {
 
 fn build(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     let path = if arguments.project.is_dir() { arguments.project.join(PROJECT_FILE) } else { arguments.project };
-    let mut project = Project::read(&path)?;
+    let mut project = Project::read(&path, console)?;
     project.work_dir = arguments.work_dir.unwrap_or(project.work_dir);
     project.output_dir = arguments.output_dir.unwrap_or(project.output_dir);
     if let Some(tasks) = arguments.slurm {

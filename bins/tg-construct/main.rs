@@ -98,7 +98,8 @@ impl Arguments {
             console.warn(&format_args!("the load directory {} does not exist", missing.display()));
         }
         let mut settings = Settings::new(load_dirs, self.output_dir);
-        settings.priorities = self.priorities.as_deref().map(Priorities::read).transpose()?.unwrap_or_default();
+        settings.priorities =
+            self.priorities.as_deref().map(|path| Priorities::read(path, console)).transpose()?.unwrap_or_default();
         settings.ignores_landmass = self.ignore_landmass;
         settings.match_dir = self.match_dir;
         settings.cache =

@@ -1,5 +1,6 @@
 //! Finding the airports whose bases overlap, such as a heliport on the apron of a large field.
 
+use disjoint::DisjointSet;
 use rayon::prelude::*;
 
 use crate::footprint::Footprint;
@@ -68,17 +69,10 @@ fn overlapping(pairs: &[(usize, usize)], airports: &[Surveyed]) -> Vec<(usize, u
 
 /// For each of `count` items, the first that a chain of `pairs` joins it to.
 fn leaders_of(count: usize, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
-    let mut leaders: Vec<usize> = (0..count).collect();
-    for pair in pairs {
-        let [one, other] = [pair.0, pair.1].map(|mut item| {
-            while leaders[item] != item {
-                leaders[item] = leaders[leaders[item]];
-                item = leaders[item];
-            }
-            item
-        });
-        leaders[one.max(other)] = one.min(other);
+    let mut sets = DisjointSet::with_len(count);
+    for (one, other) in pairs {
+        sets.join(one, other);
     }
-    (0..count).for_each(|item| leaders[item] = leaders[leaders[item]]);
-    leaders
+    let mut firsts = vec![None; count];
+    (0..count).map(|item| *firsts[sets.root_of(item)].get_or_insert(item)).collect()
 }

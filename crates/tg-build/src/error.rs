@@ -14,9 +14,9 @@ pub enum BuildError {
     /// Part of the input is unusable, and tiles without it would look right but be wrong.
     #[error("stopped after the errors in the {0} step; the scenery is as it was")]
     Incomplete(Step),
-    /// The tiles were asked for on their own, too early.
-    #[error("the steps before the tiles have not run to their end")]
-    Unprepared,
+    /// A step was asked for on its own, before this one was done.
+    #[error("the {0} step has not run to its end")]
+    Unprepared(Step),
     /// Slurm did not take a job.
     #[error("sbatch: {0}")]
     Slurm(String),

@@ -10,10 +10,10 @@ use tg_core::report::Reporter;
 use tg_core::{FileError, files};
 use tg_gdal::vector::{self, Rule, Source};
 
-use crate::project::is_raster;
+use crate::project::{ends_with, is_raster};
 use crate::tally::Tally;
 
-const VECTOR_ENDINGS: [&str; 5] = [".shp", ".gpkg", ".geojson", ".osm.pbf", ".fgb"];
+const VECTOR_ENDINGS: [&str; 6] = [".shp", ".zip", ".gpkg", ".geojson", ".osm.pbf", ".fgb"];
 
 /// Words in file names that are not area types themselves.
 const SYNONYMS: [(&str, &str); 8] = [
@@ -38,7 +38,8 @@ pub fn init(path: &Path, reporter: &dyn Reporter) -> Result<(), FileError> {
     let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
     let found = files::walk(folder)?;
     let rasters: Vec<PathBuf> = found.iter().filter(|file| is_raster(file)).cloned().collect();
-    let sources: Vec<&PathBuf> = found.iter().filter(|file| ends_with(file, &VECTOR_ENDINGS)).collect();
+    let sources: Vec<&PathBuf> =
+        found.iter().filter(|file| ends_with(file, &VECTOR_ENDINGS) && !is_raster(file)).collect();
     let apt_dat = found
         .iter()
         .filter(|file| ends_with(file, &[".dat", ".dat.gz"]))
@@ -79,11 +80,6 @@ pub fn init(path: &Path, reporter: &dyn Reporter) -> Result<(), FileError> {
         };
     }
     files::write(path, text.as_bytes())
-}
-
-fn ends_with(path: &Path, endings: &[&str]) -> bool {
-    let name = path.to_string_lossy().to_ascii_lowercase();
-    endings.iter().any(|ending| name.ends_with(ending))
 }
 
 /// The line that says what to take from a source, judging by its name and then by its folder's.

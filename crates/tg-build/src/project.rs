@@ -10,11 +10,12 @@ use tg_construct::Priorities;
 use tg_core::FileError;
 use tg_core::bucket::Bounds;
 use tg_core::fit::Goal;
+use tg_core::report::Reporter;
 use tg_gdal::toml_file;
 use tg_gdal::vector::{self, Rule, Source};
 
 use self::file::{File, VectorsTable};
-pub(crate) use self::paths::is_raster;
+pub(crate) use self::paths::{ends_with, is_raster};
 
 /// What to build, and from what.
 #[derive(Debug)]
@@ -50,7 +51,7 @@ pub(crate) struct Vectors {
 
 impl Project {
     /// Reads a project file, and the rules and priorities that it names.
-    pub fn read(path: &Path) -> Result<Self, FileError> {
+    pub fn read(path: &Path, reporter: &dyn Reporter) -> Result<Self, FileError> {
         let File { work_dir, output_dir, area, elevation, airports, vectors, tiles } = toml_file::read(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let rasters =
@@ -77,7 +78,7 @@ impl Project {
             vectors: vectors.collect::<Result<_, _>>()?,
             priorities: tiles
                 .priorities
-                .map(|name| Priorities::read(&folder.join(name)))
+                .map(|name| Priorities::read(&folder.join(name), reporter))
                 .transpose()?
                 .unwrap_or_default(),
             ignores_landmass: tiles.ignore_landmass,

@@ -13,7 +13,7 @@ use crate::work::Work;
 use crate::{BuildError, Project, Shard};
 
 /// A stage of the build. Each needs those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Step {
     /// As `ogr-decode`.
@@ -60,7 +60,7 @@ pub struct Options {
     pub is_dry_run: bool,
     /// The share of the tiles to build; with `step`, the share of that step.
     pub shard: Shard,
-    /// Do only this step, and trust those before it.
+    /// Do only this step, which must find those before it done.
     pub step: Option<Step>,
     /// The time of writing to store in the tiles, in Unix seconds.
     pub time: u32,
@@ -122,7 +122,11 @@ fn run_steps(
     // Shards that share a work folder take turns here: the first prepares it, and the others find that done.
     let mut held = options.step.is_none().then(|| work.lock()).transpose()?;
     let mut reports = Vec::new();
-    for step in Step::ALL.into_iter().filter(|&step| options.step.is_none_or(|only| only == step)) {
+    for step in Step::ALL.into_iter().take_while(|&step| options.step.is_none_or(|only| step <= only)) {
+        if options.step.is_some_and(|only| step < only) {
+            context.is_finished(step)?.then_some(()).ok_or(BuildError::Unprepared(step))?;
+            continue;
+        }
         let shard = if options.step.is_some() || step == Step::Tiles { options.shard } else { Shard::default() };
         let (started, mut report) = (Instant::now(), StepReport::new(step));
         match step {

@@ -18,7 +18,7 @@ pub(crate) use self::elevation::elevation;
 pub(crate) use self::tiles::tiles;
 pub(crate) use self::vectors::vectors;
 use crate::work::Work;
-use crate::{Options, Project};
+use crate::{Options, Project, Step};
 
 /// Degrees around the area in which airports are built, since their ground may reach into it.
 const AIRPORT_MARGIN: f64 = 0.25;
@@ -41,6 +41,16 @@ impl<'a> Context<'a> {
         reporter: &'a dyn Reporter,
     ) -> Self {
         Self { project, options, program, work, reporter, apt_dat: OnceCell::new() }
+    }
+
+    /// Whether all shares of `step` have run to their end.
+    pub(crate) fn is_finished(&self, step: Step) -> Result<bool, FileError> {
+        match step {
+            Step::Vectors => Ok(vectors::is_finished(self)),
+            Step::Elevation => elevation::is_finished(self),
+            Step::Airports => Ok(airports::is_finished(self)),
+            Step::Tiles => Ok(false),
+        }
     }
 
     /// The project's apt.dat, which is read once.

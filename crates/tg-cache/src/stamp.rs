@@ -53,13 +53,24 @@ impl Stamp {
 
     /// `None` if the work was done from these very inputs, and its files are as it left them.
     pub fn staleness(&self) -> Option<Reason> {
-        let Some(Record { inputs, outputs }) = crate::load(&self.path, self.key()) else { return Some(Reason::New) };
+        let Some(Record { inputs, outputs }) = crate::load(&self.path, Digest::default()) else {
+            return Some(Reason::New);
+        };
+        if inputs.len() != self.inputs.len() {
+            return Some(Reason::New);
+        }
         let changed = self.inputs.iter().zip(inputs).find(|((_, now), before)| now != before);
         changed.map(|((name, _), _)| Reason::Changed(name)).or_else(|| {
             let is_intact =
                 |path: &Path, digest: Digest| Digest::of_file(&self.root.join(path)).is_ok_and(|found| found == digest);
             outputs.into_iter().find(|(path, digest)| !is_intact(path, *digest)).map(|(path, _)| Reason::Spoilt(path))
         })
+    }
+
+    /// Whether the work was ever finished, from whatever inputs, and its files are still there. This reads none of them.
+    pub fn is_recorded(&self) -> bool {
+        let record = crate::load::<Record>(&self.path, Digest::default());
+        record.is_some_and(|record| record.outputs.iter().all(|(path, _)| self.root.join(path).exists()))
     }
 
     /// Records that the work is done, and wrote `outputs`.
@@ -69,13 +80,8 @@ impl Stamp {
         let outputs = outputs.iter().map(output).collect::<Result<_, FileError>>()?;
         crate::store(
             &self.path,
-            self.key(),
+            Digest::default(),
             &Record { inputs: self.inputs.iter().map(|&(_, digest)| digest).collect(), outputs },
         )
-    }
-
-    /// A record with other kinds of input is no record of this work.
-    fn key(&self) -> Digest {
-        Digest::of(&self.inputs.iter().map(|&(name, _)| name).collect::<Vec<_>>())
     }
 }

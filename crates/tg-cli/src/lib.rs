@@ -12,10 +12,6 @@ pub use arguments::usage_error;
 pub use console::{Console, LogLevel};
 use tg_core::report::Reporter;
 
-/// The system's allocator gives memory back after every tile, and faults it in again for the next.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Parses the command line, runs `tool` and turns the outcome into an exit status.
 pub fn run<Arguments: clap::Parser>(tool: impl FnOnce(Arguments, &Console) -> anyhow::Result<()>) -> ExitCode {
     let mut command = arguments::command::<Arguments>();

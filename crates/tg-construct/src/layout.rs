@@ -29,7 +29,10 @@ use crate::scale::Scale;
 pub(crate) struct Area {
     pub(crate) style: StyleIndex,
     pub(crate) class: Class,
+    /// The lake that it is, or that it bridges.
     pub(crate) lake: Option<LakeIndex>,
+    /// Whether no land lies under it. It then shows only if it turns out to cover a gap.
+    is_masked: bool,
 }
 
 /// `None` is outside the tile.
@@ -68,9 +71,7 @@ impl Layout {
         let mut overlay =
             Overlay::new(&shapes, |covering| areas.owner(covering)).map_err(TileError::meshing(bucket))?;
         drop(shapes);
-        for (triangle, area) in gaps::fill(overlay.mesh(), areas.leftover(), scale) {
-            overlay.owners_mut()[triangle] = Some(area);
-        }
+        gaps::fill(&mut overlay, areas.leftover(), scale);
         let lakes = lakes::number(&mut overlay, &relief, scale);
         let (outline, (styles, mut fixed)) = (overlay.outline(), areas.finish());
         fixed.find_intruders(&outline, scale);

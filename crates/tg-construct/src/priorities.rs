@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
+use tg_core::report::Reporter;
 use tg_core::{FileError, gzip, text};
 
 /// The place of an area type in the list. The lowest wins.
@@ -51,14 +52,16 @@ pub struct Priorities {
 
 impl Default for Priorities {
     fn default() -> Self {
-        Self::parse(include_str!("../../../data/default_priorities.txt")).expect("the built-in priorities are tested")
+        Self::parse(include_str!("../../../data/default_priorities.txt"), drop)
+            .expect("the built-in priorities are tested")
     }
 }
 
 impl Priorities {
-    /// Reads a priorities file.
-    pub fn read(path: &Path) -> Result<Self, FileError> {
-        Self::parse(&text::decode(&gzip::read(path)?)).map_err(|fault| FileError::invalid(path, fault))
+    /// Reads a priorities file, and warns of classes that it does not know.
+    pub fn read(path: &Path, reporter: &dyn Reporter) -> Result<Self, FileError> {
+        let warn = |message: String| reporter.warn(&FileError::invalid(path, message));
+        Self::parse(&text::decode(&gzip::read(path)?), warn).map_err(|fault| FileError::invalid(path, fault))
     }
 
     /// `area_type` as the list spells it, if it is listed in any letter case.
@@ -66,7 +69,7 @@ impl Priorities {
         self.rank(area_type).map(|rank| self.name(rank))
     }
 
-    fn parse(content: &str) -> Result<Self, String> {
+    fn parse(content: &str, warn: impl Fn(String)) -> Result<Self, String> {
         let mut words = text::lines(content).flat_map(|(number, line)| {
             line.split('#').next().unwrap_or_default().split_whitespace().map(move |word| (number, word))
         });
@@ -77,7 +80,13 @@ impl Priorities {
         while let Some((line, name)) = words.next() {
             // A class may stand on the next line, unless it could as well be the next area type.
             let class = words.next().and_then(|(at, word)| match Class::named(word) {
-                class if at == line => class.or(Some(Class::Plain)),
+                None if at == line => {
+                    warn(format!(
+                        "line {line}: {word} is no class, so {name} shows only where other land lies under it"
+                    ));
+                    Some(Class::Plain)
+                }
+                class if at == line => class,
                 class => class.filter(|_| word.starts_with(char::is_lowercase)),
             });
             let class = class.ok_or_else(|| format!("line {line}: the area type {name} has no class"))?;

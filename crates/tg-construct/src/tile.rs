@@ -100,6 +100,8 @@ fn write_terrain(
     let terrain = Terrain::new(&Perimeter::of(bucket), &mut layout, seam).map_err(TileError::meshing(bucket))?;
     if terrain.has_land() {
         warn_of_missing_heights(bucket, inputs, layout.relief.grid().is_some(), reporter);
+    } else {
+        reporter.warn(&format_args!("tile {bucket} is all sea: none of its polygons is land or lies on land"));
     }
     let model = model::assemble(bucket, &terrain, &layout.styles, &settings.priorities);
     drop((terrain, layout));

@@ -113,7 +113,10 @@ fn a_project_follows_the_database_and_stores_no_password(server: &Server, scratc
     for (name, source) in [("file", "fields.shp".to_owned()), ("server", server.source())] {
         let area = "area = { west = 10, south = 0, east = 10.375, north = 0.125, margin = 0 }";
         let vectors = format!("[[vectors]]\nsource = '{source}'\nrule = [{{ area-type = 'Rock' }}]");
-        scratch.write(format!("{name}.toml"), format!("work-dir = '{name}-work'\noutput-dir = '{name}'\n{area}\n{vectors}"));
+        scratch.write(
+            format!("{name}.toml"),
+            format!("work-dir = '{name}-work'\noutput-dir = '{name}'\n{area}\n{vectors}"),
+        );
         scratch.line(&format!("tg-build {name}.toml")).succeeds();
     }
     scratch.assert_same("server", "file");

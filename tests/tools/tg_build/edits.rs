@@ -81,7 +81,7 @@ fn a_smaller_area_removes_tiles_but_no_file_of_the_users() {
     let own = "scenery/Terrain/e010n10/e010n12/tower.btg.gz";
     project.write(own, "mine");
     project.edit("scenery.toml", "east = 10.5", "east = 10.25");
-    project.build("").succeeds();
+    project.build("--output-dir dem/../scenery/Terrain").succeeds();
     std::fs::remove_file(project.path(own)).unwrap();
     project.assert_clean();
 }
@@ -132,4 +132,14 @@ fn a_run_that_is_killed_at_any_moment_is_finished_by_the_next() {
         project.build("").succeeds();
         project.assert_same("scenery/Terrain", "clean");
     }
+}
+
+#[test]
+fn a_virtual_raster_is_followed_to_its_parts() {
+    let project = Project::new();
+    project.line("gdalbuildvrt all.vrt dem/N12E010.hgt").succeeds();
+    project.edit("scenery.toml", "dem/*.hgt", "all.vrt");
+    project.build("").succeeds();
+    project.write("dem/N12E010.hgt", vec![1; 2 * 1201 * 1201]);
+    assert_rebuilds(&project, &[0, 1, 2, 3], &["its rasters changed"]);
 }

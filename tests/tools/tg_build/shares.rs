@@ -24,7 +24,7 @@ fn a_shard_outside_its_range_and_tiles_before_their_steps_are_refused() {
     for shard in ["0/4", "5/4", "2"] {
         project.build(&format!("--shard {shard}")).fails(2, &["I from 1 to N"]);
     }
-    project.build("--step tiles").fails(1, &["have not run"]);
+    project.build("--step tiles").fails(1, &["the vectors step has not run"]);
 }
 
 /// Stands in for Slurm's `sbatch`: logs the dependencies, runs the array's tasks at once, and prints a job id.
@@ -50,4 +50,16 @@ fn slurm_gets_arrays_that_wait_for_each_other_and_build_the_scenery() {
     assert_eq!(said, "vectors: job 1\nelevation: job 2\nairports: job 3\ntiles: job 4\n");
     assert_eq!(project.read("jobs"), b"3 \n4 afterok:1\n1 afterok:1,afterok:2\n4 afterok:1,afterok:2,afterany:3\n");
     project.assert_clean();
+}
+
+#[test]
+fn the_steps_after_one_that_failed_leave_the_scenery_alone() {
+    let project = Project::built();
+    let before = project.tree("scenery");
+    project.edit("scenery.toml", "land.geojson", "lnad.geojson");
+    project.build("--step vectors").fails(1, &["lnad.geojson"]);
+    for step in ["elevation", "airports", "tiles"] {
+        project.build(&format!("--step {step}")).fails(1, &["the vectors step has not run"]);
+    }
+    assert!(project.tree("scenery") == before);
 }

@@ -99,3 +99,21 @@ fn exactly_the_tiles_of_the_box_that_have_polygons_are_written() {
     let names: Vec<_> = work.tree("out").into_keys().map(|path| path.file_name().unwrap().to_owned()).collect();
     assert_eq!(names, ["3119488.btg.gz", "3119488.stg", "3119489.btg.gz", "3119489.stg"]);
 }
+
+#[test]
+fn the_sea_does_not_run_up_a_gap_along_a_tile_border() {
+    let work = Work::new();
+    work.ground(TWO_TILES, |_, _| 500.0);
+    work.area("Grassland", &rectangle([9.9, 11.9, 10.124_998, 12.1]));
+    work.area("DryCrop", &rectangle([10.125, 11.9, 10.3, 12.1]));
+    let scenery = work.build(TWO_TILES, "");
+    assert!(scenery.triangles("Ocean").flatten().all(|corner| corner.position.place.lat > 12.0999));
+}
+
+#[test]
+fn a_misspelt_class_and_the_sea_that_it_leaves_are_warned_of() {
+    let work = Work::with_land(TILE, hills);
+    work.write("order.txt", "Default\nOcean\nOcean ocean\nDefault landmas\n");
+    let said = work.construct(TILE, "out", "--priorities=order.txt").succeeds().stderr;
+    assert!(said.contains("order.txt: line 4: landmas is no class") && said.contains("3119488 is all sea"), "{said}");
+}

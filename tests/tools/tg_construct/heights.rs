@@ -119,3 +119,15 @@ fn land_without_elevation_is_reported_by_tile_and_open_sea_is_not() {
     let reported: Vec<_> = said.lines().filter(|line| line.contains("no elevation")).collect();
     assert!(matches!(reported[..], [line] if line.contains("3119489")), "{said}");
 }
+
+#[test]
+fn neither_a_gap_under_a_lake_nor_a_bridge_along_a_tile_border_parts_it() {
+    let work = Work::new();
+    work.ground(TWO_TILES, ramp);
+    work.area("Grassland", &rectangle([9.99, 11.99, 10.1, 12.135]));
+    work.area("DryCrop", &rectangle([10.100_002, 11.99, 10.26, 12.135]));
+    work.area("Lake", &rectangle([10.05, 12.05, 10.2, 12.06]));
+    work.road("Road", 12.0, &[(10.125, 12.01), (10.125, 12.1)]);
+    let (low, high) = work.build(TWO_TILES, "").heights("Lake");
+    assert_near(high, low, 0.003);
+}

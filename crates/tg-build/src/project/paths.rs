@@ -7,10 +7,17 @@ use tg_core::{FileError, files};
 const RASTER_ENDINGS: [&str; 12] =
     [".hgt", ".hgt.gz", ".hgt.zip", ".tif", ".tiff", ".dt0", ".dt1", ".dt2", ".dem", ".asc", ".bil", ".img"];
 
-/// Whether a file is named like an elevation raster.
+/// Whether a file is named like an elevation raster, or is an archive named after an SRTM tile, as `N42E010.zip` is.
 pub(crate) fn is_raster(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes().to_ascii_lowercase();
+    let is_tile = matches!(name[..], [b'n' | b's', b'0'..=b'9', _, b'e' | b'w', b'0' | b'1', ..]);
+    ends_with(path, &RASTER_ENDINGS) || (is_tile && ends_with(path, &[".zip"]))
+}
+
+/// In any letter case.
+pub(crate) fn ends_with(path: &Path, endings: &[&str]) -> bool {
     let name = path.to_string_lossy().to_ascii_lowercase();
-    RASTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
+    endings.iter().any(|ending| name.ends_with(ending))
 }
 
 /// The file of this name, the rasters in the folder of this name, or the files that match this pattern; sorted.

@@ -13,7 +13,8 @@ use tg_core::{FileError, files};
 
 use super::Context;
 use crate::tally::Tally;
-use crate::{BuildError, Shard, Step, StepReport, work};
+use crate::work::{self, Work};
+use crate::{BuildError, Shard, Step, StepReport};
 
 /// Buckets are stamped this many at a time, which is all that a kill can lose.
 const BATCH: usize = 512;
@@ -28,7 +29,7 @@ impl Reporter for Unheard {
 
 pub(crate) fn elevation(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
     let &Context { project, work, reporter, program, .. } = context;
-    let (root, stamps, tally) = (work.elevation(), work.stamps().join("elevation"), Tally::new(reporter));
+    let (root, stamps, tally) = (work.elevation(), stamp_folder(work), Tally::new(reporter));
     let go_on = || if tally.has_failed() { Err(BuildError::Incomplete(Step::Elevation)) } else { Ok(()) };
     let mosaic = tg_gdal::raster::open(&project.rasters, &tally);
     go_on()?;
@@ -72,6 +73,17 @@ pub(crate) fn elevation(context: &Context, shard: Shard, report: &mut StepReport
             .extend(work::remove_other_buckets(&root, &wanted)?.iter().map(|bucket| format!("grid {bucket}")));
     }
     Ok(())
+}
+
+fn stamp_folder(work: &Work) -> PathBuf {
+    work.stamps().join("elevation")
+}
+
+pub(super) fn is_finished(context: &Context) -> Result<bool, FileError> {
+    let (root, stamps, tally) = (context.work.elevation(), stamp_folder(context.work), Tally::new(context.reporter));
+    let wanted = wanted_buckets(context, &tg_gdal::raster::open(&context.project.rasters, &tally))?;
+    Ok(!tally.has_failed()
+        && wanted.iter().all(|bucket| Stamp::new(bucket.file(&stamps, "stamp"), &root, &[]).is_recorded()))
 }
 
 /// Open sea needs no grid.

@@ -14,9 +14,6 @@ use crate::{BuildError, Shard, StepReport, work};
 
 pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
     let &Context { project, work, options, reporter, .. } = context;
-    if !airports::is_finished(context) {
-        return Err(BuildError::Unprepared);
-    }
     let mut load_dirs = vec![work.elevation()];
     load_dirs.extend(airports::load_dirs(&work.airports()));
     load_dirs.extend(vectors::load_dirs(project, work));
@@ -80,9 +77,15 @@ fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<Pat
 
 /// How `output` is reached from `work_dir`: the same after both have moved together, as in a restored CI cache.
 fn place_from(work_dir: &Path, output: &Path) -> (usize, String) {
-    let [work_dir, output] =
-        [work_dir, output].map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+    let [work_dir, output] = [work_dir, output].map(|path| resolved(path));
     let reached =
         work_dir.ancestors().enumerate().find_map(|(up, common)| Some((up, output.strip_prefix(common).ok()?)));
     reached.map(|(up, down)| (up, down.display().to_string())).unwrap_or_default()
+}
+
+/// One spelling for each place, whether or not it exists yet.
+fn resolved(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));
+    real.unwrap_or(whole)
 }

@@ -115,11 +115,21 @@ impl Update<'_> {
         if !tally.has_failed() {
             // Without the stamp, files that a kill leaves are not taken for the old ones.
             files::remove(&stamp_path(self.work, &folder))?;
-            work::remove_folder(&folder)?;
-            stamp.record(&write(&decoded, &folder)?)?;
+            // Other shards may be reading the folder, so a file that stays is never missing.
+            let mut written = write(&decoded, &folder)?;
+            written.sort();
+            let mut former =
+                work::files_under(&folder)?.into_iter().filter(|path| written.binary_search(path).is_err());
+            former.try_for_each(|path| files::remove(&path))?;
+            stamp.record(&written)?;
         }
         Ok(Some(reason))
     }
+}
+
+pub(super) fn is_finished(&Context { project, work, .. }: &Context) -> bool {
+    let mut folders = project.vectors.iter().map(|vectors| folder_of(vectors, work));
+    folders.all(|folder| Stamp::new(stamp_path(work, &folder), &folder, &[]).is_recorded())
 }
 
 fn stamp_path(work: &Work, folder: &Path) -> PathBuf {

@@ -80,7 +80,7 @@ impl Perimeter {
     }
 
     /// The point of the loop nearest to a point in or near the tile, by grid steps.
-    pub(super) fn nearest(&self, point: Point) -> Point {
+    pub(crate) fn nearest(&self, point: Point) -> Point {
         let Point { x, y } = point.clamped(self.low, self.high);
         let feet = [
             Point::new(x, self.low.y),

@@ -8,7 +8,7 @@ use tg_core::lattice::Point;
 use tg_core::polygon::{self, Polygon, Texture};
 use tg_mesh::Shapes;
 
-use super::{Area, FixedHeights, LakeIndex, Owner, drape};
+use super::{Area, FixedHeights, LakeIndex, Owner, drape, gaps};
 use crate::Settings;
 use crate::border::Perimeter;
 use crate::priorities::{Class, Rank};
@@ -95,6 +95,7 @@ impl Areas {
                 style: StyleIndex(styles.len() as u32),
                 class,
                 lake: (class == Class::Lake).then_some(LakeIndex::UNNUMBERED),
+                is_masked: false,
             };
             areas.extend(std::iter::repeat_n(area, count));
             styles.push(style);
@@ -112,7 +113,10 @@ impl Areas {
                 shapes.push(polygon.rings.iter().map(|ring| drape::ring(ring, relief, &perimeter)));
             }
         }
-        shapes.push([perimeter.corners()]);
+        shapes.push([gaps::tile_ring(
+            &perimeter,
+            self.polygons.iter().flat_map(|polygon| polygon.rings.iter().flatten()),
+        )]);
         shapes
     }
 
@@ -126,14 +130,14 @@ impl Areas {
         let polygons = covering.strip_suffix(&[self.polygons.len()])?.iter().map(|&shape| self.areas[shape]);
         let lies_on = |class: Class| polygons.clone().any(|area| area.class == class);
         let (is_land, is_island) = (self.ignores_landmass || lies_on(Class::Land), lies_on(Class::Island));
-        let mut showing = polygons.clone().filter(|area| match area.class {
-            Class::Hole => true,
-            Class::Lake | Class::Sea => is_land && !is_island,
-            _ => is_land,
-        });
+        let mut showing =
+            polygons.clone().filter(|area| !(is_island && matches!(area.class, Class::Lake | Class::Sea)));
+        if !is_land && let Some(hole) = showing.clone().find(|area| area.class == Class::Hole) {
+            return Some(hole);
+        }
         // A bridge does not part a lake.
         let lake = showing.clone().find(|area| area.class != Class::Way).and_then(|area| area.lake);
-        Some(showing.next().map_or(self.leftover(), |area| Area { lake, ..area }))
+        Some(showing.next().map_or(self.leftover(), |area| Area { lake, is_masked: !is_land, ..area }))
     }
 
     pub(super) fn finish(self) -> (Vec<Style>, FixedHeights) {

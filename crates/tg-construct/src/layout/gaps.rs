@@ -1,9 +1,11 @@
 //! Telling the sea from gaps between polygons that were meant to touch. As sea, a gap would be a canyon.
 
 use rustc_hash::FxHashMap;
-use tg_mesh::Mesh;
+use tg_core::lattice::Point;
+use tg_mesh::{Mesh, Overlay};
 
 use super::{Area, Owner};
+use crate::border::Perimeter;
 use crate::priorities::Class;
 use crate::scale::Scale;
 
@@ -19,9 +21,36 @@ struct Search<'a> {
     scale: Scale,
 }
 
-/// The triangles of `leftover` that are only gaps, each with the area beside it that takes it over.
-pub(super) fn fill(mesh: &Mesh<Owner>, leftover: Area, scale: Scale) -> FxHashMap<usize, Area> {
-    let search = Search { mesh, leftover, scale };
+/// The tile's rectangle, with a vertex opposite each of `vertices` that just misses a side. The short edge between the
+/// two keeps the sea out of a gap along that side.
+pub(super) fn tile_ring<'a>(perimeter: &Perimeter, vertices: impl Iterator<Item = &'a Point>) -> Vec<Point> {
+    let scale = perimeter.scale();
+    let feet = vertices.filter_map(|&vertex| {
+        let foot = perimeter.nearest(vertex);
+        (foot != vertex && scale.distance(foot, vertex) < GAP_WIDTH).then_some(foot)
+    });
+    let mut ring: Vec<Point> = feet.chain(perimeter.corners()).collect();
+    ring.sort_by_key(|&point| perimeter.along(point));
+    ring
+}
+
+/// Settles the faces that no land covers. A gap counts as land: it goes to the polygon over it, or else to one beside
+/// it. The rest becomes `leftover`.
+pub(super) fn fill(overlay: &mut Overlay<Owner>, leftover: Area, scale: Scale) {
+    let heirs = heirs(&Search { mesh: overlay.mesh(), leftover, scale });
+    for (triangle, owner) in overlay.owners_mut().iter_mut().enumerate() {
+        if let Some(area) = owner.as_mut().filter(|area| area.is_masked || **area == leftover) {
+            *area = match heirs.get(&triangle) {
+                Some(_) if area.is_masked => Area { is_masked: false, ..*area },
+                heir => heir.copied().unwrap_or(leftover),
+            };
+        }
+    }
+}
+
+/// The triangles that are only gaps, each with an area beside it.
+fn heirs(search: &Search) -> FxHashMap<usize, Area> {
+    let mesh = search.mesh;
     let mut is_seen = vec![false; mesh.triangles.len()];
     let mut gaps = Vec::new();
     for triangle in 0..mesh.triangles.len() {
@@ -37,12 +66,12 @@ pub(super) fn fill(mesh: &Mesh<Owner>, leftover: Area, scale: Scale) -> FxHashMa
 
 impl Search<'_> {
     fn is_uncovered(&self, triangle: usize) -> bool {
-        self.mesh.owners[triangle] == Some(self.leftover)
+        self.mesh.owners[triangle].is_some_and(|area| area.is_masked || area == self.leftover)
     }
 
     /// The area beyond a side, if a polygon covers it.
     fn shore(&self, triangle: usize, side: usize) -> Option<Area> {
-        self.mesh.owners[self.mesh.neighbour(triangle, side)?].filter(|&area| area != self.leftover)
+        self.mesh.owners[self.mesh.neighbour(triangle, side).filter(|&next| !self.is_uncovered(next))?]
     }
 
     /// Whether a corner comes too close to the shore opposite.

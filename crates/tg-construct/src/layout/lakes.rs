@@ -80,7 +80,7 @@ pub(super) fn number(overlay: &mut Overlay<Owner>, relief: &Relief, scale: Scale
                 sample(overlay.mesh().corners(triangle), relief, scale).map(|piece| LakePiece { touches_sea, ..piece }),
             );
             if let Some(area) = &mut overlay.owners_mut()[triangle] {
-                area.lake = (area.class == Class::Lake).then_some(lake);
+                area.lake = Some(lake);
             }
         }
         pieces.push(LakePiece::joined(samples));
