@@ -7,6 +7,7 @@ use clap::{Arg, Args, Parser};
 use tg_brush::{FixedArea, Formula, Game, Plane, Settings, Waveform};
 use tg_cli::lenient::{count, number};
 use tg_cli::{Console, usage_error};
+use tg_core::report::Reporter;
 
 use crate::values::{divisions, fixed_area, numbers, whole};
 
@@ -22,7 +23,7 @@ use crate::values::{divisions, fixed_area, numbers, whole};
 pub(crate) struct Arguments {
     /// GenSurf settings files (.ini or .srf); a later one overrides an earlier, and flags override all
     #[arg(value_name = "SETTINGS")]
-    files: Vec<PathBuf>,
+    pub(crate) files: Vec<PathBuf>,
     /// The map to write
     #[arg(short, long, value_name = "OUT.map")]
     output: Option<PathBuf>,
@@ -181,18 +182,65 @@ fn set<Value: Clone>(setting: &mut impl From<Value>, flag: &Option<Value>) {
 
 impl Arguments {
     pub(crate) fn settings(&self, console: &Console) -> anyhow::Result<Settings> {
-        let mut settings = Settings::default();
-        for file in &self.files {
-            settings.load(file, console)?;
-        }
+        let (mut settings, bad_values) = Settings::from_files(&self.files, console)?;
         set(&mut settings.map_file, &self.output);
         self.surface.apply(&mut settings).and_then(|()| self.map.apply(&mut settings)).map_err(usage_error)?;
         self.textures.apply(&mut settings);
+        bad_values.judge(&settings, &self.overridden_keys(), console)?;
+        self.surface.warn_of_unused(settings.waveform, console);
         Ok(settings)
+    }
+
+    /// Of the keys that can hold a bad value, those whose flag was given.
+    fn overridden_keys(&self) -> Vec<&'static str> {
+        let Self { surface, map, textures, .. } = self;
+        let keys = [
+            ("WaveType", surface.wave.is_some() || surface.formula.is_some() || surface.bitmap.is_some()),
+            ("Plane", surface.plane.is_some()),
+            ("Extents", surface.extents.is_some()),
+            ("NH", surface.divisions.is_some()),
+            ("NV", surface.divisions.is_some()),
+            ("CornerValues", surface.corners.is_some()),
+            ("Amplitude", surface.amplitude.is_some()),
+            ("WaveLength", surface.wavelength.is_some()),
+            ("Roughness", surface.roughness.is_some()),
+            ("RandomSeed", surface.seed.is_some()),
+            ("FixBorders", surface.linear_borders.is_some()),
+            ("Formula", surface.formula.is_some()),
+            ("BlackValue", surface.black.is_some()),
+            ("WhiteValue", surface.white.is_some()),
+            ("Snap", surface.snap.is_some()),
+            ("Decimate", surface.decimate.is_some()),
+            ("Game", map.game.is_some()),
+            ("Valve220", map.valve220.is_some()),
+            ("UseDetail", map.detail.is_some()),
+            ("AddHints", map.hints.is_some()),
+            ("UseLadder", map.ladder.is_some()),
+            ("UsePatches", map.patches.is_some()),
+            ("AddTerrainKey", map.terrain_key.is_some()),
+            ("Skybox", map.skybox.is_some()),
+            ("Append", map.append.is_some()),
+            ("SlantAngle", textures.steep_angle.is_some()),
+            ("TextureOffset", textures.texture_offset.is_some()),
+            ("TextureScale", textures.texture_scale.is_some()),
+            ("ArghRad2", textures.surface_value.is_some()),
+            ("Wad", textures.wad.is_some()),
+        ];
+        keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key)).collect()
     }
 }
 
 impl SurfaceFlags {
+    fn warn_of_unused(&self, waveform: Waveform, console: &Console) {
+        let sources = [
+            ("formula", Waveform::Formula, self.formula.is_some()),
+            ("bitmap", Waveform::Bitmap, self.bitmap.is_some()),
+        ];
+        for (name, _, _) in sources.into_iter().filter(|&(_, wave, is_given)| is_given && wave != waveform) {
+            console.warn(&format_args!("ignoring --{name}: --wave names another wave"));
+        }
+    }
+
     fn apply(&self, settings: &mut Settings) -> Result<(), String> {
         settings.waveform = match (self.wave, &self.formula, &self.bitmap) {
             (Some(wave), ..) => wave,

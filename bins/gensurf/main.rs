@@ -1,6 +1,7 @@
 //! Makes ground, ceilings and walls out of brushes for Quake-family maps.
 
 mod arguments;
+mod overwrites;
 mod values;
 
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ fn run(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     if settings.map_file.is_none() && arguments.preview.is_none() && arguments.save_settings.is_none() {
         return Err(usage_error("nothing to write: give the map file with -o"));
     }
+    overwrites::check(&arguments, &settings).map_err(usage_error)?;
     let terrain = Terrain::new(&settings, console).map_err(|error| match error {
         Error::Settings(fault) => usage_error(fault),
         other => other.into(),

@@ -7,7 +7,7 @@ use crate::geometry::{Bounds, Point, Prism};
 use crate::map::{Existing, Finish, MapText, Skin, Syntax};
 use crate::patch::Net;
 use crate::skybox::Skybox;
-use crate::{Plane, Terrain, hints};
+use crate::{Plane, Terrain, clashes, hints};
 
 const CONTENTS_DETAIL: u32 = 0x800_0000;
 const CONTENTS_LADDER: u32 = 0x2000_0000;
@@ -30,6 +30,10 @@ pub(crate) fn map(terrain: &Terrain, existing: &Existing, reporter: &dyn Reporte
         reporter.warn(&"the map has a sky here already, so no second sky box is added");
     }
     let skybox = (settings.skybox && !has_sky).then(|| Skybox::new(terrain, solid, rise_within, existing));
+    clashes::warn_of_burial(terrain, solid, rise_within, existing, reporter);
+    if skybox.is_none() {
+        clashes::warn_of_leaving_the_sky(terrain, solid, existing, reporter);
+    }
 
     let is_valve220 = existing.is_valve220.unwrap_or(settings.valve220);
     let syntax = Syntax { is_valve220, has_flags: profile.detail == Detail::Contents };

@@ -1,5 +1,8 @@
 //! Fewer triangles for nearly the same surface.
 
+use std::collections::HashSet;
+
+use rayon::prelude::*;
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 use tg_core::fit::{Field, Fit, Goal, Sample};
 
@@ -14,36 +17,115 @@ const SLIVER_SLOPE: f64 = 0.363_970_234_266_202_3;
 /// Adds what is required, and nothing more.
 const NO_GOAL: Goal = Goal::new(0, 0, 0.0);
 
-/// Triangles between the corners, the fixed points and the vertices that matter most, sorted by place.
+/// A vertex that the triangles pass by no more than this is as good as on them.
+const CLOSE_ENOUGH: f64 = 0.5;
+
+/// Triangles between the corners and the vertices that matter most, sorted by place. They hold every fixed point.
 pub(crate) fn triangles(heights: &Heights, settings: &Settings) -> Result<Vec<Triangle>, Error> {
     let field = Field::new(heights.columns.len(), heights.rows.len(), &heights.rises).map_err(Error::settings)?;
-    let fixed: Vec<Sample> = settings.fixed_points().map(|fix| vertex(fix.vertex.0, fix.vertex.1)).collect();
     let target = settings.vertices_to_keep();
-    let mut fit = Fit::new(&field, NO_GOAL, &fixed);
-    // In rounds, so that nearly all the vertices that the border needs come out of the budget.
+    let mut fit = Fit::new(&field, NO_GOAL, &[]);
+    // The fitter takes cells as square. If they are not, the last vertices go where the real triangles need them.
+    let fitters_share = if has_square_cells(heights) { target } else { target - target / 4 };
+    grow(&mut fit, heights, fitters_share, |fit, most| {
+        fit.extend(Goal::new(0, most, 0.0), &[]);
+        Ok(())
+    })?;
+    if !has_square_cells(heights) {
+        grow(&mut fit, heights, target, |fit, most| {
+            let missed = worst_missed(&delaunay(fit, heights)?, heights, |_| true);
+            fit.extend(NO_GOAL, &missed[..missed.len().min(most - fit.nodes().len())]);
+            Ok(())
+        })?;
+    }
+
+    let fixed: HashSet<(usize, usize)> = settings.fixed_points().map(|fix| fix.vertex).collect();
+    let is_fixed = |at: Sample| fixed.contains(&(at.column(), at.row()));
+    loop {
+        let mut triangles = delaunay(&fit, heights)?;
+        if has_square_cells(heights) && triangles.iter().any(|&triangle| is_squashed(triangle, heights)) {
+            triangles = triangulate_in_place(fit.nodes(), heights)?;
+        }
+        let missed = if fixed.is_empty() { Vec::new() } else { worst_missed(&triangles, heights, is_fixed) };
+        if missed.is_empty() {
+            triangles.sort_unstable();
+            return Ok(triangles);
+        }
+        fit.extend(NO_GOAL, &missed);
+    }
+}
+
+/// Has `add` bring the fit up to a number of nodes, in rounds, so that nearly all the vertices that the border needs
+/// come out of the budget.
+fn grow(
+    fit: &mut Fit<'_>,
+    heights: &Heights,
+    target: usize,
+    add: impl Fn(&mut Fit<'_>, usize) -> Result<(), Error>,
+) -> Result<(), Error> {
     while fit.nodes().len() < target {
         let before = fit.nodes().len();
-        fit.extend(Goal::new(0, target - (target - before) / 4, 0.0), &[]);
+        add(fit, target - (target - before) / 4)?;
         if fit.nodes().len() == before {
             break;
         }
-        split_border_slivers(&mut fit, heights);
+        split_border_slivers(fit, heights)?;
     }
-
-    let mut triangles: Vec<Triangle> = fit.triangles().collect();
-    if triangles.iter().any(|&triangle| is_squashed(triangle, heights)) {
-        triangles = triangulate_in_place(fit.nodes(), heights)?;
-    }
-    triangles.sort_unstable();
-    Ok(triangles)
+    Ok(())
 }
 
-fn split_border_slivers(fit: &mut Fit<'_>, heights: &Heights) {
+/// The candidate that each triangle misses most, worst first. Those under half the worst error wait for a later round.
+fn worst_missed(
+    triangles: &[Triangle],
+    heights: &Heights,
+    is_candidate: impl Fn(Sample) -> bool + Sync,
+) -> Vec<Sample> {
+    let mut missed: Vec<_> =
+        triangles.par_iter().filter_map(|&triangle| worst_in(triangle, heights, &is_candidate)).collect();
+    missed.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+    missed.iter().take_while(|(error, _)| *error > missed[0].0 / 2.0).map(|&(_, at)| at).collect()
+}
+
+fn worst_in(triangle: Triangle, heights: &Heights, is_candidate: impl Fn(Sample) -> bool) -> Option<(f64, Sample)> {
+    let corners @ [a, b, c] = triangle.map(|corner| heights.point(corner));
+    let slope = normal(corners);
+    let span = |[a, b, c]: [usize; 3]| a.min(b).min(c)..=a.max(b).max(c);
+    let mut worst = None;
+    for i in span(triangle.map(Sample::column)) {
+        for at in span(triangle.map(Sample::row)).map(|j| vertex(i, j)) {
+            let point = heights.point(at);
+            if [[a, b], [b, c], [c, a]].iter().all(|&[from, to]| normal([from, to, point])[2] >= 0.0) {
+                let error = (dot(slope, minus(point, a).map(f64::from)) / slope[2]).abs();
+                if error > worst.map_or(CLOSE_ENOUGH, |(error, _)| error) && !triangle.contains(&at) && is_candidate(at)
+                {
+                    worst = Some((error, at));
+                }
+            }
+        }
+    }
+    worst
+}
+
+fn mean_cell(lines: &[i32]) -> f64 {
+    f64::from(lines[lines.len() - 1] - lines[0]) / (lines.len() - 1) as f64
+}
+
+/// Rounding aside.
+fn has_square_cells(heights: &Heights) -> bool {
+    mean_cell(&heights.columns) == mean_cell(&heights.rows)
+}
+
+fn delaunay(fit: &Fit<'_>, heights: &Heights) -> Result<Vec<Triangle>, Error> {
+    if has_square_cells(heights) { Ok(fit.triangles().collect()) } else { triangulate_in_place(fit.nodes(), heights) }
+}
+
+fn split_border_slivers(fit: &mut Fit<'_>, heights: &Heights) -> Result<(), Error> {
     loop {
-        let border = fit.triangles().flat_map(edges).filter(|&[a, b, _]| heights.is_on_border(a, b));
+        let border =
+            delaunay(fit, heights)?.into_iter().flat_map(edges).filter(|&[a, b, _]| heights.is_on_border(a, b));
         let middles: Vec<Sample> = border.filter_map(|edge| middle_of_sliver(edge, heights)).collect();
         if middles.is_empty() {
-            return;
+            return Ok(());
         }
         fit.extend(NO_GOAL, &middles);
     }
@@ -64,7 +146,6 @@ fn flat([h, v, _]: Point) -> Point {
 
 /// The fitter takes all cells as equal. Where rounding made them unequal, a thin triangle may flatten or turn over.
 fn is_squashed(triangle: Triangle, heights: &Heights) -> bool {
-    let mean_cell = |lines: &[i32]| f64::from(lines[lines.len() - 1] - lines[0]) / (lines.len() - 1) as f64;
     let cells = normal(triangle.map(|corner| [corner.column() as i32, corner.row() as i32, 0]))[2];
     let nominal = cells * mean_cell(&heights.columns) * mean_cell(&heights.rows);
     normal(triangle.map(|corner| heights.point(corner)))[2] < nominal / 2.0

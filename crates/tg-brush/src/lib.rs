@@ -2,6 +2,7 @@
 //!
 //! [`Settings`] give a [`Terrain`], which is written as a map or as a picture. Lengths are map units.
 
+mod clashes;
 mod compose;
 mod decimate;
 mod error;
@@ -29,6 +30,6 @@ pub use formula::{Formula, FormulaError};
 pub use game::Game;
 pub use map::Written;
 pub use plane::Plane;
-pub use settings::{FixedArea, Settings, Waveform};
+pub use settings::{BadValues, FixedArea, Settings, Waveform};
 pub use terrain::Terrain;
 pub use textures::Textures;

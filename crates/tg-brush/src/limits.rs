@@ -34,7 +34,7 @@ pub(crate) const QUAKE2: Limits = Limits {
     world: 4096,
     texture_name: 31,
     brushes: Some(8192),
-    tightest: Some(Table { entries: "brush sides", size: 65536, per_brush: 12 }),
+    tightest: Some(Table { entries: "planes, leaf brushes or brush sides", size: 65536, per_brush: 18 }),
 };
 
 pub(crate) const HALF_LIFE: Limits = Limits {

@@ -12,6 +12,7 @@ use std::path::Path;
 use tg_core::report::Reporter;
 use tg_core::{FileError, files};
 
+use crate::game::Detail;
 use crate::{Error, Terrain, compose};
 pub(crate) use existing::Existing;
 pub(crate) use text::{Finish, MapText, Skin, Syntax};
@@ -51,6 +52,11 @@ impl Terrain {
             return Err(
                 FileError::invalid(path, "cannot append Valve 220 faces to a map in the standard syntax").into()
             );
+        }
+        if self.profile.detail == Detail::Contents && existing.forbids_flags() {
+            let title = self.profile.title;
+            let fault = format!("cannot append {title} faces to a Quake or Half-Life map: give the map's game");
+            return Err(FileError::invalid(path, fault).into());
         }
         let (new, written) = compose::map(self, &existing, reporter).finish();
         files::write(path, &joined(old, new))?;

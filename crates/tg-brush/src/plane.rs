@@ -69,6 +69,15 @@ impl Plane {
         }
     }
 
+    pub(crate) fn to_surface(self, [x, y, z]: Point) -> Point {
+        let [h, v, height] = match self {
+            Self::Ground | Self::Ceiling => [x, y, z],
+            Self::Wall0 | Self::Wall180 => [y, z, x],
+            Self::Wall90 | Self::Wall270 => [x, z, y],
+        };
+        [h, v, self.sign() * height]
+    }
+
     pub(crate) fn bounds_to_world(self, bounds: Bounds) -> Bounds {
         Bounds::between(self.to_world(bounds.min), self.to_world(bounds.max))
     }

@@ -1,5 +1,6 @@
 //! Everything that decides a map.
 
+mod bad_values;
 mod check;
 mod file;
 mod ini;
@@ -14,6 +15,7 @@ use std::str::FromStr;
 use tg_core::surface::{Fix, Layout, Span};
 
 use crate::{Formula, Game, Plane, Textures, names};
+pub use bad_values::BadValues;
 
 /// Where the heights come from. The order is that of GenSurf's numbers, 0 to 5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ const WALL: i32 = 16;
 const HEADROOM: i32 = 512;
 const LEAST_HEADROOM: i32 = 128;
 
-const PLAYER_RADIUS: i32 = 16;
+pub(crate) const PLAYER_RADIUS: i32 = 16;
 
 /// The gap under a player's feet, so that no rounding puts them in the ground.
 const CLEARANCE: i32 = 8;

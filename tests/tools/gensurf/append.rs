@@ -77,3 +77,35 @@ fn runs_that_append_at_once_lose_nothing() {
     });
     assert_eq!(Map::parse(&scratch.read("out.map")).entities.len(), 7);
 }
+
+#[test]
+fn faces_with_flags_go_only_into_a_map_whose_compilers_read_them() {
+    let scratch = Scratch::new();
+    for first in ["--game halflife --skybox", "--game halflife --valve220", "--game quake"] {
+        gensurf(&scratch, first).succeeds();
+        let old = scratch.read("out.map");
+        gensurf(&scratch, "--append").fails(1, &["cannot append Quake 3 faces"]);
+        assert!(scratch.read("out.map") == old);
+    }
+    // Editors leave out flags that are all 0.
+    gensurf(&scratch, "--game quake --texture e1u1/grass1_4").succeeds();
+    gensurf(&scratch, CLIFF).succeeds();
+    gensurf(&scratch, "--game quake2 --texture bare").succeeds();
+    gensurf(&scratch, CLIFF).succeeds();
+}
+
+#[test]
+fn burying_an_entity_or_leaving_the_sky_box_earns_a_warning() {
+    let scratch = Scratch::new();
+    for (flags, warnings) in [
+        ("--plane 2 --formula 0 --extents -512,0,512,128", &["buries the player start at 0 0 32"][..]),
+        ("--formula 400 --fix 0,0,0", &["buries the player start", "buries the light"]),
+        ("--extents 2000,0,3000,500", &["outside the map's sky box"]),
+        ("--formula -16 --extents -900,-64,64,64", &["outside the map's sky box"]),
+        ("--plane 4 --formula 200", &[]),
+    ] {
+        gensurf(&scratch, "--skybox --amplitude 0 --roughness 0").succeeds();
+        let stderr = gensurf(&scratch, &format!("--append {flags}")).fails(0, warnings).stderr;
+        assert_eq!(stderr.matches("warning: ").count(), warnings.len(), "{flags}: {stderr}");
+    }
+}

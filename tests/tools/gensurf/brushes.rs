@@ -124,6 +124,31 @@ fn decimation_meets_its_budget_with_the_vertices_that_matter() {
 }
 
 #[test]
+fn a_fixed_plateau_stays_level_without_keeping_its_inner_vertices() {
+    let map = map("--divisions 32x32 --amplitude 0 --roughness 0 --fix 4-28,4-28,100 --decimate 90");
+    // The budget, and at most the plateau's outline on top.
+    assert!(map.ground().len() <= 112 + 96, "{}", map.ground().len());
+    let fronts = map.surface().iter().map(|brush| prism(brush, 0).0);
+    let level: i64 = fronts.filter(|front| front.iter().all(|corner| corner[2] == 100)).map(double_area).sum();
+    assert_eq!(level, 2 * 768 * 768);
+}
+
+#[test]
+fn decimated_triangles_are_delaunay_in_h_and_v_where_cells_are_oblong() {
+    let map = map("--extents 0,0,2048,512 --divisions 16x16 --wave fractal --decimate 70");
+    let ground = map.ground();
+    assert!(ground.len() >= 89, "{}", ground.len());
+    for front in map.surface().iter().map(|brush| prism(brush, 0).0) {
+        for &[x, y] in ground.keys() {
+            let [a, b, c] = front.map(|corner| [corner[0] - x, corner[1] - y]);
+            let term = |[p, q, r]: [[i64; 2]; 3]| (p[0] * p[0] + p[1] * p[1]) * (q[0] * r[1] - q[1] * r[0]);
+            let turn = ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])).signum();
+            assert!(turn * (term([a, b, c]) + term([b, c, a]) + term([c, a, b])) <= 0, "{x} {y} in {front:?}");
+        }
+    }
+}
+
+#[test]
 fn decimation_leaves_no_sliver_along_the_border() {
     let map = map("--divisions 32x32 --roughness 0 --formula IF(AND(H=0,V=-480),200,0) --decimate 99.8");
     assert_eq!(map.ground()[&[0, -480]], 200);

@@ -90,6 +90,9 @@ fn passing_a_limit_or_asking_for_what_a_game_lacks_earns_a_warning() {
     for (flags, warning) in [
         ("--game quake2 --divisions 64x64", "limit is 8192"),
         ("--game quake2 --divisions 60x60", "brush sides"),
+        ("--game quake2 --divisions 46x49", "4508 brushes may compile to 81144 planes"),
+        ("--wave hills --formula H", "ignoring --formula"),
+        ("--wave hills --bitmap a.bmp", "ignoring --bitmap"),
         ("--game halflife --divisions 64x64", "clipnodes"),
         ("--game quake --extents 0,0,4096,64 --skybox", "reaches 4112"),
         ("--game quake --plane 4 --corners -5000,0,0,0", "limit is 4096"),

@@ -92,3 +92,39 @@ fn a_fault_is_named_with_its_line() {
     scratch.write("a.srf", "");
     gensurf(&scratch, "a.srf").fails(0, &["a.srf: the file holds no settings"]);
 }
+
+#[test]
+fn a_bad_value_is_no_fault_once_a_flag_or_a_later_file_overrides_it() {
+    let scratch = Scratch::new();
+    for (content, flags) in [
+        ("WaveType=5\n[Formula]\nFormula=1+*", "--formula H"),
+        ("WaveType=5\n[Formula]\nFormula=1+*", "--wave fractal"),
+        ("Extents=0,0,0,0\nNH=8", "--extents 0,0,64,64"),
+        ("amplitude=12,5", "--amplitude 12.5"),
+    ] {
+        scratch.write("a.srf", content);
+        assert_eq!(map_in(&scratch, &format!("a.srf {flags}")), map(flags));
+        gensurf(&scratch, "a.srf --seed 2").fails(1, &["a.srf: line"]);
+    }
+    scratch.write("b.srf", "Amplitude=40");
+    assert_eq!(map_in(&scratch, "a.srf b.srf"), map("--amplitude 40"));
+    gensurf(&scratch, "b.srf a.srf").fails(1, &["a.srf: line 1"]);
+}
+
+#[test]
+fn no_output_replaces_an_input_or_another_output_but_settings_may_be_saved_again() {
+    let scratch = Scratch::new();
+    scratch.line("gensurf -o s.map --preview s.png --save-settings s.srf").succeeds();
+    let before = scratch.tree("");
+    for flags in [
+        "--append -o s.map --preview ./s.map",
+        "s.srf -o s.srf",
+        "s.srf --save-settings s.map",
+        "--bitmap s.png --preview s.png",
+        "-o new/a --save-settings new/../new/a",
+    ] {
+        scratch.line(&format!("gensurf {flags}")).fails(2, &["cannot be both"]);
+    }
+    assert!(scratch.tree("") == before);
+    scratch.line("gensurf s.srf --seed 2 --save-settings s.srf").succeeds();
+}

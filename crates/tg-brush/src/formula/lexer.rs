@@ -26,7 +26,7 @@ pub(super) fn split(text: &str) -> Result<Vec<(usize, Token)>, FormulaError> {
         return Err(FormulaError::at(MAX_LENGTH + 1, format!("longer than the limit of {MAX_LENGTH} characters")));
     }
     // Where spreadsheets write a decimal comma, semicolons separate the arguments.
-    let separator = if text.split('"').step_by(2).any(|unquoted| unquoted.contains(';')) { ';' } else { ',' };
+    let separator = if has_semicolon_between_arguments(text) { ';' } else { ',' };
     let (mut tokens, mut start) = (Vec::new(), 0);
     while let Some(skipped) = letters[start..].iter().position(|letter| !letter.is_whitespace()) {
         start += skipped;
@@ -39,10 +39,19 @@ pub(super) fn split(text: &str) -> Result<Vec<(usize, Token)>, FormulaError> {
     Ok(tokens)
 }
 
+/// One inside braces does not count: it parts the rows of a list, as in `{1,2;3,4}`.
+fn has_semicolon_between_arguments(text: &str) -> bool {
+    let mut is_in_list = false;
+    text.split('"').step_by(2).flat_map(str::chars).any(|letter| {
+        is_in_list = letter == '{' || (is_in_list && letter != '}');
+        letter == ';' && !is_in_list
+    })
+}
+
 /// The token that `letters` start with, and its length.
 fn first(letters: &[char], separator: char) -> Result<(Token, usize), String> {
     match letters[0] {
-        letter if letter == separator => Ok((Token::Separator, 1)),
+        letter if letter == separator || letter == ';' => Ok((Token::Separator, 1)),
         '"' => quoted(letters),
         '0'..='9' | '.' => number(letters, separator),
         letter if letter.is_alphabetic() => {

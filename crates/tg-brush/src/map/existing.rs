@@ -3,7 +3,7 @@
 use tg_core::text;
 
 use super::solid::{self, Solid};
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, Point};
 
 /// A summary of a map.
 #[derive(Debug, Default)]
@@ -18,6 +18,12 @@ pub(crate) struct Existing {
     pub(crate) sky: Option<Bounds>,
     /// All entities with an origin.
     origins: Option<Bounds>,
+    pub(crate) starts: Vec<Point>,
+    pub(crate) lights: Vec<Point>,
+    has_wad: bool,
+    has_flags: bool,
+    has_texture_folders: bool,
+    has_bare_textures: bool,
 }
 
 impl Existing {
@@ -60,19 +66,32 @@ impl Existing {
             .reduce(Bounds::union)
     }
 
+    /// Whether the map is for Quake or Half-Life, whose compilers read no flags on faces.
+    ///
+    /// Later games may leave the flags out too, but keep their textures in folders and not in a wad.
+    pub(super) fn forbids_flags(&self) -> bool {
+        !self.has_flags && (self.has_wad || (self.has_bare_textures && !self.has_texture_folders))
+    }
+
     fn add_entity(&mut self, keys: &[&str]) -> Result<(), String> {
+        let (mut is_start, mut is_light, mut origin) = (false, false, None);
         for pair in keys.as_chunks().0 {
             match *pair {
                 ["classname", "worldspawn"] => self.has_world = true,
-                ["classname", "info_player_start" | "info_player_deathmatch"] => self.has_start = true,
+                ["classname", "info_player_start" | "info_player_deathmatch"] => is_start = true,
+                ["classname", class] => is_light = class.starts_with("light"),
+                ["wad", files] => self.has_wad |= !files.is_empty(),
                 ["mapversion", "220"] => self.is_valve220 = Some(true),
                 ["origin", place] => {
-                    let origin = solid::bounds(solid::point(&place.split_whitespace().collect::<Vec<_>>()));
+                    origin = solid::bounds(solid::point(&place.split_whitespace().collect::<Vec<_>>()));
                     self.origins = self.origins.into_iter().chain(origin).reduce(Bounds::union);
                 }
                 _ => {}
             }
         }
+        self.has_start |= is_start;
+        self.starts.extend(origin.filter(|_| is_start).map(Bounds::centre));
+        self.lights.extend(origin.filter(|_| is_light).map(Bounds::centre));
         if !self.has_world {
             return Err("the first entity is not worldspawn".into());
         }
@@ -92,6 +111,13 @@ impl Existing {
         }
         if solid.is_valve220 {
             self.is_valve220 = Some(true);
+        }
+        self.has_flags |= solid.has_flags;
+        // Editors give unpainted faces a name such as `__TB_empty`, in every game.
+        for texture in solid.textures.iter().filter(|texture| !texture.starts_with("__")) {
+            let is_in_folder = texture.contains(['/', '\\']);
+            self.has_texture_folders |= is_in_folder;
+            self.has_bare_textures |= !is_in_folder;
         }
         self.solids.extend(solid.bounds);
     }

@@ -16,6 +16,8 @@ pub(super) struct Solid<'a> {
     pub(super) bounds: Option<Bounds>,
     pub(super) textures: Vec<&'a str>,
     pub(super) is_valve220: bool,
+    /// Whether any face ends in contents, flags and value.
+    pub(super) has_flags: bool,
 }
 
 impl<'a> Solid<'a> {
@@ -26,12 +28,16 @@ impl<'a> Solid<'a> {
             Some(word) if word.starts_with("patchDef") => {
                 // The first bracket of numbers holds the size.
                 let controls = words.split(|&word| word == "(").filter_map(point).skip(1);
-                Ok(Self { bounds: bounds(controls), textures: Vec::new(), is_valve220: false })
+                Ok(Self { bounds: bounds(controls), textures: Vec::new(), is_valve220: false, has_flags: false })
             }
             _ => {
                 let (faces, textures): (Vec<_>, _) = words.windows(3 * WORDS_PER_POINT + 1).filter_map(face).unzip();
                 let corners = if faces.len() <= MAX_FACES { corners(&faces) } else { faces.concat() };
-                Ok(Self { bounds: bounds(corners), textures, is_valve220: words.contains(&"[") })
+                let is_valve220 = words.contains(&"[");
+                // The rest of the last point, the texture, and its placement.
+                let plain_ending = WORDS_PER_POINT + if is_valve220 { 15 } else { 5 };
+                let has_flags = words.split(|&word| word == "(").any(|ending| ending.len() > plain_ending);
+                Ok(Self { bounds: bounds(corners), textures, is_valve220, has_flags })
             }
         }
     }

@@ -8,15 +8,23 @@ use tg_core::{FileError, files, gzip, text};
 
 use super::ini::{self, Entry};
 use super::keys::{OPTIONS, is_dialog_key};
-use super::{FixedArea, Settings, Waveform, spelling};
+use super::{BadValues, FixedArea, Settings, spelling};
 
 const FIXED_POINTS: &str = "FixedPoints";
 
 impl Settings {
+    /// The defaults, overridden by each file in turn. Bad values are set aside, since the caller may override them.
+    pub fn from_files(paths: &[PathBuf], reporter: &dyn Reporter) -> Result<(Self, BadValues), FileError> {
+        let (mut settings, mut bad) = (Self::default(), BadValues::default());
+        paths.iter().try_for_each(|path| settings.load(path, &mut bad, reporter))?;
+        Ok((settings, bad))
+    }
+
     /// Takes over the settings that the file at `path` gives, and keeps the rest.
-    pub fn load(&mut self, path: &Path, reporter: &dyn Reporter) -> Result<(), FileError> {
+    fn load(&mut self, path: &Path, bad: &mut BadValues, reporter: &dyn Reporter) -> Result<(), FileError> {
         let (bitmap, map_file) = (self.bitmap.take(), self.map_file.take());
-        let warnings = self.read(&text::decode(&gzip::read(path)?)).map_err(|fault| FileError::invalid(path, fault))?;
+        let bytes = gzip::read(path)?;
+        let warnings = self.read(&text::decode(&bytes), path, bad).map_err(|fault| FileError::invalid(path, fault))?;
         warnings.iter().for_each(|warning| reporter.warn(&FileError::invalid(path, warning)));
 
         let folder = path.parent().unwrap_or(path);
@@ -27,7 +35,7 @@ impl Settings {
         Ok(())
     }
 
-    /// Writes a file that [`load`](Self::load) turns back into these settings.
+    /// Writes a file that [`from_files`](Self::from_files) turns back into these settings.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
         let mut saved = self.clone();
         saved.bitmap = self.bitmap.as_deref().map(|bitmap| as_seen_from(path, bitmap));
@@ -36,44 +44,46 @@ impl Settings {
     }
 
     /// Returns the warnings.
-    fn read(&mut self, text: &str) -> Result<Vec<String>, String> {
-        let (mut warnings, mut bad_formula) = (Vec::new(), None);
+    fn read(&mut self, text: &str, path: &Path, bad: &mut BadValues) -> Result<Vec<String>, String> {
+        let mut warnings = Vec::new();
         let entries = ini::entries(text, OPTIONS)?;
         if entries.is_empty() {
             warnings.push("the file holds no settings".into());
         }
         for entry in entries {
-            let Entry { line, section, key, .. } = entry;
-            match self.take(&entry).map_err(|fault| format!("line {line}: {key}: {fault}")) {
-                Ok(false) if !is_dialog_key(key) => {
-                    warnings.push(format!("line {line}: ignoring the unknown key {key} in [{section}]"));
+            let Entry { line, section, key, value } = entry;
+            let placed = |fault| format!("line {line}: {key}: {fault}");
+            if section.eq_ignore_ascii_case(FIXED_POINTS) {
+                self.fixes.extend(fixed_point(&entry).map_err(placed)?);
+                continue;
+            }
+            match self.with(&entry) {
+                Ok(Some(changed)) => {
+                    *self = changed;
+                    if !ini::uncommented(value).is_empty() {
+                        bad.faults.remove(&key.to_ascii_lowercase());
+                    }
                 }
-                Ok(_) => {}
-                Err(fault) if section.eq_ignore_ascii_case("Formula") => bad_formula = Some(fault),
-                Err(fault) => return Err(fault),
+                Ok(None) if is_dialog_key(key) => {}
+                Ok(None) => warnings.push(format!("line {line}: ignoring the unknown key {key} in [{section}]")),
+                Err(fault) => _ = bad.faults.insert(key.to_ascii_lowercase(), FileError::invalid(path, placed(fault))),
             }
         }
-        // GenSurf saves whatever was last typed into the formula box, in use or not.
-        match bad_formula {
-            Some(fault) if self.waveform == Waveform::Formula => Err(fault),
-            unused => Ok(warnings.into_iter().chain(unused).collect()),
-        }
+        Ok(warnings)
     }
 
-    /// Returns whether the key is known.
-    fn take(&mut self, entry: &Entry<'_>) -> Result<bool, String> {
-        if entry.section.eq_ignore_ascii_case(FIXED_POINTS) {
-            self.fixes.extend(fixed_point(entry)?);
-            return Ok(true);
-        }
+    /// These settings with the value of `entry`, if its key is known.
+    fn with(&self, entry: &Entry<'_>) -> Result<Option<Self>, String> {
+        let mut changed = self.clone();
         let is_entry = |section: &str, key: &str| {
             section.eq_ignore_ascii_case(entry.section) && key.eq_ignore_ascii_case(entry.key)
         };
-        let Some((.., setting)) = self.keys().into_iter().find(|(section, key, _)| is_entry(section, key)) else {
-            return Ok(false);
+        let Some((.., setting)) = changed.keys().into_iter().find(|(section, key, _)| is_entry(section, key)) else {
+            return Ok(None);
         };
         setting.read(entry.value)?;
-        self.check_ranges().map(|()| true)
+        changed.check_ranges()?;
+        Ok(Some(changed))
     }
 
     fn write(mut self) -> Result<String, String> {
@@ -142,11 +152,17 @@ mod tests {
     fn whatever_loads_from_a_damaged_file_is_saved_without_loss() {
         let sample = b"[Options]\nNH=4 ; cells\nDecimate=0x0032\nExtents=-8,-8,8,8\nGame=SiN\nSkybox=1\n\
                        [FixedPoints]\nI1J2=64 128 -2\n[Formula]\nFormula=H*2\n[Quake2]\nTexture=a/b\n";
+        let path = Path::new("a.srf");
         for mutant in mutants(sample) {
             let mut settings = Settings::default();
-            let Ok(saved) = settings.read(&text::decode(&mutant)).and_then(|_| settings.write()) else { continue };
-            let mut reloaded = Settings::default();
-            assert_eq!(reloaded.read(&saved), Ok(Vec::new()));
+            let Ok(saved) =
+                settings.read(&text::decode(&mutant), path, &mut BadValues::default()).and_then(|_| settings.write())
+            else {
+                continue;
+            };
+            let (mut reloaded, mut bad) = (Settings::default(), BadValues::default());
+            assert_eq!(reloaded.read(&saved, path, &mut bad), Ok(Vec::new()));
+            assert!(bad.faults.is_empty(), "{bad:?}");
             assert_eq!(reloaded.write().unwrap().replace('"', ""), saved.replace('"', ""));
         }
     }
