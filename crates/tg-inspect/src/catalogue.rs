@@ -98,7 +98,8 @@ pub(crate) fn for_each_folder(
     }
     let mut found_any = false;
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    // What the walk cannot follow is a loop, or else is reported when its folder is listed or its file read.
+    // The walk's errors are dropped. A closed folder fails again when it is listed, and a dangling link with a terrain
+    // file's name when it is read. Other dangling links, and loops, are passed over in silence.
     for folder in walk.flatten().filter(|item| item.file_type().is_dir()) {
         match in_folder(folder.path()) {
             Ok(entries) if entries.is_empty() => {}

@@ -4,6 +4,7 @@ mod file;
 mod finding;
 mod materials;
 mod surroundings;
+mod tile;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -49,7 +50,7 @@ pub fn check(
     let mut totals = CheckTotals::default();
     reporter.begin("checking files", 0);
     catalogue::for_each_folder(path, reporter, |entries| {
-        for finding in check_folder(&entries, materials) {
+        for finding in check_folder(&entries, path.is_dir(), materials) {
             *totals.counts.entry(finding.kind).or_default() += finding.count;
             found(finding);
         }
@@ -59,7 +60,8 @@ pub fn check(
     Ok(totals)
 }
 
-fn check_folder(entries: &[Entry], materials: Option<&KnownMaterials>) -> Vec<Finding> {
+/// `is_whole` says that `entries` are all that their folder holds.
+fn check_folder(entries: &[Entry], is_whole: bool, materials: Option<&KnownMaterials>) -> Vec<Finding> {
     let around = surroundings::meshes_around(entries);
     let rim_of = |entry: &Entry| Some((entry.tile(), Rim::of(&read_btg(&entry.path).ok()?)));
     let (outcomes, around): (Vec<_>, Vec<_>) = rayon::join(
@@ -80,7 +82,7 @@ fn check_folder(entries: &[Entry], materials: Option<&KnownMaterials>) -> Vec<Fi
             }
         }
     }
-    if has_whole_scenery_lists(entries, &outcomes) {
+    if must_be_listed(entries, is_whole, &outcomes) {
         let unlisted = sound.iter().filter(|(entry, _)| entry.kind == Kind::Mesh && lister(&entry.path).is_none());
         let message = "no .stg file names it, so FlightGear will not load it";
         findings.extend(unlisted.map(|(entry, mesh)| Finding::new("unlisted", &entry.path, mesh.place, message)));
@@ -89,11 +91,12 @@ fn check_folder(entries: &[Entry], materials: Option<&KnownMaterials>) -> Vec<Fi
     findings
 }
 
-/// Whether the folder has `.stg` files and all could be read. Otherwise, what is listed is not known.
-fn has_whole_scenery_lists(entries: &[Entry], outcomes: &[Result<Examined, FileError>]) -> bool {
+/// Whether the folder is scenery, by its `.stg` files or its tiles, and every such list could be read.
+fn must_be_listed(entries: &[Entry], is_whole: bool, outcomes: &[Result<Examined, FileError>]) -> bool {
     let is_stg = |entry: &Entry| entry.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("stg"));
     let mut lists = entries.iter().zip(outcomes).filter(|(entry, _)| is_stg(entry)).peekable();
-    lists.peek().is_some() && lists.all(|(_, outcome)| outcome.is_ok())
+    let has_tile = is_whole && entries.iter().any(|entry| entry.tile().is_some());
+    (has_tile || lists.peek().is_some()) && lists.all(|(_, outcome)| outcome.is_ok())
 }
 
 fn crack_findings(own: &[(&Entry, &Examined)], around: &[(Option<Bucket>, Rim)]) -> Vec<Finding> {

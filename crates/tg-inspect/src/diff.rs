@@ -25,7 +25,7 @@ pub struct Differences {
 }
 
 impl Differences {
-    /// The number of files that were added, removed or changed.
+    /// The number of files that were added, removed or changed, or are damaged.
     pub fn count(&self) -> usize {
         self.different.len()
     }
@@ -35,11 +35,17 @@ impl Differences {
 ///
 /// Files are paired by their path from there. A bucket's polygon files count as one, since their numbers mean nothing.
 pub fn diff(old: &Path, new: &Path, reporter: &dyn Reporter) -> Result<Differences, FileError> {
-    let pairs: Vec<_> = pair_up(old, new, reporter)?.into_iter().collect();
+    let pairs = pair_up(old, new, reporter)?;
     reporter.begin("comparing files", pairs.len() as u64);
-    let changes = in_order(&pairs, reporter, |(name, [old, new])| Ok(Change::between(name, read(old)?, read(new)?)));
+    let changes = in_order(&pairs, reporter, |(name, [old, new])| {
+        Ok(match (read(old), read(new)) {
+            (Ok(old), Ok(new)) => (Change::between(name, old, new), [None, None]),
+            (old, new) => (Some(Change::damaged(name)), [old.err(), new.err()]),
+        })
+    });
     let mut differences = Differences::default();
-    for change in changes {
+    for (change, errors) in changes {
+        errors.iter().flatten().for_each(|error| reporter.fail(error));
         let Some(change) = change else {
             differences.same += 1;
             continue;
@@ -53,8 +59,10 @@ pub fn diff(old: &Path, new: &Path, reporter: &dyn Reporter) -> Result<Differenc
     Ok(differences)
 }
 
-/// The old and the new files under each name.
-fn pair_up(old: &Path, new: &Path, reporter: &dyn Reporter) -> Result<BTreeMap<String, [Vec<Entry>; 2]>, FileError> {
+/// A name, and the old and the new files under it.
+type Pair = (String, [Vec<Entry>; 2]);
+
+fn pair_up(old: &Path, new: &Path, reporter: &dyn Reporter) -> Result<Vec<Pair>, FileError> {
     let mut sides = [catalogue::all(old, reporter)?, catalogue::all(new, reporter)?];
     match (old.is_dir(), new.is_dir()) {
         (true, true) => {}
@@ -64,15 +72,22 @@ fn pair_up(old: &Path, new: &Path, reporter: &dyn Reporter) -> Result<BTreeMap<S
         }
         _ => return Err(FileError::invalid(new, format!("is not of the same kind as {}", old.display()))),
     }
-    let mut pairs: BTreeMap<String, [Vec<Entry>; 2]> = BTreeMap::new();
+    let mut pairs: BTreeMap<String, Pair> = BTreeMap::new();
     for (side, (root, entries)) in [old, new].into_iter().zip(&mut sides).enumerate() {
         // Shorter names first, so that polygon file 9 comes before 10.
         entries.sort_by_key(|entry| entry.path.as_os_str().len());
         for entry in entries.drain(..) {
-            pairs.entry(name_of(&entry, root)).or_default()[side].push(entry);
+            let name = name_of(&entry, root);
+            // A file goes with its unpacked self, unless a side holds both.
+            let has_both =
+                |plain: &str| [old, new].iter().any(|root| root.join(plain).exists() && root.join(&name).exists());
+            let key = name.strip_suffix(".gz").filter(|plain| !has_both(plain)).unwrap_or(&name);
+            let (shown, files) = pairs.entry(key.to_owned()).or_default();
+            *shown = name;
+            files[side].push(entry);
         }
     }
-    Ok(pairs)
+    Ok(pairs.into_values().collect())
 }
 
 fn name_of(entry: &Entry, root: &Path) -> String {

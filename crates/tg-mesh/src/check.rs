@@ -5,6 +5,7 @@
 
 mod airport;
 mod cracks;
+mod flat;
 mod rim;
 mod weld;
 
@@ -48,6 +49,9 @@ pub enum Defect {
     /// A triangle with two corners at one point.
     #[error("a triangle has two corners at one point")]
     Empty,
+    /// A ground triangle with its corners in a line, which the triangles around it have no need of.
+    #[error("a stray triangle has its corners in a line")]
+    Flat,
     /// An index past the end of its list.
     #[error("{list} {index} is used, but the file has {count}")]
     Index {
@@ -82,10 +86,12 @@ pub fn stray_vertex(model: &Model) -> Option<u32> {
 /// The faults of single triangles and lights, each with its material.
 pub fn faults(model: &Model) -> Vec<(&str, Fault)> {
     let mut found = Vec::new();
+    let flat = flat::Finder::new(model);
     for surface in &model.surfaces {
+        let is_ground = !is_paint(&surface.material);
         for triangle in &surface.triangles {
-            let defects =
-                [index_defect(model, triangle), shape_defect(model, triangle), texture_defect(model, triangle)];
+            let shape = shape_defect(model, triangle).or_else(|| is_ground.then(|| flat.defect(triangle))?);
+            let defects = [index_defect(model, triangle), shape, texture_defect(model, triangle)];
             for defect in defects.into_iter().flatten() {
                 found.push((&*surface.material, Fault { place: middle(model, triangle), defect }));
             }

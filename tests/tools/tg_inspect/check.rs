@@ -262,3 +262,43 @@ fn random_faults_count_as_the_independent_reader_counts_them() {
         findings(&scratch, "Terrain", json!({ "crack": measured["cracks"], "flipped": measured["flipped"] }));
     }
 }
+
+#[test]
+fn tiles_need_lists_even_where_none_is_left() {
+    let scratch = scenery();
+    tiles().iter().for_each(|&tile| std::fs::remove_file(scratch.path(file(tile, "stg"))).unwrap());
+    findings(&scratch, "Terrain/e010n00/e010n00", json!({ "unlisted": 2 }));
+}
+
+#[test]
+fn a_tile_must_hold_its_own_bucket_and_lie_in_its_own_folder() {
+    let [home, next] = [bucket(11.0, 0.0), bucket(11.2, 0.0)];
+    for (model, counts) in
+        [(tile(next), json!({ "misplaced": 1 })), (mesh(home, home.bounds(), |_| None), json!({ "empty": 1 }))]
+    {
+        let scratch = Scratch::new();
+        write_tile(&scratch, home, &model, "");
+        findings(&scratch, "Terrain", counts);
+    }
+    let scratch = Scratch::new();
+    write_tile(&scratch, home, &tile(home), "");
+    scratch.line("cp -r Terrain/e010n00/e011n00 gathered").succeeds();
+    findings(&scratch, "gathered", json!({}));
+    scratch.line("mv gathered Terrain/e010n00/e012n00").succeeds();
+    findings(&scratch, "Terrain", json!({ "misplaced": 1 }));
+}
+
+#[test]
+fn a_stray_ground_triangle_with_its_corners_in_a_line_is_empty() {
+    let scratch = scenery();
+    alter(&scratch, AIRPORT_FILE, |model| {
+        let mut triangle = model.surfaces[0].triangles[0];
+        // Far outside the airport, where no edge counts as a crack.
+        for (corner, east) in triangle.iter_mut().zip([-9000.0, -9001.0, -9002.0]) {
+            corner.vertex = model.vertices.len() as u32;
+            model.vertices.push([0.0, east, 0.0]);
+        }
+        model.surfaces[0].triangles.push(triangle);
+    });
+    findings(&scratch, AIRPORT_FILE, json!({ "empty": 1 }));
+}

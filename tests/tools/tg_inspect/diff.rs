@@ -59,3 +59,21 @@ fn grids_differ_by_their_samples_and_polygon_files_not_by_their_numbers() {
     let report = json_of(&scratch.line("tg-inspect diff a b --json"));
     assert_eq!((&report["same"], &report["different"][0]["height"]["max_m"]), (&json!(1), &json!(7.0)));
 }
+
+#[test]
+fn an_unpacked_file_is_paired_with_its_packed_self() {
+    let scratch = with_old_copy();
+    scratch.write(AIRPORT_FILE.trim_end_matches(".gz"), scratch.read(AIRPORT_FILE));
+    let text = scratch.line("tg-inspect diff old Terrain").fails(1, &["differ: 1"]).stdout;
+    assert!(text.starts_with("added e010n00/e010n00/XAAA.btg\n"), "{text}");
+    std::fs::remove_file(scratch.path(AIRPORT_FILE)).unwrap();
+    assert_eq!(json_of(&scratch.line("tg-inspect diff old Terrain --json").succeeds())["same"], 5);
+}
+
+#[test]
+fn a_damaged_file_is_a_difference() {
+    let scratch = with_old_copy();
+    scratch.write(AIRPORT_FILE, "rubbish");
+    let report = json_of(&scratch.line("tg-inspect diff old Terrain --json").fails(1, &[AIRPORT_FILE, "differ: 1"]));
+    assert_eq!((&report["same"], &report["different"][0]["status"]), (&json!(4), &json!("damaged")));
+}

@@ -10,7 +10,7 @@ use tg_mesh::btg;
 use tg_mesh::check::{Defect, Rim, faults};
 
 use super::finding::kind_of;
-use super::{Finding, KnownMaterials};
+use super::{Finding, KnownMaterials, tile};
 use crate::catalogue::{Entry, Kind};
 use crate::content::Content;
 use crate::model::read_btg;
@@ -36,7 +36,12 @@ pub(super) struct Examined {
 
 pub(super) fn examine(entry: &Entry, known: Option<&KnownMaterials>) -> Result<Examined, FileError> {
     if entry.kind == Kind::Mesh {
-        return Ok(examine_mesh(&entry.path, &read_btg(&entry.path)?, known));
+        let model = read_btg(&entry.path)?;
+        let mut examined = examine_mesh(&entry.path, &model, known);
+        examined
+            .findings
+            .extend(entry.tile().into_iter().flat_map(|bucket| tile::findings(&entry.path, bucket, &model)));
+        return Ok(examined);
     }
     let mut examined = Examined::default();
     match Content::read(entry)? {

@@ -46,7 +46,7 @@ pub(super) fn kind_of(defect: Defect, material: Option<&str>) -> &'static str {
         Defect::Crack { .. } => "crack",
         Defect::Flipped { .. } if material.is_some_and(is_paint) => "flipped_paint",
         Defect::Flipped { .. } => "flipped",
-        Defect::Empty => "empty",
+        Defect::Empty | Defect::Flat => "empty",
         Defect::Index { .. } => "index",
         Defect::Texture { .. } => "texture",
     }

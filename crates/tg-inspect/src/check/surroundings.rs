@@ -30,6 +30,6 @@ pub(super) fn meshes_around(entries: &[Entry]) -> Vec<Entry> {
 }
 
 /// The folder of `file`, by a path that shows its last names even if it was given as `.` or `..`.
-fn real_folder(file: &Path) -> Option<PathBuf> {
+pub(super) fn real_folder(file: &Path) -> Option<PathBuf> {
     std::path::absolute(file).ok()?.parent()?.canonicalize().ok()
 }

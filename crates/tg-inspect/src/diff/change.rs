@@ -13,7 +13,7 @@ use crate::{printable, rounded};
 #[derive(Debug, Serialize)]
 pub(super) struct Change {
     file: String,
-    /// `added`, `removed` or `changed`.
+    /// `added`, `removed`, `changed` or `damaged`.
     status: &'static str,
     /// The old and the new value of each count that changed.
     counts: BTreeMap<&'static str, [u64; 2]>,
@@ -23,6 +23,11 @@ pub(super) struct Change {
 }
 
 impl Change {
+    /// A file that cannot be read on one side or on both.
+    pub(super) fn damaged(file: &str) -> Self {
+        Self { file: file.to_owned(), status: "damaged", counts: BTreeMap::new(), height: None, km2: BTreeMap::new() }
+    }
+
     pub(super) fn between(file: &str, old: Option<Content>, new: Option<Content>) -> Option<Self> {
         let status = match (&old, &new) {
             _ if old == new => return None,
