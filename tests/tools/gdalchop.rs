@@ -3,6 +3,9 @@
 pub(crate) mod fixtures;
 mod places;
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
 use fixtures::{CORNER, Place, VOID, gzipped, hgt, jagged, zipped};
 
 use crate::support::{Scratch, shared};
@@ -45,6 +48,37 @@ fn files_chopped_one_by_one_give_the_grids_of_one_run() {
         }
         scratch.assert_same(order, "together");
     }
+}
+
+#[test]
+fn a_coarse_patch_leaves_the_rest_of_a_fine_grid_as_it_was() {
+    let scratch = Scratch::new();
+    scratch.raster("fine", CORNER, 1, [451, 451], "", exact);
+    let ramp = |[x, y]: Place| (2000 + x - CORNER[0] + y - CORNER[1]) as i16;
+    scratch.raster("patch", [36_090, 43_290], 3, [31, 31], "", |place| ramp(place).into());
+    scratch.line("gdalchop dem fine.vrt").succeeds();
+    scratch.line("gdalchop dem patch.vrt").succeeds();
+    let grid = &scratch.grids("dem")[&CORNER];
+    assert_eq!(grid.steps, [1, 1]);
+    for (place, height) in grid.iter() {
+        match (place[0] - 36_135).abs().max((place[1] - 43_335).abs()) {
+            ..=45 => assert_eq!(height, ramp(place), "at {place:?}"),
+            46 => assert!((700..2400).contains(&height), "{height} at {place:?}"),
+            _ => assert_eq!(height, jagged(place), "at {place:?}"),
+        }
+    }
+    scratch.raster("whole", CORNER, 3, BUCKET, "", exact);
+    scratch.line("gdalchop dem whole.vrt").succeeds();
+    assert_eq!(scratch.grids("dem")[&CORNER].steps, [3, 3]);
+}
+
+#[test]
+fn a_path_that_is_not_utf_8_is_refused_for_that_reason() {
+    let scratch = Scratch::new();
+    scratch.raster("dem", CORNER, 3, BUCKET, "", exact);
+    let name = OsStr::from_bytes(b"h\xF6he.vrt");
+    scratch.write(name, scratch.read("dem.vrt"));
+    scratch.run("gdalchop", &[OsStr::new("out"), name]).fails(1, &["he.vrt", "not UTF-8"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::Path;
 
-use super::{Grid, Ground, is_void};
+use super::{Axis, Grid, Ground, is_void};
 use crate::bucket::Bucket;
 use crate::geodesy::LonLat;
 use crate::report::Reporter;
@@ -60,27 +60,36 @@ impl<'a> Store<'a> {
         self.policy.writes_void_grids && sound && self.put(bucket, grid)
     }
 
-    fn merge(&self, bucket: Bucket, path: &Path, mut grid: Grid) -> Result<(), FileError> {
-        let has_voids = grid.has(is_void);
-        if has_voids {
-            for neighbour in bucket.neighbours().into_iter().filter(|other| !self.covered.contains(other)) {
-                // A neighbour that is missing or damaged has nothing to give.
-                if let Ok(other) = Grid::read(&neighbour.file(self.root, "arr.gz")) {
-                    grid.fill_voids_from(other);
-                }
-            }
-        }
+    fn merge(&self, bucket: Bucket, path: &Path, new: Grid) -> Result<(), FileError> {
+        let bordered = new.has(is_void).then(|| self.with_borders(bucket, new.clone()));
         // Packing is the slow part, and seldom needs to be done again under the lock.
-        let mut packed = grid.pack();
+        let mut packed = bordered.as_ref().unwrap_or(&new).pack();
         let _lock = lock_folder_of(path)?;
-        if has_voids && path.exists() {
-            match Grid::read(path).map(|old| grid.fill_voids_from(old)) {
-                Ok(true) => packed = grid.pack(),
-                Ok(false) => {}
+        if let Some(bordered) = bordered.filter(|_| path.exists()) {
+            match Grid::read(path) {
+                Ok(old) => {
+                    let refined = new.refined_to_keep(&old).map(|fine| self.with_borders(bucket, fine));
+                    let is_refined = refined.is_some();
+                    let mut merged = refined.unwrap_or(bordered);
+                    if merged.fill_voids_from(old) || is_refined {
+                        packed = merged.pack();
+                    }
+                }
                 Err(error) => self.reporter.warn(&format_args!("{error}; it is replaced")),
             }
         }
         files::write(path, &packed)
+    }
+
+    /// Fills the voids on a grid's border from the neighbours that this run leaves alone.
+    fn with_borders(&self, bucket: Bucket, mut grid: Grid) -> Grid {
+        for neighbour in bucket.neighbours().into_iter().filter(|other| !self.covered.contains(other)) {
+            // A neighbour that is missing or damaged has nothing to give.
+            if let Ok(other) = Grid::read(&neighbour.file(self.root, "arr.gz")) {
+                grid.fill_voids_from(other);
+            }
+        }
+        grid
     }
 }
 
@@ -119,8 +128,34 @@ impl Grid {
             .any(|column| self.heights[column * rows..][inside(rows)].iter().any(|&height| !is_void(height)))
     }
 
+    /// This grid on the finer steps of `old`, if it has any and some of its heights inside the border will survive.
+    fn refined_to_keep(&self, old: &Self) -> Option<Self> {
+        let axes = [self.columns.refined(old.columns.step), self.rows.refined(old.rows.step)];
+        let is_inside = |&(column, row): &(u32, u32)| {
+            (1..self.columns.count - 1).contains(&column) && (1..self.rows.count - 1).contains(&row)
+        };
+        if axes == [self.columns, self.rows] || !self.voids_known_to(old).iter().any(is_inside) {
+            return None;
+        }
+        // Along the edge of the new heights, the samples between them and the old ones slope from one to the other.
+        let mut backed = self.clone();
+        backed.fill_voids_from(old.clone());
+        let mut fine = Self::void(axes);
+        fine.fill(&fine.voids_known_to(self), backed);
+        Some(fine)
+    }
+
     /// Gives each void the height of `other` there, where its nearest sample has data. Says whether any was filled.
     fn fill_voids_from(&mut self, other: Self) -> bool {
+        let found = self.voids_known_to(&other);
+        if !found.is_empty() {
+            self.fill(&found, other);
+        }
+        !found.is_empty()
+    }
+
+    /// The column and row of each void whose nearest sample in `other` has data.
+    fn voids_known_to(&self, other: &Self) -> Vec<(u32, u32)> {
         let (columns, rows) = (self.columns.matches(other.columns, true), self.rows.matches(other.rows, false));
         let (mut found, own_rows) = (Vec::new(), self.rows.count as usize);
         for &(column, other_column) in &columns {
@@ -132,12 +167,24 @@ impl Grid {
                 }
             }
         }
+        found
+    }
+
+    /// Sets the samples at these columns and rows to the heights of `other` there.
+    fn fill(&mut self, samples: &[(u32, u32)], other: Self) {
         let turn = self.columns.turn_towards(other.columns) / 3600.0;
-        let Some(ground) = (!found.is_empty()).then(|| Ground::new(other)).flatten() else { return false };
-        for (column, row) in found {
+        let Some(ground) = Ground::new(other) else { return };
+        for &(column, row) in samples {
             let place = LonLat::new(self.columns.degrees(column) + turn, self.rows.degrees(row));
-            self.heights[column as usize * own_rows + row as usize] = ground.height(place).round() as i16;
+            self.column_mut(column as usize)[row as usize] = ground.height(place).round() as i16;
         }
-        true
+    }
+}
+
+impl Axis {
+    /// The same stretch in steps of `step`, if these are finer and fit it.
+    fn refined(self, step: u32) -> Self {
+        let span = self.step * (self.count - 1);
+        if step < self.step && span.is_multiple_of(step) { Self { step, count: span / step + 1, ..self } } else { self }
     }
 }
