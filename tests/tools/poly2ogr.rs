@@ -1,5 +1,8 @@
 //! `poly2ogr`.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+
 use serde_json::Value;
 use tg_core::geodesy::{LonLat, Vector};
 use tg_mesh::btg::Builder;
@@ -130,4 +133,17 @@ fn a_run_that_fails_leaves_the_old_output_and_one_that_succeeds_replaces_it() {
     scratch.line("poly2ogr out many").succeeds();
     assert_eq!(area(&scratch, "out", "default"), 200.0 * 16.0);
     assert!(scratch.line("poly2ogr -v").succeeds().stdout.starts_with("poly2ogr "));
+}
+
+#[test]
+fn a_path_that_is_not_utf_8_is_refused_for_that_reason() {
+    let scratch = Scratch::new();
+    write_table(&scratch, "in", &[(&rectangle(10.0, 0.0, 10.1, 0.1), "Lake", "")]);
+    scratch.line("ogr-decode work in.csv").succeeds();
+    let (source, output) = (OsStr::from_bytes(b"for\xEAt.csv"), OsStr::from_bytes(b"for\xEAt.shp"));
+    scratch.write(source, scratch.read("in.csv"));
+    let before = scratch.tree("");
+    scratch.run("poly2ogr", &[output, OsStr::new("work")]).fails(1, &["t.shp", "not UTF-8"]);
+    assert!(scratch.tree("") == before);
+    scratch.run("ogr-decode", &[OsStr::new("again"), source]).fails(1, &["t.csv", "not UTF-8"]);
 }

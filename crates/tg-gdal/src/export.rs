@@ -12,6 +12,7 @@ use tg_core::report::Reporter;
 use tg_core::{FileError, files};
 
 use crate::messages::Messages;
+use crate::names;
 use crate::secrets::Secrets;
 use input::Input;
 use staging::Staging;
@@ -43,10 +44,13 @@ pub fn export(output: &Path, paths: &[PathBuf], options: &Options, reporter: &dy
     let fault = |message: String| {
         FileError::invalid(Path::new(&secrets.hide(&output.to_string_lossy())), secrets.hide(&message))
     };
+    names::check(output).map_err(fault)?;
     let messages = Messages::listen();
     let driver = writer::driver(&options.format).map_err(fault)?;
     let (inputs, mut has_failed) = find_inputs(paths, reporter);
     let staging = Staging::new(output)?;
+    // This path is absolute, so it holds the name of the current folder too.
+    names::check(staging.path()).map_err(fault)?;
     let mut writer = Writer::create(&driver, staging.path(), options.split, &messages).map_err(fault)?;
     reporter.begin("files", inputs.len() as u64);
     for few in inputs.chunks(rayon::current_num_threads()) {

@@ -3,6 +3,7 @@
 pub mod export;
 mod ffi;
 mod messages;
+mod names;
 pub mod raster;
 mod secrets;
 pub mod toml_file;

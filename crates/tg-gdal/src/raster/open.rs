@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use gdal::{Dataset, DatasetOptions, GdalOpenFlags, Metadata};
 
 use crate::messages::Messages;
+use crate::names;
 
 /// GDAL opens these as rasters, but in an archive of elevation they are previews, masks or overviews.
 const NOT_HEIGHTS: [&str; 7] = ["png", "jpg", "jpeg", "pdf", "ovr", "msk", "num"];
@@ -27,6 +28,7 @@ pub(super) fn dataset(name: &Path, messages: &Messages) -> Result<Dataset, Strin
 
 /// The raster that `path` is or holds, with the name that opens it again.
 pub(super) fn find(path: &Path, messages: &Messages) -> Result<(PathBuf, Dataset), String> {
+    names::check(path)?;
     let named = |name: PathBuf| dataset(&name, messages).map(|dataset| (name, dataset));
     match named(path.to_owned()) {
         Err(_) if path.is_file() && has_extension(path, "gz") => {

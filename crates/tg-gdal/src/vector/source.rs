@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use gdal::{Dataset, DatasetOptions, GdalOpenFlags};
 use tg_core::{FileError, files};
 
-use crate::ffi;
 use crate::messages::Messages;
 use crate::secrets::Secrets;
+use crate::{ffi, names};
 
 /// The files that go with a main file of the same name.
 const COMPANIONS: [&str; 16] = [
@@ -84,6 +84,7 @@ impl Source {
         if let Some(Err(error)) = self.local_path().map(std::fs::File::open) {
             return Err(format!("cannot read: {error}"));
         }
+        names::check(&self.name)?;
         let open_flags = GdalOpenFlags::GDAL_OF_VECTOR | GdalOpenFlags::GDAL_OF_VERBOSE_ERROR;
         Dataset::open_ex(self.unpacked_name()?, DatasetOptions { open_flags, ..DatasetOptions::default() })
             .or_else(|error| messages.checked(Err(error)))
