@@ -2,6 +2,7 @@
 
 mod built;
 mod field;
+mod flaws;
 mod heights;
 mod input;
 mod layout;

@@ -177,6 +177,8 @@ pub(crate) struct Pavement {
 
 #[derive(Debug, Default)]
 pub(crate) struct Chain {
+    /// The line of the file that holds its first node.
+    pub(crate) line: usize,
     pub(crate) nodes: Vec<Node>,
     pub(crate) is_closed: bool,
 }
@@ -189,6 +191,8 @@ pub(crate) struct Node {
     pub(crate) control: Option<LonLat>,
     pub(crate) paint: Option<Paint>,
     pub(crate) lights: Option<LineLights>,
+    /// It has a code 0, which ends the paint and lights of earlier nodes at the same place.
+    pub(crate) clears_codes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -209,6 +213,8 @@ pub(crate) enum LineLights {
 
 #[derive(Debug)]
 pub(crate) struct Fixture {
+    /// The line of the file that holds it.
+    pub(crate) line: usize,
     pub(crate) place: LonLat,
     /// The direction of landing.
     pub(crate) heading: f64,

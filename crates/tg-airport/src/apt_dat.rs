@@ -21,11 +21,21 @@ use crate::extent::Extent;
 const VERSIONS: std::ops::RangeInclusive<u32> = 810..=1200;
 const MAX_ID_BYTES: usize = 64;
 
+/// What a row 10 may describe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Dialect {
+    /// Version 810, or no version at all: a runway, helipad or taxiway.
+    Old,
+    /// A taxiway, whatever its number.
+    Modern,
+}
+
 /// An apt.dat file of version 810 to 1200.
 #[derive(Debug)]
 pub struct AptDat {
     path: PathBuf,
     text: String,
+    dialect: Dialect,
     blocks: Vec<Block>,
     /// The first block with each id.
     by_id: FxHashMap<String, usize>,
@@ -39,6 +49,8 @@ struct Block {
     id: String,
     line: usize,
     bytes: Range<usize>,
+    /// Neither another airport nor row 99 follows it.
+    may_be_cut: bool,
 }
 
 impl AptDat {
@@ -49,13 +61,15 @@ impl AptDat {
     }
 
     pub(crate) fn new(path: &Path, text: String) -> Result<Self, String> {
-        let has_header = check_version(&text)?;
+        let version = version(&text)?;
+        let is_modern = version.is_some_and(|version| version > *VERSIONS.start());
+        let dialect = if is_modern { Dialect::Modern } else { Dialect::Old };
         let (blocks, stranded) = cut(&text);
-        if blocks.is_empty() && !has_header {
+        if blocks.is_empty() && version.is_none() {
             return Err("not an apt.dat file: it has neither a version line nor an airport".into());
         }
         let by_id = blocks.iter().enumerate().rev().map(|(index, block)| (block.id.clone(), index)).collect();
-        Ok(Self { path: path.to_owned(), text, blocks, by_id, stranded })
+        Ok(Self { path: path.to_owned(), text, dialect, blocks, by_id, stranded })
     }
 
     /// The first airport with exactly this id.
@@ -68,16 +82,16 @@ impl AptDat {
     }
 }
 
-/// Whether the file starts with a version. An airport that was cut out of a file does not.
-fn check_version(text: &str) -> Result<bool, String> {
+/// The version that the file starts with. An airport that was cut out of a file has none.
+fn version(text: &str) -> Result<Option<u32>, String> {
     let mut starts = text::lines(text).filter_map(|(number, line)| Some((number, fields::row_code(line)?)));
     let first = starts.find(|(_, word)| !["I", "A", "i", "a"].contains(word));
     match first.and_then(|(number, word)| Some((number, word.parse::<u32>().ok()?))) {
-        Some((_, version)) if VERSIONS.contains(&version) => Ok(true),
+        Some((_, version)) if VERSIONS.contains(&version) => Ok(Some(version)),
         Some((number, version @ 600..)) => {
             Err(format!("line {number}: version {version} is not one of {} to {}", VERSIONS.start(), VERSIONS.end()))
         }
-        _ => Ok(false),
+        _ => Ok(None),
     }
 }
 
@@ -92,12 +106,15 @@ fn cut(text: &str) -> (Vec<Block>, Option<usize>) {
             (Some("1" | "16" | "17"), _) if has_ended => return (blocks, Some(number)),
             (Some("1" | "16" | "17"), _) => {
                 let id = line.split_ascii_whitespace().nth(4).unwrap_or_default().to_owned();
-                blocks.push(Block { id, line: number, bytes: start..end });
+                blocks.push(Block { id, line: number, bytes: start..end, may_be_cut: false });
             }
             (Some("99"), _) => has_ended = true,
             (Some(_), Some(block)) if !has_ended => block.bytes.end = end,
             _ => {}
         }
+    }
+    if let Some(last) = blocks.last_mut() {
+        last.may_be_cut = !has_ended;
     }
     (blocks, None)
 }
@@ -128,7 +145,8 @@ impl<'a> Entry<'a> {
     pub(crate) fn read(self, warnings: &mut Vec<Fault>) -> Result<(Airport, Extent), Fault> {
         let fault = |cause: String| Fault { line: self.block.line, cause };
         check_id(self.id()).map_err(fault)?;
-        let airport = rows::read(self.lines().skip(1), warnings)?;
+        let mut airport = rows::read(self.lines().skip(1), self.file.dialect, self.block.may_be_cut, warnings)?;
+        airport.drop_strays(warnings);
         let extent = Extent::of(&airport).map_err(fault)?;
         let names_a_tile = |bucket: Bucket| bucket.to_string() == self.id() && bucket.folder() == extent.home.folder();
         if self.id().parse().ok().and_then(Bucket::from_index).is_some_and(names_a_tile) {

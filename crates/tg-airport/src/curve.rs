@@ -90,6 +90,9 @@ fn spans(chain: &Chain, plane: &Plane) -> Vec<Span> {
     let mut spans = Vec::with_capacity(nodes.len());
     let (mut paint, mut lights) = (None, None);
     for ((node, from, outgoing), (_, to, mirrored)) in edges(&nodes).take(nodes.len() - usize::from(!chain.is_closed)) {
+        if node.clears_codes {
+            (paint, lights) = (None, None);
+        }
         (paint, lights) = (node.paint.or(paint), node.lights.or(lights));
         if (to - from).magnitude() >= SAME_PLACE {
             let polygon = [Some(from), outgoing, mirrored.map(|control| to + to - control), Some(to)];

@@ -4,13 +4,17 @@ use tg_core::bucket::{Bounds, Bucket};
 use tg_core::geodesy::{LonLat, metres_per_degree};
 
 use crate::airport::{Airport, Chain, Rectangle};
+use crate::apt_dat::Fault;
 use crate::plane::{distance, edges, unwrapped};
 
 /// No part of an airport may be farther from its centre, in metres. Edwards, the largest, reaches 8 km.
 const MAX_RADIUS: f64 = 50_000.0;
 
 /// The most metres of runways, edges and lines in one airport. Chicago O'Hare has about a tenth of this.
-const MAX_LENGTH: f64 = 10_000_000.0;
+const MAX_TOTAL_LENGTH: f64 = 10_000_000.0;
+
+/// A line or fixture that reaches this many metres farther from the centre than all the ground is misplaced.
+const STRAY_MARGIN: f64 = 5000.0;
 
 /// A base extends less than this beyond the shapes that it surrounds, in metres.
 const BASE_MARGIN: f64 = 70.0;
@@ -32,15 +36,18 @@ pub(crate) struct Extent {
 impl Extent {
     pub(crate) fn of(airport: &Airport) -> Result<Self, String> {
         let centre = airport.centre().ok_or("it has no runway, helipad, pavement or boundary")?;
-        let middle = centre.at_height(0.0).to_cartesian();
-        let reach = |(place, beyond): (LonLat, f64)| (place.at_height(0.0).to_cartesian() - middle).length() + beyond;
-        let radius = airport.discs().map(reach).fold(0.0, f64::max) + BASE_MARGIN;
+        let lines = airport.lines.iter().flat_map(Chain::discs);
+        let fixtures = airport.fixtures.iter().map(|fixture| (fixture.place, 0.0));
+        let radius = reach(centre, airport.ground_discs().chain(lines).chain(fixtures)) + BASE_MARGIN;
         if radius > MAX_RADIUS {
             let (found, limit) = (radius / 1000.0, MAX_RADIUS / 1000.0);
             return Err(format!("a part of it lies {found:.0} km from its centre, and the limit is {limit} km"));
         }
-        if airport.length() > MAX_LENGTH {
-            return Err(format!("its edges and lines add up to more than the limit of {} km", MAX_LENGTH / 1000.0));
+        if airport.length() > MAX_TOTAL_LENGTH {
+            return Err(format!(
+                "its edges and lines add up to more than the limit of {} km",
+                MAX_TOTAL_LENGTH / 1000.0
+            ));
         }
         let mut buckets = buckets_near(centre, radius * 1.03 + SAMPLING_MARGIN);
         buckets.extend(airport.objects.iter().map(|object| Bucket::containing(object.place)));
@@ -48,6 +55,13 @@ impl Extent {
         buckets.dedup();
         Ok(Self { centre, home: Bucket::containing(centre), radius, buckets })
     }
+}
+
+/// How many metres from `centre` the farthest of these places lies, each with its radius.
+fn reach(centre: LonLat, discs: impl IntoIterator<Item = (LonLat, f64)>) -> f64 {
+    let middle = centre.at_height(0.0).to_cartesian();
+    let far_side = |(place, radius): (LonLat, f64)| (place.at_height(0.0).to_cartesian() - middle).length() + radius;
+    discs.into_iter().map(far_side).fold(0.0, f64::max)
 }
 
 /// The buckets that touch the square which extends `reach` metres each way from `centre`.
@@ -68,7 +82,29 @@ fn mean(places: impl Iterator<Item = LonLat> + Clone) -> Option<LonLat> {
     Some(LonLat::new(lon, places.map(|place| place.lat).sum::<f64>() / count))
 }
 
+impl Chain {
+    /// Places, each with a radius, whose hull holds the chain.
+    fn discs(&self) -> impl Iterator<Item = (LonLat, f64)> {
+        self.nodes.iter().map(|node| (node.place, node.control.map_or(0.0, |control| distance(node.place, control))))
+    }
+}
+
 impl Airport {
+    /// Leaves out the lines and fixtures that lie far from its ground, each with a warning.
+    pub(crate) fn drop_strays(&mut self, warnings: &mut Vec<Fault>) {
+        let Some(centre) = self.centre() else { return };
+        let limit = (reach(centre, self.ground_discs()) + STRAY_MARGIN).min(MAX_RADIUS - BASE_MARGIN);
+        let mut is_near = |line: usize, metres: f64| {
+            if metres > limit {
+                let cause = format!("left out, since it reaches {:.0} km from the airport's centre", metres / 1000.0);
+                warnings.push(Fault { line, cause });
+            }
+            metres <= limit
+        };
+        self.lines.retain(|chain| is_near(chain.line, reach(centre, chain.discs())));
+        self.fixtures.retain(|fixture| is_near(fixture.line, distance(centre, fixture.place)));
+    }
+
     /// The runway ends and helipads, by which it is selected; without any, the places of its other ground.
     pub(crate) fn landmarks(&self) -> Vec<LonLat> {
         let mut places: Vec<_> = self.runways.iter().flat_map(|runway| &runway.ends).map(|end| end.place).collect();
@@ -96,17 +132,15 @@ impl Airport {
         helipads.chain(self.taxiways.iter().map(|taxiway| taxiway.rectangle))
     }
 
-    /// Places, each with a radius, whose hull holds every shape and fixture.
-    fn discs(&self) -> impl Iterator<Item = (LonLat, f64)> {
+    /// Places, each with a radius, whose hull holds every shape but the lines.
+    fn ground_discs(&self) -> impl Iterator<Item = (LonLat, f64)> {
         let runways = self.runways.iter().flat_map(|runway| {
             let side = runway.width + runway.shoulder.and_then(|shoulder| shoulder.width).unwrap_or(0.0);
             runway.ends.iter().map(move |end| (end.place, end.overrun + side))
         });
         let water = self.water_runways.iter().flat_map(|runway| runway.ends.map(|end| (end, runway.width)));
         let rectangles = self.rectangles().map(|shape| (shape.centre, 0.75 * libm::hypot(shape.length, shape.width)));
-        let nodes = self.rings().chain(&self.lines).flat_map(|chain| &chain.nodes);
-        let nodes = nodes.map(|node| (node.place, node.control.map_or(0.0, |control| distance(node.place, control))));
-        runways.chain(water).chain(rectangles).chain(nodes).chain(self.fixtures.iter().map(|lamp| (lamp.place, 0.0)))
+        runways.chain(water).chain(rectangles).chain(self.rings().flat_map(Chain::discs))
     }
 
     /// A rough total of all that carries edges, paint or lights: a short file must not ask for endless work.

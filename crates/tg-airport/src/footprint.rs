@@ -3,12 +3,13 @@
 use geo::Vector2DOps;
 
 use crate::airport::{Airport, Covering, Helipad, Rectangle};
-use crate::curve;
+use crate::curve::{self, Lines};
 use crate::layout::{Strip, helipad_shoulder_width};
+use crate::paint;
 use crate::plane::{Plane, Xy};
 use crate::region::Region;
 
-/// How many metres the base and the clearing extend beyond a pavement, or the side of a runway.
+/// How many metres the base and the clearing extend beyond a pavement, paint that leaves the rest, or the side of a runway.
 const OPEN_MARGINS: [f64; 2] = [20.0, 50.0];
 /// The same beyond the end of a runway.
 const END_MARGINS: [f64; 2] = [20.0, 180.0];
@@ -32,6 +33,7 @@ pub(crate) struct Footprint<'a> {
     is_fenced: bool,
     /// The shapes that grow by one margin all round, grown as far as the base.
     areas: Region,
+    base: Region,
 }
 
 impl<'a> Footprint<'a> {
@@ -44,16 +46,28 @@ impl<'a> Footprint<'a> {
         let taxiways = airport.taxiways.iter().filter(|taxiway| taxiway.covering != Covering::Transparent);
         areas.extend(taxiways.map(|taxiway| Region::simple(&plane.corners(taxiway.rectangle))));
         let [margin, _] = if is_fenced { FENCED_MARGINS } else { OPEN_MARGINS };
-        Self { airport, plane, is_fenced, areas: Region::from_iter(areas).grown(margin) }
+        let mut footprint = Self { airport, plane, is_fenced, areas: Region::default(), base: Region::default() };
+        footprint.cover(Region::from_iter(areas).grown(margin));
+        let stray_paint = paint::beyond(&footprint.base, &Lines::of(airport, plane).paint);
+        if !stray_paint.is_empty() {
+            footprint.cover(stray_paint.grown(margin));
+        }
+        footprint
+    }
+
+    /// Makes `area` a part of the base.
+    fn cover(&mut self, area: Region) {
+        self.areas = Region::from_iter([std::mem::take(&mut self.areas), area]);
+        self.base = self.rectangles(Zone::Base).chain([self.areas.clone()]).collect::<Region>().solid(NARROWEST_GAP);
     }
 
     /// It has no holes.
     pub(crate) fn base(&self) -> Region {
-        self.rectangles(Zone::Base).chain([self.areas.clone()]).collect::<Region>().solid(NARROWEST_GAP)
+        self.base.clone()
     }
 
     pub(crate) fn base_rings(&self) -> Vec<Vec<Xy>> {
-        self.base().rings().map(without_short_edges).filter(|ring| ring.len() >= 3).collect()
+        self.base.rings().map(without_short_edges).filter(|ring| ring.len() >= 3).collect()
     }
 
     pub(crate) fn clearing(&self) -> Region {

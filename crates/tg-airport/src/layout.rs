@@ -14,6 +14,11 @@ use crate::plane::{Axis, Plane, Xy, subdivided};
 /// The side of the square in which a pavement's texture repeats, in metres.
 const PAVEMENT_REPEAT: f64 = 5.0;
 
+/// No edge of a runway or helipad is longer, in metres, so that it follows the fitted surface.
+const LONGEST_EDGE: f64 = 400.0;
+/// The same for an old taxiway.
+const LONGEST_TAXIWAY_EDGE: f64 = 100.0;
+
 /// Where shapes overlap, the earlier kind is the one that is seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rank {
@@ -120,12 +125,11 @@ fn pavement(pavement: &Pavement, plane: &Plane) -> Option<Patch> {
 }
 
 fn taxiway(&Taxiway { rectangle, covering, is_lane }: &Taxiway, plane: &Plane) -> Option<Patch> {
-    const LONGEST_EDGE: f64 = 100.0;
     let material = match covering {
         Covering::Paved(paving) if is_lane => paving.material("taxiway"),
         _ => unpaved_strip(covering).map(str::to_owned).or_else(|| area_material(covering))?,
     };
     let corners = plane.corners(rectangle);
     let mapping = Mapping::repeating(Axis::between(corners[0], corners[3]).0, [-rectangle.width, -25.0 * FOOT]);
-    Some(Patch { rank: Rank::Taxiway, rings: vec![subdivided(&corners, LONGEST_EDGE)], material, mapping })
+    Some(Patch { rank: Rank::Taxiway, rings: vec![subdivided(&corners, LONGEST_TAXIWAY_EDGE)], material, mapping })
 }

@@ -7,7 +7,8 @@ use crate::airport::Paint;
 use crate::cells::Cells;
 use crate::convex;
 use crate::curve::{Leg, Run};
-use crate::plane::Xy;
+use crate::plane::{Xy, edges};
+use crate::region::Region;
 use crate::relief::Relief;
 
 /// How far paint lies above the ground, in metres: ten times a model's rounding, and too little to be seen.
@@ -78,9 +79,39 @@ pub(crate) fn stripes(run: &Run<Paint>) -> impl Iterator<Item = Stripe> {
     })
 }
 
+/// The stripes of `runs` that are not wholly inside `base`.
+pub(crate) fn beyond(base: &Region, runs: &[Run<Paint>]) -> Region {
+    if runs.is_empty() {
+        return Region::default();
+    }
+    let sides: Vec<[Xy; 2]> = base.rings().flat_map(|ring| edges(&ring).map(Into::into).collect::<Vec<_>>()).collect();
+    let cells = Cells::new(&sides);
+    let mut strays = Vec::new();
+    for run in runs {
+        // A run stays inside or outside until it meets the rim, which saves most of the tests against all sides.
+        let mut is_inside = None;
+        for Stripe { corners, .. } in stripes(run) {
+            let meets_rim = cells.near(&corners).into_iter().any(|side| convex::overlap(&corners, &sides[side]));
+            is_inside = (!meets_rim).then(|| is_inside.unwrap_or_else(|| surround(&sides, middle(&corners))));
+            if is_inside != Some(true) {
+                strays.push(Region::simple(&corners));
+            }
+        }
+    }
+    strays.into_iter().collect()
+}
+
+fn middle(corners: &[Xy]) -> Xy {
+    corners.iter().fold(Xy::zero(), |sum, &corner| sum + corner) / corners.len() as f64
+}
+
+/// Whether an odd number of `sides` pass east of `at`.
+fn surround(sides: &[[Xy; 2]], at: Xy) -> bool {
+    let level = sides.iter().filter(|[from, to]| (from.y > at.y) != (to.y > at.y));
+    level.filter(|&&[from, to]| ((to - from).wedge_product(at - from) > 0.0) == (to.y > from.y)).count() % 2 == 1
+}
+
 /// Cuts each stripe by those before it, and then along the triangles beneath unless they are flat under it.
-///
-/// Paint beyond the ground is left out.
 pub(crate) fn dabs<'a>(stripes: &'a [Stripe], relief: &Relief) -> Vec<Dab<'a>> {
     let cells = Cells::new(stripes);
     let mut dabs = Vec::new();

@@ -27,7 +27,7 @@ impl Region {
             let straightened = Self::simple(&closed.simplify(TOLERANCE).0).merged();
             if straightened.is_empty() { Self::simple(ring).merged() } else { straightened }
         });
-        let outline = solids.next().unwrap_or_else(|| Self::from_iter([]));
+        let outline = solids.next().unwrap_or_default();
         let holes: Self = solids.collect();
         if holes.is_empty() { outline } else { Self(outline.0.xor(&holes.0)) }
     }
@@ -67,6 +67,12 @@ impl Region {
     pub(crate) fn rings(&self) -> impl Iterator<Item = Vec<Xy>> {
         let rings = self.0.iter().flat_map(|polygon| std::iter::once(polygon.exterior()).chain(polygon.interiors()));
         rings.map(|ring| ring.coords().skip(1).map(|&Coord { x, y }| from_grid(Point::new(x, y))).collect())
+    }
+}
+
+impl Default for Region {
+    fn default() -> Self {
+        Self::from_iter([])
     }
 }
 

@@ -11,7 +11,7 @@ use crate::apt_dat::{AptDat, Entry};
 use crate::site::{self, Product};
 use crate::store::{Ledger, Record, Store};
 use crate::survey::{self, Surveyed};
-use crate::terrain::Terrain;
+use crate::terrain::{Coverage, Terrain};
 use crate::{Settings, overlap};
 
 /// What a run wrote.
@@ -32,7 +32,7 @@ struct Written<'a> {
     record: Record,
     triangles: usize,
     lights: usize,
-    has_elevation: bool,
+    elevation: Coverage,
 }
 
 /// Builds the `chosen` airports of `file`, each replacing what it wrote before. One that fails is reported.
@@ -100,7 +100,14 @@ fn announce(sites: &[Vec<Surveyed>], ledger: &mut Ledger) -> Ledger {
 }
 
 fn warn_of_missing_elevation(written: &[Written], reporter: &dyn Reporter) {
-    let mut missing = written.iter().filter(|airport| !airport.has_elevation);
+    for Written { id, elevation, .. } in written {
+        if let Coverage::Lacks(bucket) = elevation {
+            reporter.warn(&format_args!(
+                "airport {id}: its part in bucket {bucket} has no elevation grid, and is drawn towards sea level"
+            ));
+        }
+    }
+    let mut missing = written.iter().filter(|airport| airport.elevation == Coverage::Nothing);
     if let Some(Written { id, .. }) = missing.next() {
         reporter.warn(&match missing.count() {
             0 => format!("airport {id} has no elevation grid, and lies at sea level"),
@@ -128,7 +135,7 @@ impl Run<'_> {
             Err(error) => site.iter().for_each(|airport| self.reporter.fail(&airport.entry.say(&error))),
             Ok(products) => {
                 for (Surveyed { entry, .. }, product) in site.iter().zip(products) {
-                    match self.write(entry.id(), product, site, terrain.has_found_any()) {
+                    match self.write(entry.id(), product, site) {
                         Ok(airport) => written.push(airport),
                         Err(error) => self.reporter.fail(&entry.say(error)),
                     }
@@ -139,15 +146,10 @@ impl Run<'_> {
         written
     }
 
-    fn write<'a>(
-        &self,
-        id: &'a str,
-        product: Product,
-        site: &[Surveyed],
-        has_elevation: bool,
-    ) -> Result<Written<'a>, FileError> {
+    fn write<'a>(&self, id: &'a str, product: Product, site: &[Surveyed]) -> Result<Written<'a>, FileError> {
         let triangles = product.model.surfaces.iter().map(|surface| surface.triangles.len()).sum();
         let lights = product.model.lights.iter().map(|group| group.points.len()).sum();
+        let elevation = product.elevation;
         let earlier = self.earlier.get(id).map_or(&[][..], |record| &record.buckets);
         let buckets = self.store.replace(id, product, earlier, self.settings.date)?;
         let record = Record { buckets, partners: partners(site, id) };
@@ -160,6 +162,6 @@ impl Run<'_> {
         let shared =
             if record.partners.is_empty() { String::new() } else { format!(", with {}", record.partners.join(" ")) };
         self.reporter.debug(&format_args!("{id}: {triangles} triangles, {lights} lights{shared}"));
-        Ok(Written { id, record, triangles, lights, has_elevation })
+        Ok(Written { id, record, triangles, lights, elevation })
     }
 }

@@ -23,7 +23,7 @@ use crate::plane::{Plane, Xy, from_grid};
 use crate::relief::Relief;
 use crate::stakes::Stakes;
 use crate::surface::Surface;
-use crate::terrain::Terrain;
+use crate::terrain::{Coverage, Terrain};
 use crate::{objects, paint};
 
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +44,7 @@ pub(crate) struct Product {
     pub(crate) objects: Vec<String>,
     /// The parts of its hole, then of its clearing.
     pub(crate) areas: Parts,
+    pub(crate) elevation: Coverage,
 }
 
 /// The products of a site's airports, which come largest first. The ground under a smaller one goes into its model.
@@ -72,11 +73,14 @@ pub(crate) fn build(
     let relief = &Relief::new(plane, ground, &surface, &stakes);
     let scene = Scene { relief, patches: &patches, paint: &paint::dabs(&stripes, relief) };
     let product = |(index, (airport, extent)): (usize, &(Airport, Extent))| {
+        let rims = &ground.rims[index];
+        let rim = rims.iter().flatten().map(|&vertex| relief.places[vertex as usize]);
         Ok(Product {
+            elevation: terrain.coverage(rim.chain(rims.is_empty().then_some(extent.centre)))?,
             home: extent.home,
             model: scene.model(index, extent.home, &lights[index]),
             objects: objects::lines(airport, relief, terrain)?,
-            areas: [hole(&ground.rims[index], relief)?, clearing(&footprints[index].clearing(), plane)?].concat(),
+            areas: [hole(rims, relief)?, clearing(&footprints[index].clearing(), plane)?].concat(),
         })
     };
     members.iter().enumerate().map(product).collect()

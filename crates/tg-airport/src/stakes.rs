@@ -11,7 +11,7 @@ use tg_core::lattice::{Point, UNITS_PER_DEGREE};
 use crate::plane::{Plane, Xy, edges, from_grid, subdivided, to_grid};
 
 /// No edge of an outline is longer, in metres, so that it follows the fitted surface.
-const LONGEST_EDGE: f64 = 200.0;
+const LONGEST_RIM_EDGE: f64 = 200.0;
 
 /// Enough to find a border to far less than a step of either grid.
 const HALVINGS: usize = 40;
@@ -34,7 +34,7 @@ impl<'a> Stakes<'a> {
 
     /// `ring` on the plane's grid, subdivided and staked.
     pub(crate) fn set(&mut self, ring: &[Xy]) -> Vec<Point> {
-        let corners = subdivided(ring, LONGEST_EDGE).into_iter().map(|at| from_grid(to_grid(at)));
+        let corners = subdivided(ring, LONGEST_RIM_EDGE).into_iter().map(|at| from_grid(to_grid(at)));
         let corners: Vec<_> = corners.map(|at| (at, self.bucket(at))).collect();
         let mut staked = Vec::with_capacity(corners.len());
         for ((mut from, mut bucket), (to, last)) in edges(&corners) {

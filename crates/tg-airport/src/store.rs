@@ -46,7 +46,7 @@ impl Store {
         earlier: &[Bucket],
         date: u32,
     ) -> Result<Vec<Bucket>, FileError> {
-        let Product { home, model, objects, areas } = product;
+        let Product { home, model, objects, areas, .. } = product;
         let model_path = self.model_path(id, home);
         model.write(&model_path, date)?;
 

@@ -9,6 +9,15 @@ use tg_core::grid::{self, Grid, Ground};
 
 use crate::plane::unwrapped;
 
+/// How much of an airport's ground has elevation grids.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Coverage {
+    Whole,
+    /// A part, with one of the buckets that have none.
+    Lacks(Bucket),
+    Nothing,
+}
+
 /// Reads each grid when it is first needed.
 pub(crate) struct Terrain<'a> {
     /// The first that has a bucket's grid supplies it.
@@ -26,15 +35,25 @@ impl<'a> Terrain<'a> {
         self.folders.is_empty()
     }
 
-    /// Whether any height so far has come from a grid.
-    pub(crate) fn has_found_any(&self) -> bool {
-        self.grids.iter().any(|(_, ground)| ground.is_some())
+    /// How many of `places` have a grid.
+    pub(crate) fn coverage(&mut self, places: impl IntoIterator<Item = LonLat>) -> Result<Coverage, FileError> {
+        let (mut has_any, mut gap) = (false, None);
+        for place in places.into_iter().map(wrapped) {
+            match self.ground(place)? {
+                Some(_) => has_any = true,
+                None => gap = Some(Bucket::containing(place)),
+            }
+        }
+        Ok(if has_any { gap.map_or(Coverage::Whole, Coverage::Lacks) } else { Coverage::Nothing })
     }
 
     /// 0 where there is no grid.
-    pub(crate) fn height(&mut self, LonLat { lon, lat }: LonLat) -> Result<f64, FileError> {
-        let lon = if (-180.0..180.0).contains(&lon) { lon } else { unwrapped(lon, -1e-9) };
-        let place = LonLat::new(lon, lat);
+    pub(crate) fn height(&mut self, place: LonLat) -> Result<f64, FileError> {
+        let place = wrapped(place);
+        Ok(self.ground(place)?.map_or(0.0, |ground| ground.height(place)))
+    }
+
+    fn ground(&mut self, place: LonLat) -> Result<Option<&Ground>, FileError> {
         let bucket = Bucket::containing(place);
         let known = match self.grids.iter().rposition(|&(known, _)| known == bucket) {
             Some(known) => known,
@@ -44,6 +63,10 @@ impl<'a> Terrain<'a> {
                 self.grids.len() - 1
             }
         };
-        Ok(self.grids[known].1.as_ref().map_or(0.0, |ground| ground.height(place)))
+        Ok(self.grids[known].1.as_ref())
     }
+}
+
+fn wrapped(LonLat { lon, lat }: LonLat) -> LonLat {
+    LonLat::new(if (-180.0..180.0).contains(&lon) { lon } else { unwrapped(lon, -1e-9) }, lat)
 }

@@ -75,7 +75,7 @@ fn a_broken_airport_is_named_keeps_its_old_files_and_stops_no_other() {
     let (good, runway) = (FIELD.neighbour("XBBB", [0.0, 2000.0]).usual(), FIELD.runway());
     work.genapts(&[FIELD.usual(), good.clone()], "--work=whole").succeeds();
     work.genapts(&[FIELD.usual()], "").succeeds();
-    let zigzag: Vec<_> = (0..200).map(|index| [f64::from(index % 2) * 80_000.0 - 40_000.0, 0.0]).collect();
+    let zigzag: Vec<_> = (0..2000).map(|index| [f64::from(index % 2) * 8000.0 - 4000.0, 0.0]).collect();
     for (rows, message) in [
         (runway[..40].to_owned() + "\n", "line 5: airport XAAA: the row ends before the"),
         (runway.replace("100 30", "100 30,5"), "line 5: airport XAAA: the width is \"30,5\", not a number"),
@@ -83,7 +83,7 @@ fn a_broken_airport_is_named_keeps_its_old_files_and_stops_no_other() {
         (runway.replace("100 30", "100 -30"), "the width is -30.0, not from 0 to 20000"),
         (runway.clone() + "120 Line\n111 91.5 10\n", "line 7: airport XAAA: the latitude is 91.5, not from -90 to 90"),
         (runway.clone() + "111 12 10\n", "line 6: airport XAAA: a node comes before any"),
-        (runway.clone() + "120 Line\n111 12 10 1\n115 -12 -170\n", "km from its centre, and the limit is 50 km"),
+        (runway.clone() + "130 Fence\n111 12 10\n113 -12 -170\n", "km from its centre, and the limit is 50 km"),
         (runway.clone() + &FIELD.line(&zigzag, "103"), "more than the limit of 10000 km"),
         (FIELD.windsock([0.0; 2]), "line 4: airport XAAA: it has no runway"),
     ] {

@@ -66,7 +66,30 @@ fn tangled_lines_never_cover_a_place_twice() {
 }
 
 #[test]
-fn paint_ends_where_the_airports_ground_does() {
+fn the_base_grows_under_a_line_that_would_leave_it() {
     let built = FIELD.build(&[FIELD.runway(), FIELD.line(&[[0.0, 0.0], [0.0, 500.0]], "19")]);
-    assert_near(built.area("lf_sng_solid_yellow"), 37.0, 0.1);
+    assert_near(built.area("lf_sng_solid_yellow"), 500.0, 0.2);
+    assert!(built.has_ground([19.0, 400.0]) && !built.has_ground([22.0, 400.0]));
+}
+
+#[test]
+fn a_transparent_pavement_has_its_lines() {
+    let clear = format!("110 15 0.25 0 Clear\n{}", FIELD.ring([-50.0, 200.0, 50.0, 300.0], "19"));
+    assert_near(FIELD.build(&[FIELD.runway(), clear]).area("lf_sng_solid_yellow"), 4.0 * 98.0, 0.2);
+}
+
+#[test]
+fn paint_within_the_base_leaves_it_as_it_is() {
+    let built = FIELD.build(&[FIELD.runway(), FIELD.line(&[[-90.0, 36.0], [90.0, 36.0]], "19")]);
+    assert_near(built.area("Grass"), FIELD.build(&[FIELD.runway()]).area("Grass"), 1e-6);
+}
+
+#[test]
+fn code_0_on_a_repeated_node_ends_the_line() {
+    for (code, metres) in [("0", 50.0), ("", 120.0)] {
+        let start = FIELD.chain(&[[0.0, 0.0], [50.0, 0.0]], "19", 111);
+        let rest = FIELD.chain(&[[50.0, 0.0], [120.0, 0.0]], code, 115);
+        let built = FIELD.build(&[FIELD.runway(), format!("120 Line\n{start}{rest}")]);
+        assert_near(built.area("lf_sng_solid_yellow"), metres, 0.2);
+    }
 }

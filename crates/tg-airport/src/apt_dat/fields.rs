@@ -5,7 +5,7 @@ use std::str::SplitAsciiWhitespace;
 use tg_core::geodesy::LonLat;
 
 /// No width, length, displacement or overrun may be greater, in metres.
-pub(super) const MAX_LENGTH: f64 = 20_000.0;
+pub(super) const MAX_DIMENSION: f64 = 20_000.0;
 
 /// What is wrong with a row.
 #[derive(Debug)]
@@ -35,12 +35,21 @@ impl<'a> Fields<'a> {
         Self { line, words, warnings }
     }
 
+    pub(super) fn line(&self) -> usize {
+        self.line
+    }
+
     pub(super) fn fault(&self, cause: String) -> Fault {
         Fault { line: self.line, cause }
     }
 
     pub(super) fn warn(&mut self, cause: String) {
         self.warnings.push(self.fault(cause));
+    }
+
+    /// Passes on a warning about an earlier row.
+    pub(super) fn warn_of(&mut self, fault: Option<Fault>) {
+        self.warnings.extend(fault);
     }
 
     /// The next word, unless the row ends or a comment starts.
@@ -67,12 +76,12 @@ impl<'a> Fields<'a> {
 
     /// A length in metres, which the row gives in units of `unit` metres.
     pub(super) fn length(&mut self, name: &str, unit: f64) -> Result<f64, Fault> {
-        Ok(self.bounded(name, [0.0, MAX_LENGTH / unit])? * unit)
+        Ok(self.bounded(name, [0.0, MAX_DIMENSION / unit])? * unit)
     }
 
     /// A length that need not be there, in metres. Published data has negative ones.
     pub(super) fn extension(&mut self, name: &str) -> Result<f64, Fault> {
-        let metres = self.bounded(name, [-MAX_LENGTH, MAX_LENGTH])?;
+        let metres = self.bounded(name, [-MAX_DIMENSION, MAX_DIMENSION])?;
         if metres < 0.0 {
             self.warn(format!("the {name} of {metres} m is taken as 0"));
         }

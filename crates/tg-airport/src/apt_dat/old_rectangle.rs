@@ -1,8 +1,8 @@
 //! Row 10: the rectangle with which version 810 describes runways, helipads and taxiways alike.
 
-use super::codes;
-use super::fields::{Fault, Fields, MAX_LENGTH, quoted};
+use super::fields::{Fault, Fields, MAX_DIMENSION, quoted};
 use super::rows::has_size;
+use super::{Dialect, codes};
 use crate::airport::{
     Airport, Approach, Covering, FOOT, Fixture, FixtureKind, Helipad, Intensity, Marking, Rectangle, Reil, Runway,
     RunwayEnd, Taxiway, WaterRunway,
@@ -36,6 +36,7 @@ impl Lighting {
 }
 
 struct Row<'a> {
+    line: usize,
     rectangle: Rectangle,
     number: &'a str,
     displacements: [f64; 2],
@@ -44,10 +45,10 @@ struct Row<'a> {
     covering: Covering,
 }
 
-pub(super) fn read(fields: &mut Fields, airport: &mut Airport) -> Result<(), Fault> {
+pub(super) fn read(fields: &mut Fields, dialect: Dialect, airport: &mut Airport) -> Result<(), Fault> {
     let (centre, number, heading) = (fields.place()?, fields.word("runway number")?, fields.heading()?);
     let length = fields.length("length", FOOT)?;
-    let (displacements, overruns) = (pair(fields, "displaced thresholds")?, pair(fields, "overruns")?);
+    let (displacements, overruns) = (fields.word("displaced thresholds")?, fields.word("overruns")?);
     let width = fields.length("width", FOOT)?;
     let digits = fields.number("lighting")? as u32;
     let lighting = [digits / 1000, digits].map(|end| Lighting {
@@ -61,23 +62,29 @@ pub(super) fn read(fields: &mut Fields, airport: &mut Airport) -> Result<(), Fau
     if !has_size(length, width, fields) {
         return Ok(());
     }
-    if number.eq_ignore_ascii_case("xxx") {
+    if dialect == Dialect::Modern || number.eq_ignore_ascii_case("xxx") {
         let is_lane = matches!(covering, Covering::Paved(_)) && width <= WIDEST_LANE && lighting[0].runway == 6;
         airport.taxiways.push(Taxiway { rectangle, covering, is_lane });
     } else if is_helipad || number.starts_with(['H', 'h']) {
         let shoulder = fields.code("shoulder", codes::shoulder, None)?;
         airport.helipads.push(Helipad { rectangle, covering, shoulder, has_lights: lighting[0].has(2) });
     } else {
-        runway(&Row { rectangle, number, displacements, overruns, lighting, covering }, fields, airport)?;
+        let displacements = pair(displacements, "displaced thresholds", fields)?;
+        let overruns = pair(overruns, "overruns", fields)?;
+        runway(
+            &Row { line: fields.line(), rectangle, number, displacements, overruns, lighting, covering },
+            fields,
+            airport,
+        )?;
     }
     Ok(())
 }
 
 /// The feet at each end, written with a point between them.
-fn pair(fields: &mut Fields, name: &str) -> Result<[f64; 2], Fault> {
-    let word = fields.word(name)?;
+fn pair(word: &str, name: &str, fields: &Fields) -> Result<[f64; 2], Fault> {
     let (near, far) = word.split_once('.').unwrap_or((word, "0"));
-    let metres = |feet: &str| Some(f64::from(feet.parse::<u32>().ok()?) * FOOT).filter(|&metres| metres <= MAX_LENGTH);
+    let metres =
+        |feet: &str| Some(f64::from(feet.parse::<u32>().ok()?) * FOOT).filter(|&metres| metres <= MAX_DIMENSION);
     let both = metres(near).zip(metres(far)).map(Into::into);
     both.ok_or_else(|| fields.fault(format!("the {name} are {}, not two lengths such as 0300.0150", quoted(word))))
 }
@@ -122,5 +129,5 @@ fn slope_lights(row: &Row, end: usize, axis: Axis, plane: &Plane) -> Option<Fixt
     let Rectangle { heading, length, width, .. } = row.rectangle;
     let [ahead, aside] = SLOPE_LIGHTS_AT;
     let at = axis.at(row.displacements[end] + ahead.min(length / 3.0), -width / 2.0 - aside);
-    Some(Fixture { place: plane.place(at), heading: heading + 180.0 * end as f64, kind })
+    Some(Fixture { line: row.line, place: plane.place(at), heading: heading + 180.0 * end as f64, kind })
 }

@@ -3,7 +3,7 @@
 use tg_core::geodesy::LonLat;
 
 use super::fields::{Fault, Fields, quoted, row_code};
-use super::{codes, old_rectangle};
+use super::{Dialect, codes, old_rectangle};
 use crate::airport::{
     Airport, Chain, Fixture, FixtureKind, Helipad, Intensity, Marking, Node, Object, ObjectKind, Pavement, Rectangle,
     Reil, Runway, RunwayEnd, WaterRunway,
@@ -14,24 +14,38 @@ use crate::plane::distance;
 const MIN_SIZE: f64 = 0.5;
 
 /// Reads the rows that follow an airport's first. A faulty row of its ground is an error; any other is left out.
+///
+/// `may_be_cut` says that nothing follows these rows, not even the row that ends a file.
 pub(super) fn read<'a>(
     lines: impl Iterator<Item = (usize, &'a str)>,
+    dialect: Dialect,
+    may_be_cut: bool,
     warnings: &mut Vec<Fault>,
 ) -> Result<Airport, Fault> {
-    let mut reader = Reader::default();
+    let mut reader = Reader::new(dialect);
+    let mut last_code = "";
     for (number, line) in lines {
         if let Some(code) = row_code(line) {
             reader.row(code, &mut Fields::new(number, line, warnings))?;
+            last_code = code;
         }
     }
+    if may_be_cut && matches!(last_code, "111" | "112") {
+        let cause = "the file is cut short inside the chain of nodes that starts here".into();
+        return Err(Fault { line: reader.chain.line, cause });
+    }
+    warnings.extend(reader.unended_chain());
     reader.end_chain();
     Ok(reader.airport)
 }
 
 /// The runway ends and helipads among the rows that can be read, or else the places of the other shapes.
-pub(super) fn landmarks<'a, Lines: Iterator<Item = (usize, &'a str)>>(lines: impl Fn() -> Lines) -> Vec<LonLat> {
+pub(super) fn landmarks<'a, Lines: Iterator<Item = (usize, &'a str)>>(
+    lines: impl Fn() -> Lines,
+    dialect: Dialect,
+) -> Vec<LonLat> {
     let read_rows = |codes: &[&str]| {
-        let mut reader = Reader::default();
+        let mut reader = Reader::new(dialect);
         for (number, line) in lines() {
             if let Some(code) = row_code(line).filter(|code| codes.contains(code)) {
                 // A fault is reported when the airport is built.
@@ -53,30 +67,35 @@ enum Feature {
     Boundary,
 }
 
-#[derive(Default)]
 struct Reader {
+    dialect: Dialect,
     airport: Airport,
     feature: Option<Feature>,
-    nodes: Vec<Node>,
+    /// The nodes since the last chain ended.
+    chain: Chain,
 }
 
 impl Reader {
+    fn new(dialect: Dialect) -> Self {
+        Self { dialect, airport: Airport::default(), feature: None, chain: Chain::default() }
+    }
+
     fn row(&mut self, code: &str, fields: &mut Fields) -> Result<(), Fault> {
         let airport = &mut self.airport;
         match code.parse::<u32>().unwrap_or(0) {
             code @ 111..=116 => self.node(code, fields)?,
             110 => {
                 let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
-                fields.number("smoothness")?;
+                fields.word("smoothness")?;
                 let pavement = Pavement { covering, texture_heading: fields.heading()?, rings: Vec::new() };
-                self.start(Feature::Pavement).pavements.push(pavement);
+                self.start(Feature::Pavement, fields).pavements.push(pavement);
             }
-            120 => _ = self.start(Feature::Line),
-            130 => self.start(Feature::Boundary).boundaries.push(Vec::new()),
+            120 => _ = self.start(Feature::Line, fields),
+            130 => self.start(Feature::Boundary, fields).boundaries.push(Vec::new()),
             100 => airport.runways.extend(runway(fields)?),
             101 => airport.water_runways.push(water_runway(fields)?),
             102 => airport.helipads.extend(helipad(fields)?),
-            10 => old_rectangle::read(fields, airport)?,
+            10 => old_rectangle::read(fields, self.dialect, airport)?,
             code @ (14 | 18..=20) => airport.objects.extend(object(code, fields).unwrap_or_else(left_out(fields))),
             21 => airport.fixtures.extend(fixture(fields).unwrap_or_else(left_out(fields))),
             // Start positions, frequencies, traffic flows, routes and the like shape no scenery.
@@ -86,7 +105,8 @@ impl Reader {
         Ok(())
     }
 
-    fn start(&mut self, feature: Feature) -> &mut Airport {
+    fn start(&mut self, feature: Feature, fields: &mut Fields) -> &mut Airport {
+        fields.warn_of(self.unended_chain());
         self.end_chain();
         self.feature = Some(feature);
         &mut self.airport
@@ -95,13 +115,16 @@ impl Reader {
     fn node(&mut self, row: u32, fields: &mut Fields) -> Result<(), Fault> {
         let place = fields.place()?;
         let control = if row.is_multiple_of(2) { Some(fields.place()?) } else { None };
-        let mut node = Node { place, control, paint: None, lights: None };
+        let mut node = Node { place, control, paint: None, lights: None, clears_codes: false };
         match self.feature {
             None => return Err(fields.fault("a node comes before any pavement, line or boundary".into())),
             Some(Feature::Boundary) => {}
             Some(Feature::Pavement | Feature::Line) => line_codes(&mut node, fields),
         }
-        self.nodes.push(node);
+        if self.chain.nodes.is_empty() {
+            self.chain.line = fields.line();
+        }
+        self.chain.nodes.push(node);
         match row {
             113 | 114 => self.keep_chain(true),
             115 | 116 => self.end_chain(),
@@ -110,21 +133,26 @@ impl Reader {
         Ok(())
     }
 
+    fn unended_chain(&self) -> Option<Fault> {
+        let cause = "no row 113 to 116 ends the chain of nodes that starts here";
+        (!self.chain.nodes.is_empty()).then(|| Fault { line: self.chain.line, cause: cause.into() })
+    }
+
     fn end_chain(&mut self) {
         self.keep_chain(false);
     }
 
     /// The rings of an area are closed whatever their last row says.
     fn keep_chain(&mut self, is_closed: bool) {
-        let nodes = std::mem::take(&mut self.nodes);
+        let chain = std::mem::take(&mut self.chain);
         let (chains, is_closed) = match self.feature {
             Some(Feature::Line) => (Some(&mut self.airport.lines), is_closed),
             Some(Feature::Pavement) => (self.airport.pavements.last_mut().map(|pavement| &mut pavement.rings), true),
             Some(Feature::Boundary) => (self.airport.boundaries.last_mut(), true),
             None => return,
         };
-        if let Some(chains) = chains.filter(|_| nodes.len() > 1) {
-            chains.push(Chain { nodes, is_closed });
+        if let Some(chains) = chains.filter(|_| chain.nodes.len() > 1) {
+            chains.push(Chain { is_closed, ..chain });
         }
     }
 }
@@ -143,7 +171,7 @@ fn line_codes(node: &mut Node, fields: &mut Fields) {
         match (code.and_then(codes::paint), code.and_then(codes::line_lights)) {
             (Some(paint), _) => node.paint = Some(paint),
             (_, Some(lights)) => node.lights = Some(lights),
-            _ if code == Some(0) => {}
+            _ if code == Some(0) => node.clears_codes = true,
             _ => fields.warn(format!("unknown line code {}", quoted(word))),
         }
     }
@@ -230,5 +258,5 @@ fn fixture(fields: &mut Fields) -> Result<Option<Fixture>, Fault> {
     use FixtureKind::{Guard, PapiLeft, PapiRight, Vasi};
     let kinds = [Some(Vasi), Some(PapiLeft), Some(PapiRight), None, None, Some(Guard), Some(PapiLeft), Some(PapiRight)];
     let (place, kind, heading) = (fields.place()?, fields.choice("light fixture", &kinds)?, fields.heading()?);
-    Ok(kind.flatten().map(|kind| Fixture { place, heading, kind }))
+    Ok(kind.flatten().map(|kind| Fixture { line: fields.line(), place, heading, kind }))
 }

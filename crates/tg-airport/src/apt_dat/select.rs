@@ -63,7 +63,7 @@ impl Entry<'_> {
     /// An airport too broken to have a place is within every box, so that it is reported.
     fn is_within(self, Bounds { west, south, east, north }: Bounds) -> bool {
         let holds = |place: &LonLat| (west..=east).contains(&place.lon) && (south..=north).contains(&place.lat);
-        let places = rows::landmarks(|| self.lines());
+        let places = rows::landmarks(|| self.lines(), self.file.dialect);
         places.is_empty() || places.iter().any(holds)
     }
 }

@@ -1,11 +1,10 @@
 //! A helipad: a marked square in a rectangle, and its shoulders.
 
-use super::{Mapping, PAVEMENT_REPEAT, Patch, Rank};
+use super::{LONGEST_EDGE, Mapping, PAVEMENT_REPEAT, Patch, Rank};
 use crate::airport::{Covering, Helipad, Paving, Rectangle};
 use crate::plane::{Axis, Plane, Xy, subdivided};
 
 const SHOULDER_WIDTH: f64 = 6.0;
-const LONGEST_EDGE: f64 = 400.0;
 
 /// 0 if it has none.
 pub(crate) fn shoulder_width(helipad: &Helipad) -> f64 {

@@ -1,11 +1,9 @@
 //! A runway on the plane, and the shapes of its sections and shoulders.
 
 use super::sections::{Half, Section};
-use super::{Mapping, Patch, Rank};
+use super::{LONGEST_EDGE, Mapping, Patch, Rank};
 use crate::airport::{Covering, Runway};
 use crate::plane::{Axis, Plane, Xy, steps};
-
-const LONGEST_EDGE: f64 = 400.0;
 
 /// A runway with its measurements.
 #[derive(Clone, Copy)]
