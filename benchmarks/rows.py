@@ -1,5 +1,6 @@
 """The rows of the benchmark. To add one, yield another `Row`."""
 
+import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -73,6 +74,22 @@ def vectors() -> Iterator[Row]:
     yield from tenfold("ogr-decode-roads", roads, "make_input roads SIZE", 5000, POLYGONS)
 
 
+def rules() -> Iterator[Row]:
+    """One selection from Malta's OSM file, by a call for each kind of feature and then by one table."""
+    highways = "motorway trunk primary secondary tertiary unclassified residential service track living_street"
+    land_uses = "residential industrial commercial farmland forest meadow orchard vineyard quarry cemetery"
+    kinds = [("lines", "highway", value) for value in highways.split()]
+    kinds += [("multipolygons", "landuse", value) for value in land_uses.split()]
+    osm = '"$DATA/malta/malta-2018.osm.pbf"'
+    calls = (f"ogr-decode --where \"{key} = '{value}'\" --area-type {value} work/{value} {osm} {layer}" for layer, key, value in kinds)
+    yield Row("ogr-decode-20-calls", "; ".join(calls), output=POLYGONS)
+    table = "".join(
+        f"[[rule]]\nlayer = '{layer}'\nwhere = \"{key} = '{value}'\"\narea-type = '{value}'\n" for layer, key, value in kinds
+    )
+    script, setup = f"ogr-decode --rules rules.toml work {osm}", f"echo {shlex.quote(table)} >rules.toml"
+    yield Row("ogr-decode-20-rules", script, setup, POLYGONS, baseline="ogr-decode-20-calls", target="CPU 0.2 of it")
+
+
 def airports() -> Iterator[Row]:
     genapts = 'genapts850 --threads="$THREADS" --work=work --input="$DATA/apt/{}"'
     hubs = Row("genapts-hubs", genapts.format("hubs.dat"), output=MESHES, quality="airports work/AirportObj")
@@ -118,4 +135,4 @@ def others() -> Iterator[Row]:
     yield Row("start-gdalchop", "gdalchop --version", calls=5)
 
 
-ROWS = [*islands(), *elevation(), *vectors(), *airports(), *construct(), *projects(), *others()]
+ROWS = [*islands(), *elevation(), *vectors(), *rules(), *airports(), *construct(), *projects(), *others()]

@@ -104,7 +104,8 @@ def cover(place: complex) -> dict[str, float]:
         "Town": min(towns, shore - 45),
         "Sand": min(45 + 80 * noise(place, 1300, 51, 2) - shore, 18 - level),
         "Rock": min(level - 500 + 70 * patches + 60 * slope, from_lake(place) - 90),
-        "MixedCrop": min(75 - level + 30 * patches, 260 * noise(place, 1200, 61, 2) + 30, shore - 160, clear),
+        # FlightGear's shader for the other crops crashes Mesa's software renderer.
+        "NaturalCrop": min(75 - level + 30 * patches, 260 * noise(place, 1200, 61, 2) + 30, shore - 160, clear),
         "Grassland": max(60 - clear, level - 400 + 90 * patches),
         "Scrub": 130 + 170 * patches - shore,
         "EvergreenForest": level - 55 + 50 * patches,

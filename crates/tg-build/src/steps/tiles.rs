@@ -77,7 +77,7 @@ fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<Pat
 
 /// How `output` is reached from `work_dir`: the same after both have moved together, as in a restored CI cache.
 fn place_from(work_dir: &Path, output: &Path) -> (usize, String) {
-    let [work_dir, output] = [work_dir, output].map(|path| resolved(path));
+    let [work_dir, output] = [work_dir, output].map(resolved);
     let reached =
         work_dir.ancestors().enumerate().find_map(|(up, common)| Some((up, output.strip_prefix(common).ok()?)));
     reached.map(|(up, down)| (up, down.display().to_string())).unwrap_or_default()
