@@ -14,7 +14,7 @@ use crate::bytes::{Cursor, Malformed};
 /// Bytes of polygons that are held before they go to the disk.
 const MEMORY_BYTES: usize = 12 << 20;
 
-/// Polygons filed under keys, each with a rank. What passes 32 MiB waits in a file that has no name.
+/// Polygons filed under keys, each with a rank. What passes 12 MiB waits in a file that has no name.
 pub struct Spool<Key> {
     piles: BTreeMap<Key, Pile>,
     held_bytes: usize,
