@@ -147,3 +147,13 @@ fn a_path_that_is_not_utf_8_is_refused_for_that_reason() {
     assert!(scratch.tree("") == before);
     scratch.run("ogr-decode", &[OsStr::new("again"), source]).fails(1, &["t.csv", "not UTF-8"]);
 }
+
+#[test]
+fn the_caches_and_backups_in_a_work_folder_are_no_fault() {
+    let scratch = Scratch::new();
+    let project = crate::support::in_checkout("data/sample");
+    scratch.run("tg-build", &[project.to_str().unwrap(), "--work-dir=work", "--output-dir=Terrain"]).succeeds();
+    scratch.write("work/645382.1.bak", [7, 0, 0]);
+    let said = scratch.line("poly2ogr shapes work").succeeds().stderr;
+    assert!(said.contains("645382.1.bak") && !said.contains(".rim") && !said.contains(".stamp"), "{said}");
+}

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tg_core::bucket::Bucket;
 use tg_core::geodesy::Position;
 use tg_core::polygon::{self, Polygon};
 use tg_core::{FileError, gzip, text};
@@ -12,7 +11,7 @@ use tg_mesh::btg::Model;
 use super::old_text;
 
 /// The other files of a work folder or a scenery.
-const SKIPPED_ENDINGS: [&str; 7] = [".gz", ".arr", ".fit", ".stg", ".ind", ".idx", ".cliffs"];
+const SKIPPED_ENDINGS: [&str; 9] = [".gz", ".arr", ".fit", ".stg", ".ind", ".idx", ".cliffs", ".rim", ".stamp"];
 
 /// One feature of the output.
 #[derive(Debug, PartialEq)]
@@ -59,7 +58,7 @@ impl Input {
 
     /// Whether it is only a guess that the file holds polygons.
     pub(super) fn may_be_foreign(&self) -> bool {
-        self.kind == Kind::Polygons && !self.was_named && Bucket::of_file(&self.path).is_none()
+        self.kind == Kind::Polygons && !self.was_named && !polygon::is_polygon_file(&self.path)
     }
 
     pub(super) fn read(&self) -> Result<Vec<Item>, FileError> {
