@@ -7,6 +7,10 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use tg_core::bucket::{Bounds, Bucket};
+use tg_core::geodesy::LonLat;
+use tg_core::grid::{Axis, Grid};
+
 /// The folder of the programs under test.
 pub(crate) fn bin_dir() -> PathBuf {
     std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
@@ -104,6 +108,21 @@ impl Scratch {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, content).unwrap();
+    }
+
+    /// Writes a grid of 151 by 151 samples for each of `buckets` under `folder`.
+    pub(crate) fn write_grids(&self, folder: &str, buckets: &[Bucket], height: impl Fn(LonLat) -> f64) {
+        for bucket in buckets {
+            let Bounds { west, south, east, north } = bucket.bounds();
+            let [columns, rows] = [(west, east), (south, north)].map(|(from, to)| Axis {
+                origin: (from * 3600.0) as i32,
+                step: ((to - from) * 24.0) as u32,
+                count: 151,
+            });
+            let place = |index: u32| LonLat::new(columns.degrees(index / 151), rows.degrees(index % 151));
+            let heights = (0..151 * 151).map(|index| height(place(index)).round() as i16).collect();
+            Grid::new(columns, rows, heights).unwrap().write(&bucket.file(&self.path(folder), "arr.gz")).unwrap();
+        }
     }
 
     /// The content of a file, unpacked if it is gzipped.

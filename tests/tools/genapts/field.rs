@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use tg_core::bucket::{Bounds, Bucket};
 use tg_core::geodesy::{LonLat, TangentPlane};
-use tg_core::grid::{Axis, Grid};
 use tg_core::polygon::{self, Polygon};
 
 use super::built::{Built, assert_no_crack};
@@ -134,18 +133,7 @@ impl Work {
         let wide = (0.03 / lat.to_radians().cos()).min(180.0);
         let buckets =
             Bucket::covering(Bounds { west: lon - wide, south: lat - 0.03, east: lon + wide, north: lat + 0.03 });
-        for bucket in &buckets {
-            let Bounds { west, south, east, north } = bucket.bounds();
-            let [columns, rows] = [(west, east), (south, north)].map(|(from, to)| Axis {
-                origin: (from * 3600.0) as i32,
-                step: ((to - from) * 24.0) as u32,
-                count: 151,
-            });
-            let place = |index: u32| LonLat::new(columns.degrees(index / 151), rows.degrees(index % 151));
-            let grid =
-                Grid::new(columns, rows, (0..151 * 151).map(|index| height(place(index)).round() as i16).collect());
-            grid.unwrap().write(&bucket.file(&self.path("work").join(folder), "arr.gz")).unwrap();
-        }
+        self.write_grids(&format!("work/{folder}"), &buckets, height);
         buckets
     }
 

@@ -5,7 +5,6 @@ use std::ops::Deref;
 
 use tg_core::bucket::{Bounds, Bucket};
 use tg_core::geodesy::LonLat;
-use tg_core::grid::{Axis, Grid};
 use tg_core::polygon::{self, LineTexture, Polygon, Ring, Texture};
 
 use super::scenery::Scenery;
@@ -58,21 +57,7 @@ impl Work {
     }
 
     pub(super) fn ground(&self, sides: Sides, height: impl Fn(f64, f64) -> f64) {
-        for bucket in tiles(sides) {
-            let Bounds { west, south, east, north } = bucket.bounds();
-            let axis = |from: f64, to: f64| Axis {
-                origin: (from * 3600.0) as i32,
-                step: ((to - from) * 24.0) as u32,
-                count: 151,
-            };
-            let (columns, rows) = (axis(west, east), axis(south, north));
-            let heights = (0..151 * 151)
-                .map(|index| height(columns.degrees(index / 151), rows.degrees(index % 151)).round() as i16);
-            Grid::new(columns, rows, heights.collect())
-                .unwrap()
-                .write(&bucket.file(&self.path("work/Ground"), "arr.gz"))
-                .unwrap();
-        }
+        self.write_grids("work/Ground", &tiles(sides), |place| height(place.lon, place.lat));
         self.line("terrafit -e 5 -x 300 work/Ground").succeeds();
     }
 
