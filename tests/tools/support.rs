@@ -153,3 +153,8 @@ impl Scratch {
         assert!(differing.is_empty(), "{folder} and {reference} differ in {differing:?}");
     }
 }
+
+#[track_caller]
+pub(crate) fn assert_near(found: f64, right: f64, tolerance: f64) {
+    assert!((found - right).abs() <= tolerance, "{found} is not within {tolerance} of {right}");
+}

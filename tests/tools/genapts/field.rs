@@ -200,8 +200,3 @@ impl Work {
 pub(super) fn area(ring: &[Xy]) -> f64 {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum::<f64>() / 2.0
 }
-
-#[track_caller]
-pub(super) fn assert_near(found: f64, right: f64, tolerance: f64) {
-    assert!((found - right).abs() <= tolerance, "{found} is not within {tolerance} of {right}");
-}

@@ -2,7 +2,8 @@
 
 use tg_core::bucket::Bucket;
 
-use super::field::{FIELD, Field, PLAIN_END, Work, assert_near};
+use super::field::{FIELD, Field, PLAIN_END, Work};
+use crate::support::assert_near;
 
 fn unended_apron() -> String {
     format!("110 2 0.25 0 Apron\n{}", FIELD.chain(&[[0.0, 50.0], [100.0, 50.0], [100.0, 150.0]], "", 111))

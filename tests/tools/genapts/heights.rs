@@ -3,7 +3,8 @@
 use tg_core::geodesy::LonLat;
 
 use super::built::Built;
-use super::field::{FIELD, PLAIN_END, Work, Xy, assert_near, hills};
+use super::field::{FIELD, PLAIN_END, Work, Xy, hills};
+use crate::support::assert_near;
 
 const RUNWAYS: [[Xy; 2]; 3] =
     [[[-1200.0, 0.0], [1200.0, 0.0]], [[-600.0, -800.0], [700.0, 900.0]], [[900.0, -700.0], [800.0, 600.0]]];

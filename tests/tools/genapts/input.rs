@@ -3,7 +3,8 @@
 use tg_core::bucket::Bucket;
 
 use super::built::{Built, assert_no_crack};
-use super::field::{FIELD, Field, Work, apt_dat, assert_near};
+use super::field::{FIELD, Field, Work, apt_dat};
+use crate::support::assert_near;
 
 fn rich() -> String {
     let line = FIELD.line(&[[-50.0, 90.0], [50.0, 90.0]], "1 101");

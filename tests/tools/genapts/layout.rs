@@ -1,7 +1,8 @@
 //! Runways, helipads, pavements, the base and the clearing.
 
 use super::built::Built;
-use super::field::{FIELD, PLAIN_END, Work, assert_near};
+use super::field::{FIELD, PLAIN_END, Work};
+use crate::support::assert_near;
 
 const FOOT: f64 = 0.3048;
 

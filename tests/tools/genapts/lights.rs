@@ -1,7 +1,8 @@
 //! The number, place and direction of lights.
 
 use super::built::{Built, Corner};
-use super::field::{FIELD, PLAIN_END, Xy, assert_near};
+use super::field::{FIELD, PLAIN_END, Xy};
+use crate::support::assert_near;
 
 /// 2010 by 40 m, with `near` at the western end.
 fn runway(surface_to_edge_lights: &str, near: &str) -> Built {

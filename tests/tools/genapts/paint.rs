@@ -1,6 +1,7 @@
 //! Painted lines.
 
-use super::field::{FIELD, assert_near};
+use super::field::FIELD;
+use crate::support::assert_near;
 
 #[test]
 fn every_line_has_its_material_and_width() {

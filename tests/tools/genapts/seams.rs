@@ -3,7 +3,8 @@
 use tg_core::bucket::Bucket;
 
 use super::built::assert_no_crack;
-use super::field::{FIELD, Field, PLAIN_END, Work, assert_near, hills};
+use super::field::{FIELD, Field, PLAIN_END, Work, hills};
+use crate::support::assert_near;
 
 /// Builds the airports on hills and the tiles under them, and expects one surface without a crack.
 #[track_caller]

@@ -2,8 +2,9 @@
 
 use tg_core::geodesy::TangentPlane;
 
-use super::scenery::{Scenery, assert_near};
+use super::scenery::Scenery;
 use super::work::{Sides, TILE, TWO_TILES, Work, grown, hills, rectangle, tiles};
+use crate::support::assert_near;
 
 /// Random fields, lakes and roads. Half of their points lie on a coarse grid that holds the tiles' sides and corners.
 fn scatter(work: &Work, [west, south, east, north]: Sides, seed: u64) {

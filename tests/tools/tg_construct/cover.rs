@@ -1,7 +1,7 @@
 //! Which material lies where.
 
-use super::scenery::assert_near;
 use super::work::{TILE, TWO_TILES, Work, grown, hills, rectangle};
+use crate::support::assert_near;
 
 /// Square metres in a square of 0.01 degree at latitude 12.06: 1088.78 m by 1106.23 m.
 const CELL: f64 = 1_204_440.0;

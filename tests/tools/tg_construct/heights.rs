@@ -3,8 +3,8 @@
 use tg_core::geodesy::{LonLat, TangentPlane};
 use tg_core::polygon::{self, Polygon, Ring, Texture};
 
-use super::scenery::assert_near;
 use super::work::{TILE, TWO_TILES, Work, grown, hills, rectangle, tiles};
+use crate::support::assert_near;
 
 /// Rises 1,200 m in a degree to the east, from 500 m.
 fn ramp(lon: f64, _lat: f64) -> f64 {

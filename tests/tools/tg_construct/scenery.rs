@@ -116,8 +116,3 @@ impl Scenery {
         }
     }
 }
-
-#[track_caller]
-pub(super) fn assert_near(found: f64, right: f64, tolerance: f64) {
-    assert!((found - right).abs() <= tolerance, "{found} is not within {tolerance} of {right}");
-}
