@@ -14,6 +14,7 @@ use tg_core::report::Reporter;
 
 /// Parses the command line, runs `tool` and turns the outcome into an exit status.
 pub fn run<Arguments: clap::Parser>(tool: impl FnOnce(Arguments, &Console) -> anyhow::Result<()>) -> ExitCode {
+    keep_freed_memory();
     let mut command = arguments::command::<Arguments>();
     let console = Console::new(command.get_name());
     let outcome = match arguments::manual_or_completions(&command) {
@@ -31,6 +32,12 @@ pub fn run<Arguments: clap::Parser>(tool: impl FnOnce(Arguments, &Console) -> an
         Err(Err(error)) => console.fail(&format_args!("{error:#}")),
     }
     if console.failures() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// glibc hands memory back to the kernel after each grid or tile, and then faults it in again for the next. It keeps up
+/// to twice the largest block that it has seen freed, so it is shown one, which is never touched.
+fn keep_freed_memory() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }
 
 /// Sets the size of the thread pool, once, before any work. `None` or 0 means all cores.

@@ -19,6 +19,7 @@ mod scan;
 mod spans;
 #[cfg(test)]
 mod tests;
+mod write;
 
 pub use field::{Field, FieldError, Sample};
 pub use file::{fit_file, path_beside, read};

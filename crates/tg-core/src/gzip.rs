@@ -3,6 +3,9 @@
 //! libdeflate works on whole buffers. It packs our files in about 60% of the time that zlib-rs needs for the same size,
 //! and to the same bytes on every processor. flate2 streams, and so unpacks whatever has no size that can be trusted.
 
+mod guided;
+mod huffman;
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::fs::FileExt;
@@ -11,6 +14,7 @@ use std::path::Path;
 use flate2::bufread::MultiGzDecoder;
 use libdeflater::{CompressionLvl, Compressor, Decompressor};
 
+pub(crate) use self::guided::{Guided, WINDOW};
 use crate::{FileError, files};
 
 const MAGIC: [u8; 2] = [0x1F, 0x8B];
@@ -21,14 +25,8 @@ const MAX_BYTES: u64 = 1 << 30;
 /// The most memory that is set aside on the word of a trailer alone.
 const MAX_TRUSTED_BYTES: u64 = 64 << 20;
 
-/// What a file holds, which decides how hard it is packed.
-#[derive(Clone, Copy)]
-pub(crate) enum Content {
-    /// Grids, polygons and meshes: level 1 is within 7% of zlib's level 9.
-    Binary = 1,
-    /// Lines of numbers: 3 is the lowest level that is within 15%.
-    Text = 3,
-}
+/// Grids, polygons and meshes come within 7% of zlib's level 9 at this one.
+const LEVEL: i32 = 1;
 
 /// Reads a whole file, and unpacks it if it is gzipped, whatever its name.
 pub fn read(path: &Path) -> Result<Vec<u8>, FileError> {
@@ -112,11 +110,11 @@ pub(crate) fn stated_size_of(file: &File) -> io::Result<u64> {
 
 /// Packs `bytes` and writes them whole or not at all. The same bytes always give the same file.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    files::write(path, &pack(bytes, Content::Binary))
+    files::write(path, &pack(bytes))
 }
 
-pub(crate) fn pack(bytes: &[u8], content: Content) -> Vec<u8> {
-    let mut compressor = Compressor::new(CompressionLvl::new(content as i32).expect("the level is from 0 to 12"));
+pub(crate) fn pack(bytes: &[u8]) -> Vec<u8> {
+    let mut compressor = Compressor::new(CompressionLvl::new(LEVEL).expect("the level is from 0 to 12"));
     let mut packed = vec![0; compressor.gzip_compress_bound(bytes.len())];
     let length = compressor.gzip_compress(bytes, &mut packed).expect("the buffer is as large as the bound");
     packed.truncate(length);
@@ -135,7 +133,7 @@ mod tests {
 
     #[test]
     fn plain_packed_and_joined_files_read_alike() {
-        let [whole, start, end, empty] = ["abcdef", "abc", "def", ""].map(|text| pack(text.as_bytes(), Content::Text));
+        let [whole, start, end, empty] = ["abcdef", "abc", "def", ""].map(|text| pack(text.as_bytes()));
         for stored in [b"abcdef".to_vec(), [&whole[..], &empty].concat(), whole, [start, end].concat()] {
             assert_eq!(read_back(&stored, 99).unwrap(), b"abcdef");
         }
@@ -143,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_file_that_is_cut_or_too_large_is_refused() {
-        let packed = pack(&[7; 1000], Content::Binary);
+        let packed = pack(&[7; 1000]);
         assert!(read_back(&packed, 999).unwrap_err().contains("limit of 999 bytes"));
         for length in 2..packed.len() {
             assert!(read_back(&packed[..length], 1000).unwrap_err().contains("cut short"), "{length}");

@@ -83,6 +83,7 @@ pub struct Field {
     pub(super) heights: Vec<i32>,
     /// No two heights differ by more.
     pub(super) relief: i64,
+    pub(super) has_voids: bool,
 }
 
 impl Field {
@@ -110,7 +111,7 @@ impl Field {
             for (height, &sample) in field.heights.iter_mut().zip(grid.heights()) {
                 (*height, lowest) = if is_void(sample) { (NO_DATA, lowest) } else { (*height, lowest.min(sample)) };
             }
-            field.relief = i64::from(high) - i64::from(lowest);
+            (field.relief, field.has_voids) = (i64::from(high) - i64::from(lowest), true);
         }
         Ok(field)
     }
@@ -128,7 +129,7 @@ impl Field {
         let mut heights = Vec::with_capacity(samples + PADDING);
         heights.extend(source);
         heights.extend([NO_DATA; PADDING]);
-        Ok(Self { columns, rows, heights, relief: relief.max(0).into() })
+        Ok(Self { columns, rows, heights, relief: relief.max(0).into(), has_voids: false })
     }
 
     /// The heights of a column from `row` on. They run on into the next column, or the padding.
@@ -138,6 +139,25 @@ impl Field {
         // The cast shows the compiler that the sum cannot overflow, which saves a check.
         let start = (column * self.rows + row) as u32 as usize;
         self.heights.get(start..start + LENGTH)?.first_chunk()
+    }
+
+    /// The [`run`](Self::run) from `row` in each of `columns`.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(super) fn runs<const LENGTH: usize>(
+        &self,
+        columns: std::ops::Range<usize>,
+        row: usize,
+    ) -> impl Iterator<Item = &[i32; LENGTH]> {
+        // Ending the slice at the last run makes one test do for both the loop and the bounds.
+        let end = columns.end.saturating_sub(1) * self.rows + row + LENGTH;
+        let (heights, step) = (self.heights.get(..end).unwrap_or_default(), self.rows as u32);
+        let mut next = (columns.start * self.rows + row) as u32;
+        std::iter::from_fn(move || {
+            let start = next as usize;
+            next = next.wrapping_add(step);
+            heights.get(start..start + LENGTH)?.first_chunk()
+        })
     }
 
     pub(super) fn height(&self, sample: Sample) -> i32 {

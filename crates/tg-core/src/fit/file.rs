@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Field, Fit, Goal, Sample};
+use super::write::encode;
+use super::{Field, Fit, Goal};
 use crate::geodesy::{LonLat, Position};
-use crate::grid::{Axis, Grid};
+use crate::grid::Grid;
 use crate::{FileError, files, gzip, text};
 
 /// Where the fit of a grid file is kept.
@@ -29,51 +30,9 @@ pub fn fit_file(grid_path: &Path, goal: Goal) -> Result<usize, FileError> {
     let path = path_beside(grid_path);
     match fit.nodes() {
         [] => files::remove(&path)?,
-        nodes => files::write(&path, &gzip::pack(&encode(&grid, &field, nodes), gzip::Content::Text))?,
+        nodes => files::write(&path, &encode(&grid, &field, nodes))?,
     }
     Ok(fit.nodes().len())
-}
-
-fn encode(grid: &Grid, field: &Field, nodes: &[Sample]) -> Vec<u8> {
-    let (longitudes, latitudes) = (Labels::of(grid.columns()), Labels::of(grid.rows()));
-    let mut bytes = format!("{}\n", nodes.len()).into_bytes();
-    bytes.reserve(36 * nodes.len());
-    for &node in nodes {
-        bytes.extend_from_slice(longitudes.get(node.column()));
-        bytes.extend_from_slice(latitudes.get(node.row()));
-        bytes.extend_from_slice(itoa::Buffer::new().format(field.height(node)).as_bytes());
-        bytes.extend_from_slice(b".00\n");
-    }
-    bytes
-}
-
-/// The coordinates along an axis as text: signed, with 8 decimals and a space. Integers print much faster than floats.
-struct Labels {
-    text: Vec<u8>,
-    starts: Vec<usize>,
-}
-
-impl Labels {
-    fn of(axis: Axis) -> Self {
-        const ONE: u64 = 100_000_000;
-        let (mut text, mut starts, mut digits) = (Vec::new(), vec![0], itoa::Buffer::new());
-        for index in 0..axis.count {
-            let seconds = i64::from(axis.origin) + i64::from(index) * i64::from(axis.step);
-            let (degrees, rest) = (seconds.unsigned_abs() / 3600, seconds.unsigned_abs() % 3600);
-            text.push(if seconds < 0 { b'-' } else { b'+' });
-            text.extend_from_slice(digits.format(degrees).as_bytes());
-            text.push(b'.');
-            // The 1 in front keeps the leading zeros.
-            text.extend_from_slice(&digits.format(ONE + (rest * ONE + 1800) / 3600).as_bytes()[1..]);
-            text.push(b' ');
-            starts.push(text.len());
-        }
-        Self { text, starts }
-    }
-
-    fn get(&self, index: usize) -> &[u8] {
-        &self.text[self.starts[index]..self.starts[index + 1]]
-    }
 }
 
 /// Reads the nodes of a fit file, gzipped or not.

@@ -59,6 +59,10 @@ impl Scanner {
     /// The greatest error in a triangle, and the first sample that has it. With no error, the sample means nothing.
     #[inline]
     pub(super) fn worst(self, field: &Field, corners: [Sample; 3]) -> (f32, Sample) {
+        // Many grids are all sea.
+        if field.relief == 0 {
+            return (0.0, corners[0]);
+        }
         let plane = Plane::through(field, corners);
         let fits_lanes = plane.scale * field.relief <= i32::MAX.into();
         let (scaled_error, sample) = match if fits_lanes { self } else { Self::Scalar } {

@@ -71,6 +71,34 @@ fn a_fit_is_a_delaunay_surface_within_the_error_with_every_scanner() {
 }
 
 #[test]
+fn every_scanner_finds_the_same_sample_in_wide_tall_and_thin_triangles() {
+    let mut random = fastrand::Rng::with_seed(5);
+    let axis = Axis { origin: 0, step: 1, count: 530 };
+    for (noise, voids) in [(2, 0.0), (9, 0.3), (4000, 0.0)] {
+        let heights = (0..530 * 530).map(|_| if random.f64() < voids { VOID } else { random.i16(0..noise) }).collect();
+        let field = Field::of_grid(&Grid::new(axis, axis, heights).unwrap()).unwrap();
+        for _ in 0..1500 {
+            let [columns, rows] = [(); 2].map(|()| random.choice([3, 20, 70, 513, 530]).unwrap());
+            let mut corners = [(); 3].map(|()| Sample::new(529 - random.u16(..columns), 529 - random.u16(..rows)));
+            if random.u8(..4) > 0 {
+                let [from, to, _] = corners;
+                let near = |one: usize, other: usize| one.midpoint(other) as u16 - 1;
+                corners[2] = Sample::new(near(from.column() + 2, to.column()), near(from.row().max(2), to.row()));
+            }
+            if double_area(corners) < 0 {
+                corners.reverse();
+            }
+            if double_area(corners) > 0 && corners.iter().all(|&corner| field.has_data(corner)) {
+                let right = Scanner::Scalar.worst(&field, corners);
+                for found in Scanner::available().map(|scanner| scanner.worst(&field, corners)) {
+                    assert!(found == right || (found.0, right.0) == (0.0, 0.0), "{corners:?}: {found:?}, {right:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn each_new_node_is_the_worst_sample() {
     let mut random = fastrand::Rng::with_seed(2);
     let heights: Vec<i32> = (0..20 * 30).map(|_| random.i32(-8_000_000..8_000_000)).collect();

@@ -35,7 +35,7 @@ impl Grid {
         let mut bytes = Vec::with_capacity(4 * header.len() + 2 * heights.len());
         bytes.extend(header.iter().flat_map(|word| word.to_le_bytes()));
         bytes.extend(heights.iter().flat_map(|height| height.to_le_bytes()));
-        gzip::pack(&bytes, gzip::Content::Binary)
+        gzip::pack(&bytes)
     }
 }
 
