@@ -96,12 +96,11 @@ impl Shape {
 #[target_feature(enable = "avx2")]
 fn by_bands<const HAS_VOIDS: bool>(field: &Field, shape: &Shape, plane: &Plane, tag_bits: u32) -> (i64, Sample) {
     let tagged = |value: i64| splat(value << tag_bits);
-    let (scale, per_column) = (tagged(plane.scale), tagged(plane.per_column));
-    let (width, height, top_bit) = (splat(shape.width as i64), splat(shape.height as i64), splat(1 << 31));
-    let (mut worst_keys, mut worst_rows) = (splat(0), splat(0));
-    let rise_by_lane = _mm256_mullo_epi32(tagged(plane.per_row), lanes());
-    for band in (0..shape.height + 1).step_by(LANES) {
-        let rows = _mm256_add_epi32(splat(band as i64), lanes());
+    let [scale, per_column, per_row] = [tagged(plane.scale), tagged(plane.per_column), tagged(plane.per_row)];
+    let (width, height) = (splat(shape.width as i64), splat(shape.height as i64));
+    let (mut worst_keys, mut worst_rows, mut rows) = (splat(0), splat(0), lanes());
+    let mut at_left = _mm256_add_epi32(tagged(plane.at(shape.left, shape.bottom)), _mm256_mullo_epi32(per_row, rows));
+    for band in 0..shape.height / LANES + 1 {
         let [firsts, lasts] = shape.columns(rows);
         let is_above = _mm256_cmpgt_epi32(rows, height);
         let (start, end) = if shape.width <= MAX_UNTRIMMED_WIDTH {
@@ -111,28 +110,26 @@ fn by_bands<const HAS_VOIDS: bool>(field: &Field, shape: &Shape, plane: &Plane, 
             let end = across_lanes(_mm256_andnot_si256(is_above, lasts), |a, b| _mm256_max_epu32(a, b));
             (_mm256_cvtsi256_si32(start) as usize, _mm256_cvtsi256_si32(end) as usize)
         };
-        // With the top bit flipped, a signed comparison tests both ends of a row at once.
-        let counts = _mm256_andnot_si256(is_above, _mm256_sub_epi32(_mm256_add_epi32(lasts, splat(1)), firsts));
-        let limits = _mm256_xor_si256(counts, top_bit);
-        let mut tags = _mm256_xor_si256(_mm256_sub_epi32(lasts, splat(start as i64)), top_bit);
-        let (column, row) = (shape.left + start, shape.bottom + band);
-        let (mut surface, mut keys) = (_mm256_add_epi32(tagged(plane.at(column, row)), rise_by_lane), splat(0));
-        for heights in field.runs(column..shape.left + end + 1, row) {
-            let heights = load(heights);
-            let mut is_counted = _mm256_cmpgt_epi32(limits, tags);
+        // A tag is negative past the end of its row, and above `first_tags` before the start.
+        let (skipped, first_tags) = (splat(start as i64), _mm256_sub_epi32(lasts, firsts));
+        let mut tags = _mm256_sub_epi32(lasts, skipped);
+        let (mut surface, mut keys) = (_mm256_add_epi32(at_left, _mm256_mullo_epi32(per_column, skipped)), splat(-1));
+        for heights in field.runs(shape.left + start..shape.left + end + 1, shape.bottom + band * LANES) {
+            let (heights, mut is_left_out) = (load(heights), _mm256_cmpgt_epi32(tags, first_tags));
             if HAS_VOIDS {
-                is_counted = _mm256_andnot_si256(_mm256_cmpeq_epi32(heights, splat(NO_DATA.into())), is_counted);
+                is_left_out = _mm256_or_si256(is_left_out, _mm256_cmpeq_epi32(heights, splat(NO_DATA.into())));
             }
             let errors = _mm256_abs_epi32(_mm256_sub_epi32(_mm256_mullo_epi32(heights, scale), surface));
-            keys = _mm256_max_epu32(keys, _mm256_and_si256(_mm256_or_si256(errors, tags), is_counted));
+            keys = _mm256_max_epi32(keys, _mm256_or_si256(errors, _mm256_or_si256(tags, is_left_out)));
             (surface, tags) = (_mm256_add_epi32(surface, per_column), _mm256_sub_epi32(tags, splat(1)));
         }
-        // Now the tags count to the side of the box, and a row without samples is negative.
-        let keys =
-            _mm256_add_epi32(keys, _mm256_and_si256(_mm256_sub_epi32(width, lasts), _mm256_srai_epi32::<31>(keys)));
-        let keys = _mm256_xor_si256(keys, top_bit);
+        // From here on, the tags count to the side of the box.
+        let is_empty = _mm256_or_si256(is_above, _mm256_srai_epi32::<31>(keys));
+        let keys = _mm256_or_si256(_mm256_add_epi32(keys, _mm256_sub_epi32(width, lasts)), is_empty);
         worst_rows = _mm256_blendv_epi8(worst_rows, rows, _mm256_cmpgt_epi32(keys, worst_keys));
         worst_keys = _mm256_max_epi32(worst_keys, keys);
+        rows = _mm256_add_epi32(rows, splat(LANES as i64));
+        at_left = _mm256_add_epi32(at_left, _mm256_slli_epi32::<3>(per_row));
     }
     let (key, row) = first_greatest(worst_keys, worst_rows);
     let column = shape.left + shape.width - (key & ((1 << tag_bits) - 1)) as usize;

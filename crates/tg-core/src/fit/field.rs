@@ -149,14 +149,15 @@ impl Field {
         columns: std::ops::Range<usize>,
         row: usize,
     ) -> impl Iterator<Item = &[i32; LENGTH]> {
-        // Ending the slice at the last run makes one test do for both the loop and the bounds.
-        let end = columns.end.saturating_sub(1) * self.rows + row + LENGTH;
-        let (heights, step) = (self.heights.get(..end).unwrap_or_default(), self.rows as u32);
-        let mut next = (columns.start * self.rows + row) as u32;
+        // Ending the slice at the last run makes one test do for both the loop and the bounds. The casts show the
+        // compiler that no sum overflows.
+        let place = |column: usize| (column * self.rows + row) as u32 as usize;
+        let heights = self.heights.get(..place(columns.end - 1) + LENGTH).unwrap_or_default();
+        let (mut next, step) = (place(columns.start), self.rows as u32 as usize);
         std::iter::from_fn(move || {
-            let start = next as usize;
-            next = next.wrapping_add(step);
-            heights.get(start..start + LENGTH)?.first_chunk()
+            let run = heights.get(next..next + LENGTH)?.first_chunk();
+            next += step;
+            run
         })
     }
 
