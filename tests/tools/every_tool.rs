@@ -4,8 +4,6 @@ use std::process::Stdio;
 
 use crate::support::{Run, Scratch, bin_dir, in_checkout, shared};
 
-const GDAL_USERS: [&str; 4] = ["gdalchop", "ogr-decode", "poly2ogr", "tg-build"];
-
 fn programs() -> Vec<String> {
     let folders = tg_core::files::list(&in_checkout("bins")).unwrap();
     assert!(folders.len() >= 11);
@@ -47,12 +45,30 @@ fn a_closed_pipe_is_no_fault() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn only_those_that_read_gdal_formats_load_it() {
+#[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
+fn gdal_is_loaded_only_for_a_file_that_needs_it() {
+    use crate::ogr_decode::fixtures::{convert, write_fields};
+
+    let scratch = Scratch::new();
+    write_fields(&scratch, 3);
+    convert(&scratch, "fields.shp fields.csv");
+    scratch.write("N00E010.hgt", vec![1; 2 * 1201 * 1201]);
+    // An empty file of the library's name, found first, is as good as none.
+    let libraries = scratch.run("sh", &["-c", "ldd $(command -v ogr2ogr)"]).succeeds().stdout;
+    let name = libraries.split_whitespace().find(|word| word.starts_with("libgdal")).unwrap();
+    scratch.write(format!("broken/{name}"), "");
+    let without_gdal = |program: &str, words: &str| {
+        Run::of(scratch.command(program).args(words.split(' ')).env("LD_LIBRARY_PATH", "broken"))
+    };
     for program in programs() {
-        let libraries = Scratch::new().run("ldd", &[bin_dir().join(&program)]).succeeds().stdout;
-        assert_eq!(libraries.contains("libgdal"), GDAL_USERS.contains(&program.as_str()), "{program}");
+        without_gdal(&program, "--version").succeeds();
     }
+    without_gdal("ogr-decode", "work fields.shp").succeeds();
+    without_gdal("gdalchop", "grids N00E010.hgt").succeeds();
+    without_gdal("ogr-decode", "none fields.csv").fails(1, &["fields.csv: GDAL is needed", name]);
+    without_gdal("gdalchop", "none heights.tif").fails(1, &["heights.tif: GDAL is needed", name]);
+    without_gdal("poly2ogr", "none work").fails(1, &["none: GDAL is needed", name]);
+    assert!(scratch.tree("none").is_empty());
 }
 
 #[test]

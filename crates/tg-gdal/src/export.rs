@@ -45,7 +45,7 @@ pub fn export(output: &Path, paths: &[PathBuf], options: &Options, reporter: &dy
         FileError::invalid(Path::new(&secrets.hide(&output.to_string_lossy())), secrets.hide(&message))
     };
     names::check(output).map_err(fault)?;
-    let messages = Messages::listen();
+    let messages = Messages::listen().map_err(fault)?;
     let driver = writer::driver(&options.format).map_err(fault)?;
     let (inputs, mut has_failed) = find_inputs(paths, reporter);
     let staging = Staging::new(output)?;

@@ -2,6 +2,8 @@
 
 pub mod export;
 mod ffi;
+#[cfg(deferred_gdal)]
+mod library;
 mod messages;
 mod names;
 pub mod raster;

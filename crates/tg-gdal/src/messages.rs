@@ -24,7 +24,10 @@ thread_local! {
 pub(crate) struct Messages(PhantomData<*const ()>);
 
 impl Messages {
-    pub(crate) fn listen() -> Self {
+    /// Comes before any other call of GDAL, and fails if GDAL cannot be loaded.
+    pub(crate) fn listen() -> Result<Self, String> {
+        #[cfg(deferred_gdal)]
+        crate::library::load()?;
         FAILURE.take();
         WARNINGS.take();
         // SAFETY: `keep` has the handler's signature. The stack is the thread's own, and `Self` cannot leave the thread.
@@ -32,7 +35,7 @@ impl Messages {
             gdal_sys::CPLPushErrorHandlerEx(Some(keep), std::ptr::null_mut());
             gdal_sys::CPLSetCurrentErrorHandlerCatchDebug(0);
         }
-        Self(PhantomData)
+        Ok(Self(PhantomData))
     }
 
     /// The first failure since the last call, as an error.

@@ -9,3 +9,8 @@ pub(crate) fn check(path: &Path) -> Result<(), String> {
         None => Err("the path is not UTF-8, as GDAL needs it to be; rename the file or its folder".into()),
     }
 }
+
+/// Whether `path` ends in one of `extensions`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}

@@ -14,6 +14,7 @@ use tg_core::grid::{HgtTile, Mosaic, Source};
 use tg_core::report::Reporter;
 
 use self::source::Raster;
+use crate::names::has_extension;
 
 /// The mosaic of `datasets`, which are files or anything else that GDAL opens. Their first band holds the heights.
 ///
@@ -28,7 +29,7 @@ pub fn open(datasets: &[PathBuf], reporter: &dyn Reporter) -> Mosaic {
 fn sources_in(path: &Path) -> Result<Vec<Box<dyn Source>>, FileError> {
     let as_raster = || Raster::open(path).map(|raster| vec![Box::new(raster) as _]);
     let is_hgt = path.file_name().is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().contains(".hgt"));
-    if !is_hgt && !open::has_extension(path, "zip") {
+    if !is_hgt && !has_extension(path, &["zip"]) {
         return as_raster();
     }
     match HgtTile::open(path) {

@@ -8,6 +8,7 @@ mod cutter;
 mod decode;
 mod decoded;
 mod faults;
+mod job;
 mod metres;
 mod pass;
 mod patterns;
@@ -16,6 +17,7 @@ mod projection;
 mod query;
 mod rules;
 mod selector;
+mod shapefile;
 mod shapes;
 mod source;
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 
 use super::fixtures::*;
-use crate::support::Scratch;
+use crate::support::{Scratch, shared};
 
 const PARTS: [&str; 4] = ["shp", "shx", "dbf", "prj"];
 
@@ -103,4 +103,43 @@ fn openstreetmap_is_read_whole_or_by_layer_and_any_tag_is_a_column() {
     assert_near(square_degrees(&scratch, "all") * SQUARE_DEGREE, road + forest + town, 1e-5);
     scratch.line("ogr-decode --line-width-column width lines map.osm lines").succeeds();
     assert_near(square_degrees(&scratch, "lines") * SQUARE_DEGREE, road, 1e-3);
+}
+
+#[test]
+fn shapefiles_give_the_same_files_with_and_without_gdal() {
+    let scratch = Scratch::new();
+    let island = "POLYGON((10 0,10.4 0,10.4 0.4,10 0.4,10 0),(10.1 0.1,10.2 0.1,10.2 0.2,10.1 0.1))";
+    let layers =
+        [("b", island), ("A", "LINESTRING Z(10.01 0.01 5,10.3 0.02 6)"), ("c", "MULTIPOINT(10.1 0.3,10.3 0.3)")];
+    for (name, shape) in layers {
+        write_table(&scratch, name, &[(shape, "", "")]);
+        convert(&scratch, &format!("-append cover {name}.csv"));
+    }
+    scratch.write("cover/README.txt", "about these files");
+    let mut sources =
+        ["cover", "cover c A c", "cover/b.shp", "--spat 10.25 0.25 11 1 cover"].map(String::from).to_vec();
+    sources.extend(
+        ["oahu/fg_Scrub", "oahu/fg_Freeway", "elba/osm_tertiary"]
+            .iter()
+            .flat_map(|name| shared(&format!("data/{name}"))),
+    );
+    for (number, source) in sources.iter().enumerate() {
+        scratch.line(&format!("ogr-decode --continue-on-errors plain{number} {source}")).succeeds();
+        // A query takes it to GDAL.
+        scratch.line(&format!("ogr-decode --continue-on-errors --where 1=1 queried{number} {source}")).succeeds();
+        scratch.assert_same(&format!("plain{number}"), &format!("queried{number}"));
+    }
+}
+
+#[test]
+fn a_box_that_passes_longitude_180_takes_features_from_both_sides() {
+    let scratch = Scratch::new();
+    let squares = [179.5, -179.5, -170.0].map(|west| (rectangle(west, 0.0, west + 0.1, 0.1), "", ""));
+    write_table(&scratch, "in", &squares);
+    convert(&scratch, "in.shp in.csv");
+    convert(&scratch, "in.gpkg in.csv");
+    for (number, words) in ["179 -1 181 1 in.shp", "179 -1 181 1 in.gpkg", "-181 -1 -179 1 in.csv"].iter().enumerate() {
+        scratch.line(&format!("ogr-decode work{number} --spat {words}")).succeeds();
+        assert_near(square_degrees(&scratch, &format!("work{number}")), 0.02, 1e-6);
+    }
 }

@@ -77,6 +77,12 @@ impl<Key: Ord> Spool<Key> {
         self.piles.keys()
     }
 
+    /// How much lies under `key`, as a measure of work.
+    pub fn bytes(&self, key: &Key) -> usize {
+        let of_pile = |pile: &Pile| pile.held.len() + pile.spilled.iter().map(|&(_, length)| length).sum::<usize>();
+        self.piles.get(key).map_or(0, of_pile)
+    }
+
     /// The polygons under `key` whose rank is `wanted`: by rising rank, and within a rank as they were added.
     pub fn get(&self, key: &Key, wanted: impl Fn(u128) -> bool) -> Result<Vec<Polygon>, FileError> {
         let Some(pile) = self.piles.get(key) else { return Ok(Vec::new()) };

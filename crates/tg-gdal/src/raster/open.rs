@@ -5,14 +5,10 @@ use std::path::{Path, PathBuf};
 use gdal::{Dataset, DatasetOptions, GdalOpenFlags, Metadata};
 
 use crate::messages::Messages;
-use crate::names;
+use crate::names::{self, has_extension};
 
 /// GDAL opens these as rasters, but in an archive of elevation they are previews, masks or overviews.
 const NOT_HEIGHTS: [&str; 7] = ["png", "jpg", "jpeg", "pdf", "ovr", "msk", "num"];
-
-pub(super) fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
 
 /// Opens a raster by the name that GDAL knows it under.
 pub(super) fn dataset(name: &Path, messages: &Messages) -> Result<Dataset, String> {
@@ -31,12 +27,12 @@ pub(super) fn find(path: &Path, messages: &Messages) -> Result<(PathBuf, Dataset
     names::check(path)?;
     let named = |name: PathBuf| dataset(&name, messages).map(|dataset| (name, dataset));
     match named(path.to_owned()) {
-        Err(_) if path.is_file() && has_extension(path, "gz") => {
+        Err(_) if path.is_file() && has_extension(path, &["gz"]) => {
             // Otherwise GDAL leaves a file beside the source.
             messages.checked(gdal::config::set_config_option("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"))?;
             named(format!("/vsigzip/{}", path.display()).into())
         }
-        Err(_) if path.is_file() && has_extension(path, "zip") => {
+        Err(_) if path.is_file() && has_extension(path, &["zip"]) => {
             let mut rasters = members(path)?.into_iter().filter_map(|name| named(name).ok());
             match (rasters.next(), rasters.next()) {
                 (None, _) => Err("the archive holds no raster that GDAL opens".into()),
@@ -56,7 +52,7 @@ fn several(first: impl std::fmt::Display) -> String {
 fn members(archive: &Path) -> Result<Vec<PathBuf>, String> {
     let root = PathBuf::from(format!("/vsizip/{}", archive.display()));
     let mut names = gdal::vsi::read_dir(&root, true).map_err(|_| "the zip archive is empty, cut short or damaged")?;
-    names.retain(|name| name.extension().is_some() && !NOT_HEIGHTS.iter().any(|kind| has_extension(name, kind)));
+    names.retain(|name| name.extension().is_some() && !has_extension(name, &NOT_HEIGHTS));
     names.sort();
     Ok(names.iter().map(|name| root.join(name)).collect())
 }

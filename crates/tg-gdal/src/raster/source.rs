@@ -32,7 +32,7 @@ pub(super) struct Raster {
 
 impl Raster {
     pub(super) fn open(path: &Path) -> Result<Self, FileError> {
-        Self::describe(path, &Messages::listen()).map_err(|fault| invalid(path, &fault))
+        Messages::listen().and_then(|messages| Self::describe(path, &messages)).map_err(|fault| invalid(path, &fault))
     }
 
     fn describe(path: &Path, messages: &Messages) -> Result<Self, String> {
@@ -112,7 +112,8 @@ struct Handles<'a> {
 impl Reader for Handles<'_> {
     fn fill_voids(&self, grid: &mut Grid) -> Result<(), FileError> {
         let Raster { path, placement, band, .. } = self.raster;
-        let (messages, idle) = (&Messages::listen(), locked(&self.idle).pop());
+        let messages = &Messages::listen().map_err(|fault| invalid(path, &fault))?;
+        let idle = locked(&self.idle).pop();
         let handle = idle.map_or_else(|| self.raster.handle(messages), Ok).map_err(|fault| invalid(path, &fault))?;
         let (dataset, projection) = (&handle.dataset, handle.projection.as_ref());
         let sampler = |turn| Sampler { dataset, band, placement, projection, messages, turn };

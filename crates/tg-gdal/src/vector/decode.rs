@@ -15,13 +15,21 @@ use tg_core::report::Reporter;
 use super::cutter::{CutError, Cutter};
 use super::decoded::Rejected;
 use super::faults::Faults;
-use super::pass::{Context, Interruption, Job, Pass};
-use super::{Decoded, Rule, Source, plan};
+use super::job::{Interruption, Job, Jobs};
+use super::pass::{Context, Pass};
+use super::{Decoded, Rule, Source, plan, shapefile};
 use crate::ffi;
 use crate::messages::Messages;
 
 /// Metres around the wanted buckets in which features are read, at least. It allows for widths from a column.
 const LEAST_MARGIN: f64 = 2000.0;
+
+/// A batch of jobs ends at this weight. The first is light, since no other thread has work until it is read.
+const BATCH_WEIGHT: usize = 100_000;
+const FIRST_BATCH_WEIGHT: usize = 10_000;
+
+/// A few features can hold most of the work, so threads take few at a time.
+const JOBS_PER_TASK: usize = 8;
 
 /// How to read a source, whatever the rules.
 #[derive(Clone, Debug, Default)]
@@ -49,14 +57,6 @@ pub fn decode(
     options: &Options,
     reporter: &dyn Reporter,
 ) -> Result<Decoded, FileError> {
-    let messages = &Messages::listen();
-    ffi::straighten_curves();
-    let dataset = &source.open(messages).map_err(|fault| source.fault(fault))?;
-    let passes = plan::passes(source, dataset, rules, options);
-    let damage = messages.check();
-    let mut faults = Faults::new(source, reporter, options.continue_on_errors);
-    damage.or_else(|fault| faults.damaged(format_args!("cannot open: {fault}")))?;
-
     let folders = Vec::from_iter(rules.iter().map(|rule| rule.destination().to_owned()).collect::<BTreeSet<_>>());
     let cutter = Cutter {
         rules,
@@ -64,12 +64,13 @@ pub fn decode(
         wanted: options.buckets.as_ref(),
         spool: Mutex::new(Spool::new(&options.scratch)),
     };
-    let context = Context { dataset, messages, rules, area: area(rules, options), start_record: options.start_record };
-    let mut run = Run { cutter: &cutter, messages, reporter, faults, rejected: Rejected::default(), serial: 0 };
+    let faults = Faults::new(source, reporter, options.continue_on_errors);
+    let mut run = Run { cutter: &cutter, reporter, faults, rejected: Rejected::default(), serial: 0 };
+    let area = area(rules, options);
     reporter.begin("features", 0);
-    for readings in passes.map_err(|fault| source.fault(fault))? {
-        let pass = Pass::start(&context, &readings, &mut run.faults)?;
-        run.work_through(pass)?;
+    match shapefile::plan(&source.name, rules, options, area) {
+        Some(layers) => layers.iter().try_for_each(|layer| run.work_through(shapefile::Reader::new(layer)))?,
+        None => run.read_with_gdal(source, options, area)?,
     }
     let Run { faults, rejected, serial, .. } = run;
     faults.finish();
@@ -93,7 +94,6 @@ fn area(rules: &[Rule], options: &Options) -> Option<Rect> {
 
 struct Run<'a> {
     cutter: &'a Cutter<'a>,
-    messages: &'a Messages,
     reporter: &'a dyn Reporter,
     faults: Faults<'a>,
     rejected: Rejected,
@@ -101,21 +101,38 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn work_through(&mut self, mut pass: Pass) -> Result<(), FileError> {
+    fn read_with_gdal(&mut self, source: &Source, options: &Options, area: Option<Rect>) -> Result<(), FileError> {
+        let (rules, messages) = (self.cutter.rules, &Messages::listen().map_err(|fault| source.fault(fault))?);
+        ffi::straighten_curves();
+        let dataset = &source.open(messages).map_err(|fault| source.fault(fault))?;
+        let passes = plan::passes(source, dataset, rules, options);
+        messages.check().or_else(|fault| self.faults.damaged(format_args!("cannot open: {fault}")))?;
+        let context = Context { dataset, messages, rules, area, start_record: options.start_record };
+        for readings in passes.map_err(|fault| source.fault(fault))? {
+            let pass = Pass::start(&context, &readings, &mut self.faults)?;
+            self.work_through(pass)?;
+        }
+        Ok(())
+    }
+
+    fn work_through(&mut self, mut pass: impl Jobs) -> Result<(), FileError> {
         let mut jobs = Vec::new();
         loop {
             let mut outcomes = Vec::new();
             let next = rayon::in_place_scope(|scope| {
                 let (cutter, jobs, outcomes) = (self.cutter, &jobs, &mut outcomes);
-                scope.spawn(move |_| *outcomes = jobs.par_iter().map(|job| cutter.cut(job)).collect());
-                pass.next_batch(&mut self.serial)
+                scope.spawn(move |_| {
+                    *outcomes = jobs.par_iter().with_max_len(JOBS_PER_TASK).map(|job| cutter.cut(job)).collect()
+                });
+                let limit = if jobs.is_empty() { FIRST_BATCH_WEIGHT } else { BATCH_WEIGHT };
+                next_batch(&mut pass, limit, &mut self.serial)
             });
             jobs.iter().zip(outcomes).try_for_each(|(job, outcome)| self.report(job, outcome))?;
             self.reporter.advance(jobs.len() as u64);
-            self.messages.take_warnings().into_iter().for_each(|warning| self.faults.warn(warning));
+            pass.take_warnings().into_iter().for_each(|warning| self.faults.warn(warning));
             jobs = match next {
                 Ok(next) if !next.is_empty() => next,
-                Ok(_) => return pass.short_layers().try_for_each(|fault| self.faults.unusable(fault)),
+                Ok(_) => return pass.short_layers().into_iter().try_for_each(|fault| self.faults.unusable(fault)),
                 Err(Interruption::Unusable(fault)) => {
                     return self.faults.unusable(format_args!("layer {}: {fault}", pass.layer_names()));
                 }
@@ -141,4 +158,16 @@ impl Run<'_> {
             }
         }
     }
+}
+
+/// The next jobs, numbered on from `serial`. There are none at the end.
+fn next_batch(pass: &mut impl Jobs, limit: usize, serial: &mut u64) -> Result<Vec<Job>, Interruption> {
+    let (mut jobs, mut weight) = (Vec::new(), 0);
+    while weight < limit
+        && let Some(job) = pass.next_job(*serial)?
+    {
+        (weight, *serial) = (weight + job.weight(), *serial + 1);
+        jobs.push(job);
+    }
+    Ok(jobs)
 }

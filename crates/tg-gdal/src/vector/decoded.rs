@@ -1,5 +1,6 @@
 //! The polygons of a source, by folder and bucket.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -71,10 +72,13 @@ impl Decoded {
 
     /// Adds a file for each folder and bucket to the work folder `root`: all of them, or none. Returns their number.
     pub fn write(&self, root: &Path, reporter: &dyn Reporter) -> Result<usize, FileError> {
-        let tiles: Vec<_> = self.tiles().collect();
+        let mut tiles: Vec<&Tile> = self.spool.keys().collect();
+        // The largest go first, so that no thread is left with one when the others are done.
+        tiles.sort_by_cached_key(|tile| Reverse(self.spool.bytes(tile)));
         reporter.begin("writing", tiles.len() as u64);
         let transaction = Transaction::begin(root)?;
-        tiles.par_iter().with_max_len(1).try_for_each(|&(folder, bucket)| {
+        tiles.into_iter().par_bridge().try_for_each(|&(folder, bucket)| {
+            let folder = &self.folders[folder];
             transaction.add(folder, bucket, &self.polygons(folder, bucket)?).map(|()| reporter.advance(1))
         })?;
         transaction.commit()

@@ -1,25 +1,22 @@
-//! One pass over a source: from its features to jobs that any thread can do.
+//! One pass over a source through GDAL: from its features to jobs that any thread can do.
 
 use std::sync::Arc;
 
 use gdal::Dataset;
 use gdal::vector::sql::Dialect;
 use gdal::vector::{Feature, Layer, LayerAccess};
-use geo::{CoordsIter, Geometry, Rect};
+use geo::Rect;
 use tg_core::FileError;
 
 use super::faults::Faults;
+use super::job::{Interruption, Job, Jobs};
 use super::plan::{Reading, is_interleaved};
 use super::projection::Projection;
 use super::query::mentions;
-use super::selector::{Binding, Selector, Treatment, bad_query};
+use super::selector::{Binding, Selector, bad_query};
 use super::{Rule, shapes};
 use crate::ffi;
 use crate::messages::Messages;
-
-/// A batch ends at this weight. A feature weighs as much as its points and a few more.
-const BATCH_WEIGHT: usize = 100_000;
-const FEATURE_WEIGHT: usize = 16;
 
 /// Drivers that are known to be the faster, and none the worse, for skipping fields.
 const FIELD_SKIPPERS: [&str; 3] = ["ESRI Shapefile", "GPKG", "PostgreSQL"];
@@ -34,17 +31,6 @@ pub(super) struct Context<'a> {
     pub(super) start_record: u64,
 }
 
-/// A feature that some rule takes.
-pub(super) struct Job {
-    pub(super) layer_name: Arc<str>,
-    pub(super) layer_number: u32,
-    /// Counts the jobs of a run.
-    pub(super) serial: u64,
-    pub(super) id: u64,
-    pub(super) remarks: Vec<String>,
-    pub(super) work: Result<(Vec<Geometry>, Vec<Treatment>), String>,
-}
-
 /// The state of reading one layer.
 struct Lane<'a> {
     name: Arc<str>,
@@ -53,12 +39,6 @@ struct Lane<'a> {
     projection: Projection,
     selector: Selector<'a>,
     records: u64,
-}
-
-/// Why a pass ended early.
-pub(super) enum Interruption {
-    Unusable(String),
-    Damaged(String),
 }
 
 pub(super) struct Pass<'a> {
@@ -131,40 +111,6 @@ impl<'a> Pass<'a> {
         Ok(())
     }
 
-    pub(super) fn layer_names(&self) -> String {
-        self.lanes.iter().map(|lane| &*lane.name).collect::<Vec<_>>().join(", ")
-    }
-
-    pub(super) fn layer_numbers(&self) -> impl Iterator<Item = u32> {
-        self.lanes.iter().map(|lane| lane.number)
-    }
-
-    /// The next jobs, numbered on from `serial`. There are none at the end.
-    pub(super) fn next_batch(&mut self, serial: &mut u64) -> Result<Vec<Job>, Interruption> {
-        let (mut jobs, mut weight) = (Vec::new(), 0);
-        while !self.has_ended && weight < BATCH_WEIGHT {
-            let next = match self.is_interleaved {
-                true => ffi::next_in_dataset(self.context.dataset, &self.layers),
-                false => ffi::next_in_layer(&self.layers[0]).map(|feature| (0, feature)),
-            };
-            if let Err(fault) = self.context.messages.check() {
-                drop(next);
-                return Err(self.diagnose(&fault));
-            }
-            let Some((lane, feature)) = next else {
-                self.has_ended = true;
-                break;
-            };
-            if let Some(job) = self.lanes[lane].job(&feature, self.context, *serial) {
-                let shapes = job.work.iter().flat_map(|(shapes, _)| shapes);
-                weight += FEATURE_WEIGHT + shapes.map(Geometry::coords_count).sum::<usize>();
-                *serial += 1;
-                jobs.push(job);
-            }
-        }
-        Ok(jobs)
-    }
-
     /// A database finds the fault in a query only when it is asked for the first feature.
     fn diagnose(&mut self, fault: &str) -> Interruption {
         let records: u64 = self.lanes.iter().map(|lane| lane.records).sum();
@@ -178,16 +124,47 @@ impl<'a> Pass<'a> {
                 return Interruption::Unusable(bad_query(sql, fault));
             }
         }
-        Interruption::Damaged(format!("reading failed after {records} features: {fault}"))
+        Interruption::after(records, fault)
+    }
+}
+
+impl Jobs for Pass<'_> {
+    fn next_job(&mut self, serial: u64) -> Result<Option<Job>, Interruption> {
+        while !self.has_ended {
+            let next = match self.is_interleaved {
+                true => ffi::next_in_dataset(self.context.dataset, &self.layers),
+                false => ffi::next_in_layer(&self.layers[0]).map(|feature| (0, feature)),
+            };
+            if let Err(fault) = self.context.messages.check() {
+                drop(next);
+                return Err(self.diagnose(&fault));
+            }
+            self.has_ended = next.is_none();
+            if let Some(job) = next.and_then(|(lane, feature)| self.lanes[lane].job(&feature, self.context, serial)) {
+                return Ok(Some(job));
+            }
+        }
+        Ok(None)
     }
 
-    /// A message for each layer that ended before the start record.
-    pub(super) fn short_layers(&self) -> impl Iterator<Item = String> {
+    fn take_warnings(&self) -> Vec<String> {
+        self.context.messages.take_warnings()
+    }
+
+    fn layer_names(&self) -> String {
+        self.lanes.iter().map(|lane| &*lane.name).collect::<Vec<_>>().join(", ")
+    }
+
+    fn layer_numbers(&self) -> Vec<u32> {
+        self.lanes.iter().map(|lane| lane.number).collect()
+    }
+
+    fn short_layers(&self) -> Vec<String> {
         let start = self.context.start_record;
-        let short = self.lanes.iter().filter(move |lane| lane.records < start);
-        short.map(move |lane| {
-            format!("layer {}: the start record {start} is past its {} features", lane.name, lane.records)
-        })
+        let message = |Lane { name, records, .. }: &Lane| {
+            format!("layer {name}: the start record {start} is past its {records} features")
+        };
+        self.lanes.iter().filter(|lane| lane.records < start).map(message).collect()
     }
 }
 

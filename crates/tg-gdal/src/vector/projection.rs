@@ -52,7 +52,7 @@ impl Projection {
 
     /// A box in the layer's coordinates that holds all of `area`, if the projection is sound all over it.
     pub(super) fn envelope(&self, area: Rect) -> Option<Rect> {
-        let Self::Other { system, to_wgs84, .. } = self else { return Some(area) };
+        let Self::Other { system, to_wgs84, .. } = self else { return Some(on_both_sides(area)) };
         let at = |step: u32| Coord { x: f64::from(step % 21) * area.width(), y: f64::from(step / 21) * area.height() };
         let places: Vec<Coord> = (0..21 * 21).map(|step| area.min() + at(step) / 20.0).collect();
         let points = transformed(&CoordTransform::new(&wgs84().ok()?, system).ok()?, &places)?;
@@ -65,6 +65,13 @@ impl Projection {
         let margin = (tight.max() - tight.min()) / 20.0;
         Some(Rect::new(tight.min() - margin, tight.max() + margin))
     }
+}
+
+/// A box that passes longitude 180 goes on at the other end of the map, and a filter can only be one box.
+fn on_both_sides(area: Rect) -> Rect {
+    let (low, high) = (area.min(), area.max());
+    let passes_180 = low.x < -180.0 || high.x > 180.0;
+    if passes_180 { Rect::new((low.x.min(-180.0), low.y), (high.x.max(180.0), high.y)) } else { area }
 }
 
 fn transformed(transform: &CoordTransform, points: &[Coord]) -> Option<Vec<Coord>> {

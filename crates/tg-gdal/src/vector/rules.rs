@@ -86,6 +86,12 @@ impl Rule {
     pub(super) fn sql(&self) -> Option<&str> {
         self.query.as_deref().filter(|query| !query.trim().is_empty())
     }
+
+    /// Whether anything but a feature's shape decides what becomes of it.
+    pub(super) fn reads_columns(&self) -> bool {
+        let overriding = [&self.area_type_column, &self.line_width_column, &self.point_width_column];
+        self.sql().is_some() || !self.conditions.is_empty() || overriding.into_iter().any(Option::is_some)
+    }
 }
 
 /// A name from the priorities file. It is also fit to be the name of a folder.

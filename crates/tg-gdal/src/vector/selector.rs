@@ -12,11 +12,20 @@ use crate::messages::Messages;
 const MAX_REMEMBERED: usize = 100_000;
 
 /// What one rule makes of one feature.
+#[derive(Clone)]
 pub(super) struct Treatment {
     pub(super) rule: usize,
     pub(super) area_type: AreaType,
     pub(super) line_width: Metres,
     pub(super) point_width: Metres,
+}
+
+impl Treatment {
+    /// That of the rule with this number, where no column overrides it.
+    pub(super) fn plain(number: usize, rule: &Rule) -> Self {
+        let Rule { line_width, point_width, .. } = *rule;
+        Self { rule: number, area_type: rule.area_type.clone(), line_width, point_width }
+    }
 }
 
 /// A rule with its columns found in one layer.

@@ -5,10 +5,12 @@ use geo::{Coord, Geometry, Intersects, LineString, Point, Polygon, Rect, Transla
 
 use super::projection::Projection;
 
+pub(super) const NO_GEOMETRY: &str = "it has no geometry";
+
 /// The single shapes of `feature`, flat and in WGS84. Empty ones are left out.
 pub(super) fn of_feature(feature: &Feature, projection: &Projection) -> Result<Vec<Geometry>, String> {
     let mut shapes = Vec::new();
-    collect(feature.geometry_by_index(0).map_err(|_| "it has no geometry")?, projection, &mut shapes)?;
+    collect(feature.geometry_by_index(0).map_err(|_| NO_GEOMETRY)?, projection, &mut shapes)?;
     Ok(shapes)
 }
 

@@ -8,6 +8,7 @@ use gdal::{Dataset, DatasetOptions, GdalOpenFlags};
 use tg_core::{FileError, files};
 
 use crate::messages::Messages;
+use crate::names::has_extension;
 use crate::secrets::Secrets;
 use crate::{ffi, names};
 
@@ -37,7 +38,7 @@ const SINGLE_FILES: [&str; 8] = ["gpkg", "geojson", "fgb", "gml", "kml", "tab", 
 /// A file, a folder, a zip archive or a connection string. It prints without its password.
 #[derive(Clone)]
 pub struct Source {
-    name: PathBuf,
+    pub(super) name: PathBuf,
     secrets: Secrets,
 }
 
@@ -53,7 +54,8 @@ impl Source {
         let Some(path) = self.local_path() else { return Ok(Vec::new()) };
         let mut found = with_companions(&path)?;
         if has_extension(&path, &["vrt"]) {
-            for member in ffi::file_list(&self.open(&Messages::listen()).map_err(|fault| self.fault(fault))?) {
+            let members = Messages::listen().and_then(|messages| Ok(ffi::file_list(&self.open(&messages)?)));
+            for member in members.map_err(|fault| self.fault(fault))? {
                 found
                     .extend(Self::new(member).local_path().map_or(Ok(BTreeSet::new()), |path| with_companions(&path))?);
             }
@@ -121,10 +123,6 @@ impl fmt::Debug for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Source({self})")
     }
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
 fn with_companions(path: &Path) -> Result<BTreeSet<PathBuf>, FileError> {

@@ -1,0 +1,178 @@
+//! Made-up shapefiles, sound and damaged, read here and by GDAL.
+
+use std::fs;
+
+use fastrand::Rng;
+use tg_core::report::Reporter;
+
+use super::super::faults::Faults;
+use super::super::pass::{Context, Pass};
+use super::super::plan::passes;
+use super::*;
+
+const ESRI: &str = r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,298.257223563]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]"#;
+const OGC: &str = r#"GEOGCS["WGS 84",
+    DATUM["WGS_1984", SPHEROID["WGS 84",6378137,298.257223563,AUTHORITY["EPSG","7030"]], AUTHORITY["EPSG","6326"]],
+    PRIMEM["Greenwich",0,AUTHORITY["EPSG","8901"]], UNIT["degree",0.0174532925199433,AUTHORITY["EPSG","9122"]],
+    AXIS["Latitude",NORTH], AXIS["Longitude",EAST], AUTHORITY["EPSG","4326"]]"#;
+
+type Part = Vec<[f64; 2]>;
+
+/// Squares in squares: islands, their lakes, and islands in those. Unless all `are_sound`, a few go astray.
+fn nested_squares(random: &mut Rng, are_sound: bool) -> Vec<Part> {
+    let mut rings = Vec::new();
+    for island in 0..random.u8(1..4) {
+        for depth in 0..random.u8(1..5) {
+            let (middle, half) = (f64::from(island) * 2.0, 0.9 - f64::from(depth) * 0.2 - random.f64() * 0.1);
+            let mut ring = [[-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]]
+                .map(|[x, y]| [middle + x * half, y * half])
+                .to_vec();
+            match random.u8(..60) {
+                _ if are_sound => {}
+                0 => ring.reverse(),
+                1 => ring.truncate(random.usize(1..5)),
+                2 => ring.swap(1, 2),
+                3 => ring[2][0] += 3.0,
+                _ => {}
+            }
+            if depth % 2 == 1 {
+                ring.reverse();
+            }
+            rings.push(ring);
+        }
+    }
+    random.shuffle(&mut rings);
+    rings
+}
+
+fn words(numbers: impl IntoIterator<Item = usize>, bytes: fn(u32) -> [u8; 4]) -> Vec<u8> {
+    numbers.into_iter().flat_map(|number| bytes(number as u32)).collect()
+}
+
+fn content(kind: usize, parts: &[Part]) -> Vec<u8> {
+    let points = if kind % 10 == 1 { parts[0][..1].to_vec() } else { parts.concat() };
+    let mut bytes = words([kind], u32::to_le_bytes);
+    if kind % 10 != 1 {
+        for end in [f64::min, f64::max] {
+            bytes.extend(
+                [0, 1].map(|axis| points.iter().map(|at| at[axis]).reduce(end).unwrap().to_le_bytes()).concat(),
+            );
+        }
+        let starts = (0..parts.len()).map(|part| parts[..part].concat().len());
+        let counts = [parts.len(), points.len()].into_iter().chain(starts).collect();
+        bytes.extend(words(if kind % 10 == 8 { vec![points.len()] } else { counts }, u32::to_le_bytes));
+    }
+    bytes.extend(points.as_flattened().iter().flat_map(|value| value.to_le_bytes()));
+    bytes.extend(vec![0; if kind > 10 { 16 + 8 * points.len() } else { 0 }]);
+    bytes
+}
+
+/// Writes eight records, stored back to front. Some are null, and some deleted.
+fn write_layer(path: &Path, random: &mut Rng, are_sound: bool) {
+    let kind = random.choice([1, 3, 5, 5, 5, 5, 8]).unwrap() + random.choice([0, 0, 10, 20]).unwrap();
+    let (mut shapes, mut index, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+    for number in (1..=8).rev() {
+        let content = if random.u8(..12) == 0 { vec![0; 4] } else { content(kind, &nested_squares(random, are_sound)) };
+        index.splice(..0, words([50 + shapes.len() / 2, content.len() / 2], u32::to_be_bytes));
+        shapes.extend([words([number, content.len() / 2], u32::to_be_bytes), content].concat());
+        rows.extend(if random.u8(..12) == 0 { b"*x" } else { b" x" });
+    }
+    for (part, body) in [("shp", shapes), ("shx", index)] {
+        let sizes = words([9994, 0, 0, 0, 0, 0, 50 + body.len() / 2], u32::to_be_bytes);
+        let bounds = [-9.0, -9.0, 9.0, 9.0, 0.0, 0.0, 0.0, 0.0].map(f64::to_le_bytes).concat();
+        fs::write(path.with_extension(part), [sizes, words([1000, kind], u32::to_le_bytes), bounds, body].concat())
+            .unwrap();
+    }
+    let column = [&b"name\0\0\0\0\0\0\0C\0\0\0\0\x01"[..], &[0; 15], b"\r"].concat();
+    let table = [&[3, 99, 1, 1, 8, 0, 0, 0, 65, 0, 2, 0][..], &[0; 20], &column, &rows].concat();
+    fs::write(path.with_extension("dbf"), table).unwrap();
+    fs::write(path.with_extension("prj"), if random.bool() { ESRI } else { OGC }).unwrap();
+}
+
+/// Each feature with its id, or else that the layer is damaged.
+fn drain(jobs: &mut impl Jobs) -> Option<Vec<String>> {
+    let describe = |job: Job| format!("{} {:?}", job.id, job.work.map(|(shapes, _)| shapes));
+    std::iter::from_fn(|| jobs.next_job(0).transpose()).map(|job| job.ok().map(describe)).collect()
+}
+
+struct Strict;
+
+impl Reporter for Strict {
+    fn warn(&self, message: &dyn std::fmt::Display) {
+        panic!("{message}");
+    }
+
+    fn fail(&self, error: &dyn std::fmt::Display) {
+        panic!("{error}");
+    }
+}
+
+/// Says whether the layer was read with no help from GDAL.
+fn assert_read_alike(path: &Path, area: Option<Rect>, seed: u64) -> bool {
+    let (source, rules, options) = (Source::new(path), &[Rule::default()], Options::default());
+    let layers = plan(path, rules, &options, area).unwrap();
+    let mut reader = Reader::new(&layers[0]);
+    let found = drain(&mut reader);
+
+    let messages = &Messages::listen().unwrap();
+    let by_gdal = || {
+        let dataset = &source.open(messages).ok()?;
+        let context = Context { dataset, messages, rules, area, start_record: 0 };
+        let readings = passes(&source, dataset, rules, &options).ok()?.remove(0);
+        drain(&mut Pass::start(&context, &readings, &mut Faults::new(&source, &Strict, false)).ok()?)
+    };
+    assert_eq!(found, by_gdal(), "seed {seed}");
+    reader.gdal.is_none()
+}
+
+#[test]
+fn every_kind_of_shape_reads_as_in_gdal_and_mostly_without_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("layer.shp");
+    let is_read_alone = |&seed: &u64| {
+        let mut random = Rng::with_seed(seed);
+        // GDAL's test against a box drops some rings that are not sound.
+        let area = (seed % 3 == 0).then(|| Rect::new((2.85, -1.0), (3.5, 1.0)));
+        write_layer(path, &mut random, area.is_some());
+        if random.u8(..8) == 0 {
+            fs::remove_file(path.with_extension("dbf")).unwrap();
+        }
+        assert_read_alike(path, area, seed)
+    };
+    let alone = (0..600).filter(is_read_alone).count();
+    assert!((200..550).contains(&alone), "{alone}");
+}
+
+#[test]
+fn a_damaged_record_reads_as_in_gdal() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("layer.shp");
+    for seed in 0..1500 {
+        let mut random = Rng::with_seed(seed);
+        write_layer(path, &mut random, true);
+        let damaged = path.with_extension(if seed % 5 == 0 { "shx" } else { "shp" });
+        let mut bytes = fs::read(&damaged).unwrap();
+        let at = 100 + random.usize(..(bytes.len() - 100).min(120));
+        bytes[at] = random.choice([0, 1, 2, 0x7F, 0xFF, bytes[at].wrapping_add(4)]).unwrap();
+        fs::write(damaged, bytes).unwrap();
+        assert_read_alike(path, None, seed);
+    }
+}
+
+#[test]
+fn any_other_system_is_left_to_proj() {
+    assert!(prj::is_wgs84(ESRI) && prj::is_wgs84(OGC));
+    let changes = [
+        ("D_WGS_1984", "D_WGS_1972"),
+        ("6378137.0", "6378137.05"),
+        ("Greenwich\",0.0", "Greenwich\",2.3"),
+        ("0.0174532925199433", "0.0157079632679490"),
+        ("0.0174532925199433", "0.0174532925199433e1"),
+        ("GEOGCS", "PROJCS[\"UTM\",GEOGCS"),
+        ("563]]", "563],TOWGS84[1,2,3]]"),
+        ("433]]", "433]"),
+    ];
+    for (from, to) in changes {
+        assert!(!prj::is_wgs84(&ESRI.replace(from, to)), "{to}");
+    }
+}
