@@ -13,7 +13,7 @@ pub(crate) fn area(polygon: &[Xy]) -> f64 {
 }
 
 pub(crate) fn is_visible(polygon: &[Xy]) -> bool {
-    let perimeter: f64 = edges(polygon).map(|(from, to)| (to - from).magnitude()).sum();
+    let perimeter: f64 = edges(polygon).map(|(from, to)| (to - from).magnitude_squared().sqrt()).sum();
     2.0 * area(polygon) > THINNEST * perimeter
 }
 

@@ -1,6 +1,7 @@
 //! Painted lines, as convex pieces that do not overlap and that each lie on a flat part of the ground.
 
 use geo::Vector2DOps;
+use rayon::prelude::*;
 use tg_core::geodesy::Vector;
 
 use crate::airport::Paint;
@@ -16,6 +17,9 @@ const LIFT: f64 = 0.01;
 
 /// Triangles that are within this many metres of one plane under a piece of paint count as one.
 const FLATNESS: f64 = 0.002;
+
+/// Fewer are not worth handing to another thread.
+const STRIPES_PER_TASK: usize = 500;
 
 /// The paint along one straight part of a line, mitred to the parts before and after it.
 pub(crate) struct Stripe {
@@ -111,21 +115,36 @@ fn surround(sides: &[[Xy; 2]], at: Xy) -> bool {
     level.filter(|&&[from, to]| ((to - from).wedge_product(at - from) > 0.0) == (to.y > from.y)).count() % 2 == 1
 }
 
-/// Cuts each stripe by those before it, and then along the triangles beneath unless they are flat under it.
-pub(crate) fn dabs<'a>(stripes: &'a [Stripe], relief: &Relief) -> Vec<Dab<'a>> {
+/// The part of a stripe that no earlier one covers, or a convex piece of that part.
+pub(crate) struct Piece<'a> {
+    stripe: &'a Stripe,
+    corners: Vec<Xy>,
+}
+
+/// Cuts each stripe by those before it.
+pub(crate) fn pieces(stripes: &[Stripe]) -> Vec<Piece<'_>> {
     let cells = Cells::new(stripes);
-    let mut dabs = Vec::new();
-    for (index, stripe) in stripes.iter().enumerate() {
+    let pieces_of = |index: usize| {
+        let stripe = &stripes[index];
         let earlier = cells.near(&stripe.corners).into_iter().take_while(|&other| other < index);
-        for piece in uncovered(stripe, earlier.map(|other| &stripes[other])) {
-            let parts: Vec<_> = relief.ground.parts_of(&piece).filter_map(|part| lay(stripe, part, relief)).collect();
-            match in_one(&piece, &parts, relief.up) {
-                Some(corners) => dabs.push(Dab { corners, ..parts[0] }),
-                None => dabs.extend(parts),
-            }
+        uncovered(stripe, earlier.map(|other| &stripes[other]))
+            .into_iter()
+            .map(move |corners| Piece { stripe, corners })
+    };
+    (0..stripes.len()).into_par_iter().with_min_len(STRIPES_PER_TASK).flat_map_iter(pieces_of).collect()
+}
+
+/// Cuts each piece along the triangles beneath, unless they are flat under it.
+pub(crate) fn dabs<'a>(pieces: Vec<Piece<'a>>, relief: &Relief) -> Vec<Dab<'a>> {
+    let dabs_of = |Piece { stripe, corners }: Piece<'a>| {
+        let mut parts: Vec<_> = relief.ground.parts_of(&corners).filter_map(|part| lay(stripe, part, relief)).collect();
+        if let Some(uncut) = in_one(&corners, &parts, relief.up) {
+            parts.truncate(1);
+            parts[0].corners = uncut;
         }
-    }
-    dabs
+        parts
+    };
+    pieces.into_par_iter().with_min_len(STRIPES_PER_TASK).flat_map_iter(dabs_of).collect()
 }
 
 fn lay<'a>(stripe: &'a Stripe, (triangle, part): (usize, Vec<Xy>), relief: &Relief) -> Option<Dab<'a>> {

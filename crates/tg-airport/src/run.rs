@@ -14,6 +14,9 @@ use crate::survey::{self, Surveyed};
 use crate::terrain::{Coverage, Terrain};
 use crate::{Settings, overlap};
 
+/// A site is small if it would take this many like it to keep a thread busy for the whole run.
+const SMALL_SITES_PER_THREAD: usize = 200;
+
 /// What a run wrote.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -52,8 +55,7 @@ pub fn build(
     if sites.is_empty() {
         return Ok(Summary::default());
     }
-    // The largest go first, so that no thread is left with one when the others are done.
-    sites.sort_by_cached_key(|site| Reverse(site.iter().map(|airport| airport.entry.rows().len()).sum::<usize>()));
+    schedule(&mut sites);
     let earlier = store.amend_ledger(|ledger| announce(&sites, ledger))?;
     let elevation: Vec<_> = settings.elevation.iter().filter(|folder| folder.is_dir()).cloned().collect();
     let run = Run { settings, elevation, store, earlier, reporter };
@@ -80,6 +82,14 @@ pub fn remove(work: &Path, id: &str) -> Result<Vec<String>, FileError> {
     store.remove(id, &record.buckets)?;
     store.amend_ledger(|ledger| ledger.remove(id))?;
     Ok(record.partners)
+}
+
+/// The large sites go first, so that no thread is left with one when the others are done. The rest go by id: the
+/// smallest do little but make files, and would wait for the disk if they all came together.
+fn schedule(sites: &mut [Vec<Surveyed>]) {
+    let weight = |site: &Vec<Surveyed>| site.iter().map(|airport| airport.entry.rows().len()).sum::<usize>();
+    let small = sites.iter().map(weight).sum::<usize>() / (SMALL_SITES_PER_THREAD * rayon::current_num_threads());
+    sites.sort_by_cached_key(|site| (Reverse(weight(site).max(small)), site[0].entry.id()));
 }
 
 fn partners(site: &[Surveyed], id: &str) -> Vec<String> {

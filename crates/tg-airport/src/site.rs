@@ -16,9 +16,10 @@ use crate::curve::Lines;
 use crate::extent::Extent;
 use crate::footprint::Footprint;
 use crate::ground::Ground;
-use crate::layout::{self, Strip};
+use crate::layout::{self, Patch, Strip};
 use crate::lights::{Group, Lights};
 use crate::model::Scene;
+use crate::paint::Stripe;
 use crate::plane::{Plane, Xy, from_grid};
 use crate::relief::Relief;
 use crate::stakes::Stakes;
@@ -56,22 +57,23 @@ pub(crate) fn build(
     let plane = &Plane::new(members.first().map_or_else(LonLat::default, |(_, extent)| extent.centre));
     let airports: Vec<_> = members.iter().map(|(airport, _)| airport).collect();
 
-    let footprints: Vec<_> = airports.iter().map(|airport| Footprint::new(airport, plane)).collect();
+    // Each `join` lets a core that has run out of airports take a part of this one.
+    let (footprints, (patches, (lights, stripes))) = rayon::join(
+        || airports.iter().map(|airport| Footprint::new(airport, plane)).collect::<Vec<_>>(),
+        || (patches(&airports, plane), lights_and_stripes(&airports, plane)),
+    );
     let mut stakes = Stakes::new(plane);
     let staked = |footprint: &Footprint| footprint.base_rings().iter().map(|ring| stakes.set(ring)).collect();
     let bases: Vec<_> = footprints.iter().map(staked).collect();
-    let mut patches: Vec<_> = airports.iter().flat_map(|airport| layout::patches(airport, plane)).collect();
-    patches.sort_by_key(|patch| patch.rank);
-    let ground = &Ground::new(&bases, &patches)?;
-
-    let lines: Vec<_> = airports.iter().map(|airport| Lines::of(airport, plane)).collect();
-    let lights: Vec<_> =
-        airports.iter().zip(&lines).map(|(airport, lines)| Lights::of(airport, &lines.lights, plane)).collect();
-    let stripes: Vec<_> = lines.iter().flat_map(|lines| &lines.paint).flat_map(paint::stripes).collect();
+    let (ground, (pieces, clearings)) = rayon::join(
+        || Ground::new(&bases, &patches),
+        || (paint::pieces(&stripes), footprints.iter().map(Footprint::clearing).collect::<Vec<_>>()),
+    );
+    let ground = &ground?;
 
     let surface = fit(&airports, ground, &lights, plane, terrain, max_slope)?;
     let relief = &Relief::new(plane, ground, &surface, &stakes);
-    let scene = Scene { relief, patches: &patches, paint: &paint::dabs(&stripes, relief) };
+    let scene = Scene { relief, patches: &patches, paint: &paint::dabs(pieces, relief) };
     let product = |(index, (airport, extent)): (usize, &(Airport, Extent))| {
         let rims = &ground.rims[index];
         let rim = rims.iter().flatten().map(|&vertex| relief.places[vertex as usize]);
@@ -80,10 +82,24 @@ pub(crate) fn build(
             home: extent.home,
             model: scene.model(index, extent.home, &lights[index]),
             objects: objects::lines(airport, relief, terrain)?,
-            areas: [hole(rims, relief)?, clearing(&footprints[index].clearing(), plane)?].concat(),
+            areas: [hole(rims, relief)?, clearing(&clearings[index], plane)?].concat(),
         })
     };
     members.iter().enumerate().map(product).collect()
+}
+
+/// In the order in which they win.
+fn patches(airports: &[&Airport], plane: &Plane) -> Vec<Patch> {
+    let mut patches: Vec<_> = airports.iter().flat_map(|airport| layout::patches(airport, plane)).collect();
+    patches.sort_by_key(|patch| patch.rank);
+    patches
+}
+
+/// The lights of each airport, and the paint of all.
+fn lights_and_stripes(airports: &[&Airport], plane: &Plane) -> (Vec<Vec<Group>>, Vec<Stripe>) {
+    let lines: Vec<_> = airports.iter().map(|airport| Lines::of(airport, plane)).collect();
+    let lights = airports.iter().zip(&lines).map(|(airport, lines)| Lights::of(airport, &lines.lights, plane));
+    (lights.collect(), lines.iter().flat_map(|lines| &lines.paint).flat_map(paint::stripes).collect())
 }
 
 fn fit(

@@ -65,8 +65,12 @@ pub(crate) struct Layout {
 impl Layout {
     /// A tile with no polygon is open sea, and has no layout.
     pub(crate) fn new(bucket: Bucket, inputs: &Inputs, settings: &Settings) -> Result<Option<(Self, Rim)>, TileError> {
-        let Some(areas) = Areas::read(bucket, &inputs.polygons, settings)? else { return Ok(None) };
-        let (relief, nodes) = (Relief::read(bucket, inputs)?, read_nodes(bucket, inputs)?);
+        let (areas, (relief, nodes)) = rayon::join(
+            || Areas::read(bucket, &inputs.polygons, settings),
+            || (Relief::read(bucket, inputs), read_nodes(bucket, inputs)),
+        );
+        let Some(areas) = areas? else { return Ok(None) };
+        let (relief, nodes) = (relief?, nodes?);
         let (scale, shapes) = (Scale::of(bucket), areas.shapes(&relief));
         let mut overlay =
             Overlay::new(&shapes, |covering| areas.owner(covering)).map_err(TileError::meshing(bucket))?;

@@ -77,24 +77,18 @@ pub fn planned_files(settings: &Settings, tiles: &[Bucket]) -> Result<BTreeSet<P
     Ok(planned)
 }
 
-/// One queue, surveys and then builds, each largest first, so that no core is left alone with a large tile at the end.
+/// Surveys and then builds, each largest first, so that no core is left alone with a large tile at the end. A core
+/// that runs out of tiles takes parts of those that are left.
 fn build_batch(batch: &[Bucket], survey: &Survey, reporter: &dyn Reporter) -> Vec<(Bucket, Outcome)> {
     let around: BTreeSet<Bucket> = batch.iter().flat_map(|&bucket| Perimeter::of(bucket).neighbourhood()).collect();
     let mut surveys: Vec<Bucket> = around.into_iter().collect();
     surveys.sort_by_cached_key(|&bucket| Reverse(survey.inputs(bucket).map_or(0, |inputs| inputs.bytes())));
-    let builds = surveys.iter().filter(|bucket| batch.contains(bucket));
-    let jobs = surveys.iter().map(|&bucket| (bucket, false)).chain(builds.map(|&bucket| (bucket, true)));
-    let run = |(bucket, is_build): (Bucket, bool)| {
-        if !is_build {
-            survey.prefetch(bucket);
-            return None;
-        }
+    surveys.iter().par_bridge().for_each(|&bucket| survey.prefetch(bucket));
+    let build = |bucket: Bucket| {
         let built = tile::build(bucket, survey, reporter);
         reporter.advance(1);
-        built
-            .map_err(|error| reporter.fail(&format_args!("tile {bucket} was not built: {error}")))
-            .ok()
-            .map(|outcome| (bucket, outcome))
+        let outcome = built.map_err(|error| reporter.fail(&format_args!("tile {bucket} was not built: {error}")));
+        Some((bucket, outcome.ok()?))
     };
-    jobs.par_bridge().filter_map(run).collect()
+    surveys.into_iter().filter(|bucket| batch.contains(bucket)).par_bridge().filter_map(build).collect()
 }

@@ -2,6 +2,7 @@
 
 mod arrangement;
 mod cdt;
+mod curve;
 mod outline;
 mod snap;
 #[cfg(test)]
@@ -11,6 +12,7 @@ mod trace;
 pub use arrangement::Shapes;
 pub use outline::{Edge, Outline};
 
+use rayon::prelude::*;
 use tg_core::lattice::Point;
 
 use self::arrangement::Arrangement;
@@ -47,10 +49,14 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
     /// `owner` is given the indices, ascending, of the shapes that cover a face. What it gives for none is the
     /// *outside*, which the final mesh leaves out.
     pub fn new(shapes: &Shapes, mut owner: impl FnMut(&[usize]) -> Owner) -> Result<Self, MeshError> {
-        let (points, arrangement) = Arrangement::new(shapes)?;
+        // The shapes' own vertices need not wait for the crossings.
+        let corners = shapes.points();
+        let (arranged, cdt) = rayon::join(|| Arrangement::new(shapes), || Cdt::new(corners, corners.len() / 2));
+        let ((points, arrangement), mut cdt) = (arranged?, cdt?);
+        cdt.insert(&points[corners.len()..])?;
+        cdt.constrain(arrangement.edges.par_iter().map(|edge| edge.ends))?;
         let outside = owner(&[]);
-        let (mesh, side_edges) =
-            Cdt::new(&points, arrangement.edges.iter().map(|edge| edge.ends), 0)?.into_mesh(outside);
+        let (mesh, side_edges) = cdt.into_mesh(outside);
         let mut overlay = Self { arrangement, mesh, side_edges, outside };
         overlay.assign_owners(owner);
         Ok(overlay)

@@ -74,7 +74,9 @@ fn roads_and_streams_on_a_steep_hillside_are_level_sideways_also_at_tile_borders
             let normal = (b.point - a.point).cross(c.point - a.point).unit();
             let tilt = normal.dot(TangentPlane::new(a.position.place).direction(0.0, 1.0, 0.0));
             assert!(tilt.abs() < 0.06, "{material} tilts by {tilt} at {:?}", a.position);
-            assert_near(a.position.height, hillside(0.0, lat), 2.0);
+            // A strip's end leans to one bank, whichever the diagonal of its last quadrilateral leads to.
+            let is_end = (a.position.place.lon - 10.125).abs() > 0.0249;
+            assert_near(a.position.height, hillside(0.0, lat), if is_end { 2.5 } else { 1.2 });
         }
     }
 }

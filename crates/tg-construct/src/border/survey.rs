@@ -1,7 +1,7 @@
-//! What is known of the tiles around those being built. Each is looked at once, by whichever thread needs it first.
+//! What is known of the tiles around those being built.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tg_cache::Digest;
 use tg_core::bucket::Bucket;
@@ -28,7 +28,7 @@ pub(super) enum Surveyed {
     Existing(Existing),
 }
 
-type Slot = Arc<OnceLock<Result<Arc<Surveyed>, TileError>>>;
+type Slot = Result<Arc<Surveyed>, TileError>;
 
 pub(crate) struct Survey<'a> {
     pub(crate) settings: &'a Settings,
@@ -79,9 +79,14 @@ impl<'a> Survey<'a> {
         let _ = self.tile(bucket);
     }
 
-    pub(super) fn tile(&self, bucket: Bucket) -> Result<Arc<Surveyed>, TileError> {
-        let slot = Arc::clone(locked(&self.slots).entry(bucket).or_default());
-        slot.get_or_init(|| self.look_at(bucket).map(Arc::new)).clone()
+    /// Two threads that follow one lake may both look at a tile, with the same result. Waiting instead could deadlock,
+    /// since a thread may take on other work in the middle of a part of this tile.
+    pub(super) fn tile(&self, bucket: Bucket) -> Slot {
+        let known = locked(&self.slots).get(&bucket).cloned();
+        known.unwrap_or_else(|| {
+            let surveyed = self.look_at(bucket).map(Arc::new);
+            locked(&self.slots).entry(bucket).or_insert(surveyed).clone()
+        })
     }
 
     fn look_at(&self, bucket: Bucket) -> Result<Surveyed, TileError> {

@@ -1,18 +1,20 @@
 //! The polygons of a tile in the order in which they win, and the rules that pick one for each face.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
+use tg_core::geodesy::LonLat;
 use tg_core::lattice::Point;
 use tg_core::polygon::{self, Polygon, Texture};
 use tg_mesh::Shapes;
 
 use super::{Area, FixedHeights, LakeIndex, Owner, drape, gaps};
-use crate::Settings;
 use crate::border::Perimeter;
 use crate::priorities::{Class, Rank};
 use crate::relief::Relief;
+use crate::{Priorities, Settings};
 
 /// How an area looks. Faces of one style merge.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,32 +62,16 @@ impl Areas {
     pub(super) fn read(bucket: Bucket, paths: &[PathBuf], settings: &Settings) -> Result<Option<Self>, FileError> {
         let (priorities, geographic) = (&settings.priorities, Texture::Geographic { centre_lat: bucket.centre().lat });
         let (mut polygons, mut fixed) = (Vec::new(), FixedHeights::default());
-        for path in paths {
-            for Polygon { rings, texture, area_type, keeps_heights, .. } in polygon::read(path)? {
-                let unknown =
-                    || FileError::invalid(path, format!("the area type {area_type:?} is not in the priorities"));
-                let rank = priorities.rank(&area_type).ok_or_else(unknown)?;
-                let texture = if matches!(texture, Texture::Geographic { .. }) { geographic } else { texture };
-                let on_grid =
-                    |ring: &polygon::Ring| ring.points.iter().map(|point| Point::nearest(point.place)).collect();
-                let points: Vec<Vec<Point>> = rings.iter().map(on_grid).collect();
-                if let Some(stray) = points.iter().flatten().find(|&&point| !is_near(bucket, point)) {
-                    let place = stray.lon_lat();
-                    return Err(FileError::invalid(
-                        path,
-                        format!("the point {} {} is far outside tile {bucket}", place.lon, place.lat),
-                    ));
-                }
-                if keeps_heights {
-                    rings.iter().for_each(|ring| fixed.add(ring));
-                }
-                polygons.push(Ranked { style: Style { rank, texture }, rings: points, keeps_heights });
-            }
+        let files: Vec<_> = paths.par_iter().map(|path| read_file(path, bucket, priorities, geographic)).collect();
+        for file in files {
+            let (ranked, fixed_rings) = file?;
+            polygons.extend(ranked);
+            fixed_rings.iter().for_each(|ring| fixed.add(ring));
         }
         if polygons.is_empty() {
             return Ok(None);
         }
-        polygons.sort_by(|one, other| one.sort_key().cmp(&other.sort_key()));
+        polygons.par_sort_by(|one, other| one.sort_key().cmp(&other.sort_key()));
 
         let (mut areas, mut styles) = (Vec::with_capacity(polygons.len() + 1), Vec::new());
         let runs = polygons.chunk_by(|one, next| one.style == next.style).map(|run| (run[0].style, run.len()));
@@ -143,6 +129,32 @@ impl Areas {
     pub(super) fn finish(self) -> (Vec<Style>, FixedHeights) {
         (self.styles, self.fixed)
     }
+}
+
+/// The polygons of a file on the grid, and the rings whose heights are kept.
+fn read_file(
+    path: &Path,
+    bucket: Bucket,
+    priorities: &Priorities,
+    geographic: Texture,
+) -> Result<(Vec<Ranked>, Vec<polygon::Ring>), FileError> {
+    let (mut polygons, mut fixed_rings) = (Vec::new(), Vec::new());
+    for Polygon { rings, texture, area_type, keeps_heights, .. } in polygon::read(path)? {
+        let unknown = || FileError::invalid(path, format!("the area type {area_type:?} is not in the priorities"));
+        let rank = priorities.rank(&area_type).ok_or_else(unknown)?;
+        let texture = if matches!(texture, Texture::Geographic { .. }) { geographic } else { texture };
+        let on_grid = |ring: &polygon::Ring| ring.points.iter().map(|point| Point::nearest(point.place)).collect();
+        let points: Vec<Vec<Point>> = rings.iter().map(on_grid).collect();
+        if let Some(stray) = points.iter().flatten().find(|&&point| !is_near(bucket, point)) {
+            let LonLat { lon, lat } = stray.lon_lat();
+            return Err(FileError::invalid(path, format!("the point {lon} {lat} is far outside tile {bucket}")));
+        }
+        if keeps_heights {
+            fixed_rings.extend(rings);
+        }
+        polygons.push(Ranked { style: Style { rank, texture }, rings: points, keeps_heights });
+    }
+    Ok((polygons, fixed_rings))
 }
 
 /// Polygons come cut to their tile. One that overshoots is cut again, but one a degree away is in the wrong file.

@@ -58,6 +58,10 @@ impl Shapes {
         self.count += 1;
         self.count as usize - 1
     }
+
+    pub(super) fn points(&self) -> &[Point] {
+        &self.vertices.points
+    }
 }
 
 /// A stretch between two vertices that no other touches on the way.
@@ -88,7 +92,7 @@ fn sort_key([low, high]: [u32; 2]) -> u64 {
 }
 
 impl Arrangement {
-    /// Also gives the points that the edges refer to.
+    /// Also gives the points that the edges refer to: those of the shapes, and then the crossings.
     pub(super) fn new(shapes: &Shapes) -> Result<(Vec<Point>, Self), MeshError> {
         let mut sides = shapes.sides.clone();
         // Rings leave long sorted runs, which this sort makes use of.

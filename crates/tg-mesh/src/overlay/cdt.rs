@@ -2,16 +2,23 @@
 //!
 //! Points are inserted one by one. spade's bulk loader finishes in the order of a randomly seeded hash set, so its
 //! triangles differ from run to run.
+//!
+//! Most edges are in the triangulation as soon as their ends are, and to find one costs a fraction of what it costs to
+//! make it a constraint. So spade is told only of those that are missing.
 
 use std::cmp::Reverse;
 use std::num::NonZeroU32;
 
-use spade::handles::{DirectedEdgeHandle, FixedVertexHandle};
+use rayon::prelude::*;
+use spade::handles::{DirectedEdgeHandle, FixedDirectedEdgeHandle, FixedVertexHandle};
 use spade::{CdtEdge, ConstrainedDelaunayTriangulation, Point2, PositionInTriangulation, Triangulation};
 use tg_core::lattice::Point;
 
-use super::MeshError;
+use super::{MeshError, curve};
 use crate::mesh::{Mesh, NO_TRIANGLE};
+
+/// Fewer are not worth handing to another thread.
+const EDGES_PER_TASK: usize = 4000;
 
 /// The place of an edge in the caller's list. It is stored plus one, so that an optional one takes four bytes.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +40,15 @@ pub(super) struct Cdt {
     points: Vec<Point>,
     /// For each of spade's vertices, its place in `points`.
     point_indices: Vec<u32>,
+    /// For each of `points`, spade's vertex.
+    vertices: Vec<FixedVertexHandle>,
+    edges: Vec<Found>,
+}
+
+/// An edge, and where it was last seen. Unless it is a constraint, a flip may since have given that side other ends.
+struct Found {
+    ends: [FixedVertexHandle; 2],
+    side: FixedDirectedEdgeHandle,
 }
 
 /// Grid coordinates are far below 2^53, so this is exact.
@@ -41,41 +57,79 @@ fn widen(point: Point) -> Point2<f64> {
 }
 
 impl Cdt {
-    /// Triangulates distinct points, with room for `spare` more. The edges must meet only at their ends.
-    pub(super) fn new(
-        points: &[Point],
-        edges: impl Iterator<Item = [u32; 2]>,
-        spare: usize,
-    ) -> Result<Self, MeshError> {
+    /// Triangulates `points`, with room for `spare` more.
+    pub(super) fn new(points: &[Point], spare: usize) -> Result<Self, MeshError> {
         let count = points.len() + spare;
-        let inner = ConstrainedDelaunayTriangulation::with_capacity(count, 3 * count, 2 * count);
-        let mut cdt = Self { inner, points: Vec::with_capacity(count), point_indices: Vec::with_capacity(count) };
-        cdt.insert(points)?;
-        if cdt.points.len() != cdt.inner.num_vertices() {
-            return Err(MeshError::Tangled);
-        }
-        let mut vertices = vec![0; points.len()];
-        for (vertex, &point) in (0..).zip(&cdt.point_indices) {
-            vertices[point as usize] = vertex;
-        }
-        for (number, ends) in (1..).zip(edges) {
-            let [from, to] = ends.map(|end| FixedVertexHandle::from_index(vertices[end as usize]));
-            let [edge] = cdt.inner.try_add_constraint(from, to)[..] else { return Err(MeshError::Tangled) };
-            *cdt.inner.undirected_edge_data_mut(edge.as_undirected()).data_mut() =
-                NonZeroU32::new(number).map(EdgeIndex);
-        }
-        Ok(cdt)
+        let mut cdt = Self {
+            inner: ConstrainedDelaunayTriangulation::with_capacity(count, 3 * count, 2 * count),
+            points: Vec::with_capacity(count),
+            point_indices: Vec::with_capacity(count),
+            vertices: Vec::with_capacity(count),
+            edges: Vec::new(),
+        };
+        cdt.insert(points).map(|()| cdt)
     }
 
     /// Adds points that lie on no edge. One that is there already gets an index, but no triangle.
     pub(super) fn insert(&mut self, points: &[Point]) -> Result<(), MeshError> {
+        if points.is_empty() {
+            return Ok(());
+        }
+        let first = self.points.len();
+        self.vertices.resize(first + points.len(), FixedVertexHandle::from_index(0));
         for index in insertion_order(points) {
-            let vertex = self.inner.insert(widen(points[index as usize])).map_err(|_| MeshError::TooWide)?;
+            let vertex = self.inner.insert(widen(points[index])).map_err(|_| MeshError::TooWide)?;
             if vertex.index() == self.point_indices.len() {
-                self.point_indices.push(self.points.len() as u32 + index);
+                self.point_indices.push((first + index) as u32);
             }
+            self.vertices[first + index] = vertex;
         }
         self.points.extend_from_slice(points);
+        for Found { side, .. } in &self.edges {
+            *self.inner.undirected_edge_data_mut(side.as_undirected()).data_mut() = None;
+        }
+        self.settle_edges()
+    }
+
+    /// Sets the edges, which must meet only at their ends. The points so far must be distinct.
+    pub(super) fn constrain(&mut self, edges: impl IndexedParallelIterator<Item = [u32; 2]>) -> Result<(), MeshError> {
+        if self.points.len() != self.inner.num_vertices() {
+            return Err(MeshError::Tangled);
+        }
+        let find = |ends: [u32; 2]| {
+            let ends = ends.map(|end| self.vertices[end as usize]);
+            (ends, self.inner.get_edge_from_neighbors(ends[0], ends[1]).map(|side| side.fix()))
+        };
+        let sought: Vec<_> = edges.with_min_len(EDGES_PER_TASK).map(find).collect();
+        self.edges.reserve(sought.len());
+        for (ends, present) in sought {
+            let side = present.map_or_else(|| self.force(ends), Ok)?;
+            self.edges.push(Found { ends, side });
+        }
+        self.settle_edges()
+    }
+
+    fn force(&mut self, [from, to]: [FixedVertexHandle; 2]) -> Result<FixedDirectedEdgeHandle, MeshError> {
+        let [side] = self.inner.try_add_constraint(from, to)[..] else { return Err(MeshError::Tangled) };
+        Ok(side)
+    }
+
+    /// Brings back the edges that flips have taken, and numbers them all. One that is forced stays, so this ends.
+    fn settle_edges(&mut self) -> Result<(), MeshError> {
+        let mut is_settled = false;
+        while !std::mem::replace(&mut is_settled, true) {
+            for index in 0..self.edges.len() {
+                let Found { ends, side } = self.edges[index];
+                let now = self.inner.directed_edge(side).vertices().map(|vertex| vertex.fix());
+                if now != ends && now != [ends[1], ends[0]] {
+                    (self.edges[index].side, is_settled) = (self.force(ends)?, false);
+                }
+            }
+        }
+        for (number, Found { side, .. }) in (1..).zip(&self.edges) {
+            *self.inner.undirected_edge_data_mut(side.as_undirected()).data_mut() =
+                NonZeroU32::new(number).map(EdgeIndex);
+        }
         Ok(())
     }
 
@@ -95,7 +149,7 @@ impl Cdt {
             );
             side_edges.push(sides.map(edge_on));
         }
-        drop(self.inner);
+        drop((self.inner, self.edges));
         (Mesh { points: self.points, triangles, owners: vec![owner; count], neighbours }, side_edges)
     }
 
@@ -131,27 +185,10 @@ fn edge_on(side: Side) -> Option<EdgeIndex> {
     *side.as_undirected().data().data()
 }
 
-/// Along a Z-shaped curve, so that each point is near the last, in rounds from coarse to fine, so that it flips few edges.
-fn insertion_order(points: &[Point]) -> impl Iterator<Item = u32> {
-    let origin = super::south_west(points);
-    let spread = |steps: i64| {
-        let masks = [
-            0x0000_FFFF_0000_FFFF,
-            0x00FF_00FF_00FF_00FF,
-            0x0F0F_0F0F_0F0F_0F0F,
-            0x3333_3333_3333_3333,
-            0x5555_5555_5555_5555,
-        ];
-        masks
-            .into_iter()
-            .zip([16, 8, 4, 2, 1])
-            .fold(u64::from(steps as u32), |bits, (mask, shift)| (bits | bits << shift) & mask)
-    };
-    let on_curve = |point: &Point| spread(point.x.wrapping_sub(origin.x)) << 1 | spread(point.y.wrapping_sub(origin.y));
-    let mut curve: Vec<(u64, u32)> = points.iter().map(on_curve).zip(0..).collect();
-    curve.sort_unstable();
+/// Along a curve, so that each point is near the last, in rounds from coarse to fine, so that it flips few edges.
+fn insertion_order(points: &[Point]) -> impl Iterator<Item = usize> {
     let mut order: Vec<(u32, u32)> =
-        (0_u32..).zip(curve).map(|(place, (_, index))| (place.trailing_zeros() / 3, index)).collect();
+        (0_u32..).zip(curve::order(points)).map(|(place, index)| (place.trailing_zeros() / 3, index as u32)).collect();
     order.sort_by_key(|&(round, _)| Reverse(round));
-    order.into_iter().map(|(_, index)| index)
+    order.into_iter().map(|(_, index)| index as usize)
 }

@@ -1,9 +1,10 @@
 //! The borders between owners, and the final triangulation within them.
 
+use rayon::prelude::*;
 use tg_core::lattice::Point;
 
-use super::MeshError;
 use super::cdt::{Cdt, EdgeIndex, SideEdges};
+use super::{MeshError, curve};
 use crate::mesh::{Mesh, NO_TRIANGLE};
 
 /// A border between two owners.
@@ -75,13 +76,16 @@ impl<Owner: Copy + Eq> Outline<Owner> {
         clearance: u32,
         accepts: impl Fn(usize, Owner) -> bool,
     ) -> Result<Mesh<Owner>, MeshError> {
-        let mut cdt = Cdt::new(&self.points, self.edges.iter().map(|edge| edge.ends), nodes.len())?;
-        let is_wanted = |&(index, &node): &(usize, &Point)| {
-            let owner =
-                cdt.edge_beside(node, clearance.max(1).into()).map(|(edge, start)| self.owner_left_of(edge, start));
-            owner.is_some_and(|owner| owner != self.outside && accepts(index, owner))
-        };
-        let wanted: Vec<Point> = nodes.iter().enumerate().filter(is_wanted).map(|(_, &node)| node).collect();
+        let mut cdt = Cdt::new(&self.points, nodes.len())?;
+        cdt.constrain(self.edges.iter().map(|edge| edge.ends).collect::<Vec<_>>().into_par_iter())?;
+        let mut is_wanted = vec![false; nodes.len()];
+        // Each search walks on from the last.
+        for index in curve::order(nodes) {
+            let beside = cdt.edge_beside(nodes[index], clearance.max(1).into());
+            let owner = beside.map(|(edge, start)| self.owner_left_of(edge, start));
+            is_wanted[index] = owner.is_some_and(|owner| owner != self.outside && accepts(index, owner));
+        }
+        let wanted: Vec<Point> = nodes.iter().zip(is_wanted).filter_map(|(&node, is)| is.then_some(node)).collect();
         cdt.insert(&wanted)?;
         let (bare, side_edges) = cdt.into_mesh(());
         let owners = self.fill(&bare, side_edges);
