@@ -10,13 +10,14 @@ Example:
 import argparse
 import subprocess
 import sys
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 import table
 from row import Peer, Row
 from rows import ROWS
-from runner import Result, RunError, Runner
+from runner import Result, RunError, Runner, Side
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -61,12 +62,43 @@ def release_build() -> Path:
     return ROOT / "target/release"
 
 
-def attempt(runner: Runner, row: Row, programs: Path, peer: Peer | None) -> Result | None:
-    try:
-        return runner.measure(row, programs, peer)
-    except RunError as error:
-        print(table.line(row.name, peer.value if peer else "ours", *[""] * 4, str(error)), flush=True)
+def measured(runner: Runner, sides: dict[str, Side]) -> dict[str, Result]:
+    """The results of the sides that finished. The others are reported."""
+    results = {}
+    for (name, side), outcome in zip(sides.items(), runner.measure(list(sides.values()))):
+        if isinstance(outcome, RunError):
+            print(table.line(side.row.name, name, *[""] * 4, str(outcome)), flush=True)
+        else:
+            results[name] = outcome
+    return results
+
+
+def beside_peer(runner: Runner, row: Row, peers: dict[Peer, Path], baseline: Result | None) -> Result | None:
+    name = row.peer.value if row.peer else ""
+    sides = {name: Side(row, peers[row.peer], row.peer)} if row.peer in peers else {}
+    results = measured(runner, sides | {"ours": Side(row, runner.ours)})
+    if theirs := results.get(name):
+        print(table.result_line(row.name, name, theirs), flush=True)
+    if ours := results.get("ours"):
+        print(table.result_line(row.name, "ours", ours, table.ratio(row, ours, theirs, baseline), row.target), flush=True)
+    return ours
+
+
+def beside_one_thread(runner: Runner, row: Row) -> Result | None:
+    """Separate runs at once share nothing, so they show the most that the machine's cores and disk can give."""
+    alone = replace(row, threads=1)
+    sides = {
+        "1 thread": Side(alone, runner.ours),
+        "ours": Side(row, runner.ours),
+        "separate": Side(alone, runner.ours, copies=row.threads),
+    }
+    results = measured(runner, sides)
+    if len(results) < len(sides):
         return None
+    one, ours, separate = results.values()
+    print(table.result_line(row.name, "1 thread", one))
+    print(table.result_line(row.name, "ours", ours, table.gain(row, one, ours, separate), row.target), flush=True)
+    return ours
 
 
 def run_all(runner: Runner, rows: list[Row], peers: dict[Peer, Path]) -> bool:
@@ -74,13 +106,9 @@ def run_all(runner: Runner, rows: list[Row], peers: dict[Peer, Path]) -> bool:
     results: dict[str, Result] = {}
     print(table.header(), flush=True)
     for row in rows:
-        theirs = attempt(runner, row, peers[row.peer], row.peer) if row.peer in peers else None
-        if theirs and row.peer:
-            print(table.result_line(row.name, row.peer.value, theirs), flush=True)
-        if ours := attempt(runner, row, runner.ours, None):
+        baseline = results.get(row.baseline)
+        if ours := beside_one_thread(runner, row) if row.threads > 1 else beside_peer(runner, row, peers, baseline):
             results[row.name] = ours
-            ratio = table.ratio(row, ours, theirs, results.get(row.baseline))
-            print(table.result_line(row.name, "ours", ours, ratio, row.target), flush=True)
     for peer in Peer:
         if peer not in peers and any(row.peer is peer for row in rows):
             print(

@@ -20,7 +20,7 @@ def beside_terragear(row: Row, published: float | None, target: str) -> Row:
 
 def on_two_cores(row: Row) -> Row:
     name = f"{row.name}-2-cores"
-    return replace(row, name=name, threads=2, quality="", peer=None, baseline=row.name, target="wall 0.56 of it")
+    return replace(row, name=name, threads=2, quality="", peer=None, baseline="", target="1.8 times")
 
 
 def tenfold(name: str, script: str, setup: str, size: int, output: str) -> Iterator[Row]:
@@ -94,6 +94,8 @@ def airports() -> Iterator[Row]:
     genapts = 'genapts850 --threads="$THREADS" --work=work --input="$DATA/apt/{}"'
     hubs = Row("genapts-hubs", genapts.format("hubs.dat"), output=MESHES, quality="airports work/AirportObj")
     yield beside_terragear(hubs, 241, "100 times")
+    yield on_two_cores(hubs)
+    yield replace(on_two_cores(hubs), name="genapts-one-airport-2-cores", script=f"{hubs.script} --airport=KORD", target="")
     world = replace(hubs, name="genapts-world", script=genapts.format("world.apt.dat.gz"))
     yield replace(world, target="180 s on two cores, 1 GB")
     yield on_two_cores(world)
@@ -105,6 +107,7 @@ def construct() -> Iterator[Row]:
         row = Row(f"tg-construct-{name}", case(name, "construct"), setup, f"Terrain/{MESHES}", "scenery Terrain")
         # TerraGear does not finish Malta.
         yield beside_terragear(row, published, target) if published else replace(row, target=target)
+        yield on_two_cores(row) if name == "oahu" else replace(on_two_cores(row), target="")
     script = "tg-construct --work-dir=work --output-dir=Terrain --tile-id=3119488 --ignore-landmass Town"
     setup = "make_input plots SIZE && ogr-decode --area-type Town work/Town layer.shp"
     yield from tenfold("tg-construct-plots", script, setup, 2000, MESHES)
@@ -130,9 +133,8 @@ def others() -> Iterator[Row]:
     yield Row("gensurf-512", f"{gensurf} 512x512 --decimate 90", output="*.map", target="1 s, 300 MB")
     yield Row("tg-inspect-check", "tg-inspect check Terrain", case("oahu"), target="2 s")
     yield Row("tg-inspect-render", "tg-inspect render Terrain -w 2000 -o map.png", case("oahu"), "*.png", target="3 s")
-    for tool in "hgtchop", "terrafit", "genapts", "tg-construct", "gensurf", "tg-inspect":
+    for tool in "hgtchop", "terrafit", "genapts", "tg-construct", "gensurf", "tg-inspect", "gdalchop", "ogr-decode", "tg-build":
         yield Row(f"start-{tool}", f"{tool} --version", calls=100, target="5 ms")
-    yield Row("start-gdalchop", "gdalchop --version", calls=5)
 
 
 ROWS = [*islands(), *elevation(), *vectors(), *rules(), *airports(), *construct(), *projects(), *others()]

@@ -1,4 +1,4 @@
-"""Runs a row for one side, and takes its times."""
+"""Runs the sides of a row by turns, and takes their times."""
 
 import os
 import shlex
@@ -10,13 +10,14 @@ import sys
 import tempfile
 import threading
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import quality
 from row import Peer, Row
 
-MOST_RUNS, ENOUGH_SECONDS = 7, 3.0
+# A side is run until it has had this many runs or this much CPU time.
+MOST_RUNS, ENOUGH_SECONDS = 21, 20.0
 
 
 class RunError(Exception):
@@ -32,6 +33,21 @@ class Result:
     quality: str = ""
 
 
+@dataclass
+class Side:
+    """One row with one set of programs, and its runs so far."""
+
+    row: Row
+    programs: Path
+    peer: Peer | None = None
+    copies: int = 1  # this many run at once, each in a folder of its own
+    runs: list[Result] = field(default_factory=list)
+    error: RunError | None = None
+
+    def wants_more(self) -> bool:
+        return not self.error and len(self.runs) < MOST_RUNS and sum(run.cpu for run in self.runs) < ENOUGH_SECONDS
+
+
 @dataclass(frozen=True)
 class Runner:
     ours: Path
@@ -39,27 +55,43 @@ class Runner:
     limit: float  # seconds for one script
     judges_quality: bool
 
-    def measure(self, row: Row, programs: Path, peer: Peer | None) -> Result:
-        """The medians of several runs, or of one if that is long."""
-        script = (peer and row.peer_script) or row.script
+    def measure(self, sides: list[Side]) -> list[Result | RunError]:
+        """The medians of each side. The sides take turns, so that a machine that drifts slows them all alike."""
         with tempfile.TemporaryDirectory(prefix="bench") as scratch:
-            start, folder = Path(scratch, "start"), Path(scratch, "run")
-            start.mkdir()
-            self.run(row.setup or ":", row, programs, start)
-            runs: list[Result] = []
-            while len(runs) < MOST_RUNS and sum(run.wall for run in runs) < ENOUGH_SECONDS:
-                shutil.rmtree(folder, ignore_errors=True)
-                shutil.copytree(start, folder, symlinks=True)
-                runs.append(
-                    self.run(f"for ((call = 0; call < {row.calls}; call++)); do {script}; done", row, programs, folder)
-                )
-            result = Result(
-                cpu=statistics.median(run.cpu for run in runs) / row.calls,
-                wall=statistics.median(run.wall for run in runs) / row.calls,
-                peak_kb=max(run.peak_kb for run in runs),
-                output_bytes=sum(path.stat().st_size for path in folder.glob(row.output)) if row.output else 0,
-            )
-            return replace(result, quality=self.judge(row, peer, folder))
+            homes = [Path(scratch, str(number)) for number in range(len(sides))]
+            while any(side.wants_more() for side in sides):
+                for side, home in zip(sides, homes):
+                    try:
+                        if side.wants_more():
+                            side.runs.append(self.take_turn(side, home))
+                    except RunError as error:
+                        side.error = error
+            return [side.error or self.summarise(side, home) for side, home in zip(sides, homes)]
+
+    def take_turn(self, side: Side, home: Path) -> Result:
+        row, start, folder = side.row, home / "start", home / f"run{len(side.runs)}"
+        if not side.runs:
+            start.mkdir(parents=True)
+            self.run(row.setup or ":", row, side.programs, start)
+        script = f"for ((call = 0; call < {row.calls}; call++)); do {(side.peer and row.peer_script) or row.script}; done"
+        if side.copies == 1:
+            shutil.copytree(start, folder, symlinks=True)
+        else:
+            for copy in range(side.copies):
+                shutil.copytree(start, folder / str(copy), symlinks=True)
+            script = f'for copy in *; do (cd "$copy"; {script}) & ids+=($!); done; for id in "${{ids[@]}}"; do wait "$id"; done'
+        # Earlier runs are kept to the end: the disk is slow for a while after files are deleted.
+        return self.run(script, row, side.programs, folder)
+
+    def summarise(self, side: Side, home: Path) -> Result:
+        row, runs, folder = side.row, side.runs, home / "run0"
+        result = Result(
+            cpu=statistics.median(run.cpu for run in runs) / row.calls,
+            wall=statistics.median(run.wall for run in runs) / row.calls,
+            peak_kb=max(run.peak_kb for run in runs),
+            output_bytes=sum(path.stat().st_size for path in folder.glob(row.output)) if row.output else 0,
+        )
+        return replace(result, quality=self.judge(row, side.peer, folder))
 
     def judge(self, row: Row, peer: Peer | None, folder: Path) -> str:
         if peer is Peer.HMM:

@@ -53,3 +53,8 @@ def ratio(row: Row, ours: Result, peer: Result | None, baseline: Result | None) 
     if row.peer and row.published:
         return f"{row.published / ours.cpu:.1f} times {row.peer.value}'s published {row.published:g} s"
     return ""
+
+
+def gain(row: Row, one_thread: Result, ours: Result, separate: Result) -> str:
+    most = row.threads * one_thread.wall / separate.wall
+    return f"{one_thread.wall / ours.wall:.2f} times one thread; separate runs {most:.2f}"
