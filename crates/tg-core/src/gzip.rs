@@ -22,8 +22,9 @@ const MAGIC: [u8; 2] = [0x1F, 0x8B];
 /// The most that any file may hold or unpack to. The world's apt.dat is under half of it.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// The most memory that is set aside on the word of a trailer alone.
+/// The most memory that is set aside on the word of a trailer alone, unless it is within the usual gain.
 const MAX_TRUSTED_BYTES: u64 = 64 << 20;
+const USUAL_GAIN: u64 = 8;
 
 /// Grids, polygons and meshes come within 7% of zlib's level 9 at this one.
 const LEVEL: i32 = 1;
@@ -40,7 +41,8 @@ pub(crate) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, FileError
         return Ok(stored);
     }
     let stated = stored.last_chunk().map_or(0, |&size| u32::from_le_bytes(size));
-    let mut bytes = vec![0; if u64::from(stated) <= limit.min(MAX_TRUSTED_BYTES) { stated as usize } else { 0 }];
+    let trusted = MAX_TRUSTED_BYTES.max(USUAL_GAIN * stored.len() as u64);
+    let mut bytes = vec![0; if u64::from(stated) <= limit.min(trusted) { stated as usize } else { 0 }];
     if unpack_exactly(&stored, &mut bytes) { Ok(bytes) } else { unpack_stream(path, &stored, limit) }
 }
 
