@@ -2,7 +2,7 @@
 
 use geo::Vector2DOps;
 
-use crate::plane::{Xy, edges};
+use crate::plane::{Measured, Xy, edges};
 
 /// A polygon thinner than this, in metres, is lost in a model's rounding.
 const THINNEST: f64 = 0.0005;
@@ -13,7 +13,7 @@ pub(crate) fn area(polygon: &[Xy]) -> f64 {
 }
 
 pub(crate) fn is_visible(polygon: &[Xy]) -> bool {
-    let perimeter: f64 = edges(polygon).map(|(from, to)| (to - from).magnitude_squared().sqrt()).sum();
+    let perimeter: f64 = edges(polygon).map(|(from, to)| (to - from).length()).sum();
     2.0 * area(polygon) > THINNEST * perimeter
 }
 

@@ -3,7 +3,7 @@
 use geo::Vector2DOps;
 
 use crate::airport::{Airport, Chain, LineLights, Paint};
-use crate::plane::{Axis, Plane, Xy, edges, steps};
+use crate::plane::{Axis, Measured, Plane, Xy, edges, steps};
 
 /// Paint and lights on a pavement's edge stand this far to its left, in metres.
 const EDGE_INSET: f64 = 1.0;
@@ -24,7 +24,7 @@ struct Span {
 
 impl Span {
     fn length(&self) -> f64 {
-        self.polygon.windows(2).map(|pair| (pair[1] - pair[0]).magnitude()).sum()
+        self.polygon.windows(2).map(|pair| (pair[1] - pair[0]).length()).sum()
     }
 
     fn ends(&self) -> (Xy, Xy) {
@@ -42,7 +42,7 @@ impl Span {
         self.controls()
             .iter()
             .map(|&control| (from - control, to - control))
-            .all(|(back, on)| back.wedge_product(on).abs() <= SINE_OF_5_DEGREES * back.magnitude() * on.magnitude())
+            .all(|(back, on)| back.wedge_product(on).abs() <= SINE_OF_5_DEGREES * back.length() * on.length())
     }
 
     /// Adds the points after the start, for the edge of an area.
@@ -94,7 +94,7 @@ fn spans(chain: &Chain, plane: &Plane) -> Vec<Span> {
             (paint, lights) = (None, None);
         }
         (paint, lights) = (node.paint.or(paint), node.lights.or(lights));
-        if (to - from).magnitude() >= SAME_PLACE {
+        if (to - from).length() >= SAME_PLACE {
             let polygon = [Some(from), outgoing, mirrored.map(|control| to + to - control), Some(to)];
             let polygon = polygon.into_iter().flatten().collect();
             spans.push(Span { polygon, paint: paint.take(), lights: lights.take() });

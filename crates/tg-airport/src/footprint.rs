@@ -1,12 +1,10 @@
 //! The base, which is the airport's own ground, and the wider clearing around it.
 
-use geo::Vector2DOps;
-
 use crate::airport::{Airport, Covering, Helipad, Rectangle};
 use crate::curve::{self, Lines};
 use crate::layout::{Strip, helipad_shoulder_width};
 use crate::paint;
-use crate::plane::{Plane, Xy};
+use crate::plane::{Measured, Plane, Xy};
 use crate::region::Region;
 
 /// How many metres the base and the clearing extend beyond a pavement, paint that leaves the rest, or the side of a runway.
@@ -107,7 +105,7 @@ impl<'a> Footprint<'a> {
 }
 
 fn without_short_edges(mut ring: Vec<Xy>) -> Vec<Xy> {
-    let is_short = |from: Xy, to: Xy| (to - from).magnitude() < SHORTEST_EDGE;
+    let is_short = |from: Xy, to: Xy| (to - from).length() < SHORTEST_EDGE;
     ring.dedup_by(|next, kept| is_short(*kept, *next));
     while ring.len() > 1 && is_short(ring[0], ring[ring.len() - 1]) {
         ring.pop();

@@ -19,6 +19,7 @@ mod model;
 mod objects;
 mod overlap;
 mod paint;
+mod pipeline;
 mod plane;
 mod region;
 mod relief;

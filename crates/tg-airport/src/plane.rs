@@ -9,6 +9,24 @@ use crate::airport::Rectangle;
 /// Metres east and north of the plane's origin, or a direction.
 pub(crate) type Xy = geo::Coord<f64>;
 
+/// Lengths by the square root. geo's come from the C library's `hypot`, which is slow and differs between systems.
+pub(crate) trait Measured: Sized {
+    fn length(self) -> f64;
+
+    /// The same direction with a length of 1, if there is one.
+    fn unit(self) -> Option<Self>;
+}
+
+impl Measured for Xy {
+    fn length(self) -> f64 {
+        self.magnitude_squared().sqrt()
+    }
+
+    fn unit(self) -> Option<Self> {
+        Some(self / self.length()).filter(|unit| unit.is_finite())
+    }
+}
+
 /// Meshes and outlines are built on a grid of millimetres.
 pub(crate) const STEPS_PER_METRE: f64 = 1000.0;
 
@@ -50,7 +68,7 @@ pub(crate) fn steps(from: Xy, to: Xy, count: usize) -> impl Iterator<Item = Xy> 
 
 /// The ends of the equal steps, each at least `spacing` long, into which the sides of `ring` divide.
 pub(crate) fn spaced_round(ring: &[Xy], spacing: f64) -> impl Iterator<Item = Xy> {
-    edges(ring).flat_map(move |(from, to)| steps(from, to, whole_times(spacing, (to - from).magnitude())))
+    edges(ring).flat_map(move |(from, to)| steps(from, to, whole_times(spacing, (to - from).length())))
 }
 
 /// How often `part` fits in `length`. A length that rounding left a hair short still counts in full.
@@ -60,7 +78,7 @@ pub(crate) fn whole_times(part: f64, length: f64) -> usize {
 
 /// `ring` with no side longer than `longest`.
 pub(crate) fn subdivided(ring: &[Xy], longest: f64) -> Vec<Xy> {
-    edges(ring).flat_map(|(from, to)| steps(from, to, ((to - from).magnitude() / longest) as usize + 1)).collect()
+    edges(ring).flat_map(|(from, to)| steps(from, to, ((to - from).length() / longest) as usize + 1)).collect()
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,8 +127,8 @@ pub(crate) struct Axis {
 impl Axis {
     /// The axis from one point to another, and their distance.
     pub(crate) fn between(from: Xy, to: Xy) -> (Self, f64) {
-        let ahead = (to - from).try_normalize().unwrap_or(Xy { x: 0.0, y: 1.0 });
-        (Self { origin: from, ahead }, (to - from).magnitude())
+        let ahead = (to - from).unit().unwrap_or(Xy { x: 0.0, y: 1.0 });
+        (Self { origin: from, ahead }, (to - from).length())
     }
 
     pub(crate) fn at(self, forward: f64, right: f64) -> Xy {

@@ -3,19 +3,24 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
 use tg_core::FileError;
 use tg_core::report::Reporter;
 
 use crate::apt_dat::{AptDat, Entry};
-use crate::site::{self, Product};
+use crate::site::{self, Product, SiteError};
 use crate::store::{Ledger, Record, Store};
 use crate::survey::{self, Surveyed};
 use crate::terrain::{Coverage, Terrain};
-use crate::{Settings, overlap};
+use crate::{Settings, overlap, pipeline};
 
 /// A site is small if it would take this many like it to keep a thread busy for the whole run.
 const SMALL_SITES_PER_THREAD: usize = 200;
+
+/// Larger models are written at once, so those that wait take little memory.
+const MAX_WAITING_VERTICES: usize = 2000;
+
+/// A product for each airport of a site.
+type Made = Result<Vec<Product>, SiteError>;
 
 /// What a run wrote.
 #[derive(Clone, Debug, Default)]
@@ -61,7 +66,8 @@ pub fn build(
     let run = Run { settings, elevation, store, earlier, reporter };
 
     reporter.begin("airports", sites.iter().map(|site| site.len() as u64).sum());
-    let mut written: Vec<_> = sites.iter().par_bridge().flat_map_iter(|site| run.site(site)).collect();
+    let written = pipeline::run(&sites, |site| run.make(site), is_light, |site, made| run.write_site(site, made));
+    let mut written: Vec<_> = written.into_iter().flatten().collect();
     written.sort_by_key(|airport| airport.id);
     run.store
         .amend_ledger(|ledger| ledger.extend(written.iter().map(|done| (done.id.to_owned(), done.record.clone()))))?;
@@ -90,6 +96,10 @@ fn schedule(sites: &mut [Vec<Surveyed>]) {
     let weight = |site: &Vec<Surveyed>| site.iter().map(|airport| airport.entry.rows().len()).sum::<usize>();
     let small = sites.iter().map(weight).sum::<usize>() / (SMALL_SITES_PER_THREAD * rayon::current_num_threads());
     sites.sort_by_cached_key(|site| (Reverse(weight(site).max(small)), site[0].entry.id()));
+}
+
+fn is_light(made: &Made) -> bool {
+    made.iter().flatten().map(|product| product.model.vertices.len()).sum::<usize>() <= MAX_WAITING_VERTICES
 }
 
 fn partners(site: &[Surveyed], id: &str) -> Vec<String> {
@@ -136,12 +146,15 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn site<'a>(&self, site: &[Surveyed<'a>]) -> Vec<Written<'a>> {
+    fn make(&self, site: &[Surveyed]) -> Made {
         // They are read again, since the world's airports would not all fit in memory at once.
         let members: Vec<_> = site.iter().filter_map(|airport| airport.entry.read(&mut Vec::new()).ok()).collect();
-        let mut terrain = Terrain::new(&self.elevation);
+        site::build(&members, &mut Terrain::new(&self.elevation), self.settings.max_slope)
+    }
+
+    fn write_site<'a>(&self, site: &[Surveyed<'a>], made: Made) -> Vec<Written<'a>> {
         let mut written = Vec::new();
-        match site::build(&members, &mut terrain, self.settings.max_slope) {
+        match made {
             Err(error) => site.iter().for_each(|airport| self.reporter.fail(&airport.entry.say(&error))),
             Ok(products) => {
                 for (Surveyed { entry, .. }, product) in site.iter().zip(products) {

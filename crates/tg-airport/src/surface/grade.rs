@@ -8,7 +8,7 @@ use geo::Vector2DOps;
 use super::{Surface, Terms, dot};
 use crate::convex;
 use crate::ground::Ground;
-use crate::plane::Xy;
+use crate::plane::{Measured, Xy};
 
 /// The share of the limit that is used. The rest is left for the rounding of a model's vertices.
 const HEADROOM: f64 = 0.98;
@@ -27,7 +27,7 @@ impl Surface {
         let limit = max_slope * HEADROOM;
         let mut grades = Vec::new();
         for corners in rectangles {
-            let ahead = (corners[3] - corners[0]).try_normalize().unwrap_or_default();
+            let ahead = (corners[3] - corners[0]).unit().unwrap_or_default();
             let beneath = ground.parts_of(&corners).filter(|(_, part)| convex::area(part) >= LEAST_AREA);
             grades.extend(beneath.map(|(triangle, _)| self.grade_terms(ground.corners[triangle], ahead)));
         }

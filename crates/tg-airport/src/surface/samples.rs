@@ -1,11 +1,10 @@
 //! The terrain on a coarse grid, without its noise and its steep slopes.
 
-use geo::Vector2DOps;
 use tg_core::FileError;
 use tg_core::geodesy::LonLat;
 
 use super::Stations;
-use crate::plane::{Plane, Xy, unwrapped};
+use crate::plane::{Measured, Plane, Xy, unwrapped};
 use crate::terrain::Terrain;
 
 /// A mountain or gorge beside the airport counts as this many metres from its level, at most.
@@ -49,7 +48,7 @@ impl Samples {
             let all = [has_east.then_some(1), Some(columns), has_east.then_some(columns + 1)];
             all.into_iter().flatten().map(move |step| index + step).filter(|&other| other < points.len())
         };
-        let pair = |one: usize, other: usize| (one, other, (points[one] - points[other]).magnitude());
+        let pair = |one: usize, other: usize| (one, other, (points[one] - points[other]).length());
         let pairs: Vec<_> =
             (0..points.len()).flat_map(|one| neighbours(one).map(move |other| pair(one, other))).collect();
         for _ in 0..MOST_SWEEPS {
