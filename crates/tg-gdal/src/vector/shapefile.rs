@@ -1,7 +1,7 @@
 //! Shapefiles in WGS84, read without GDAL, which takes longer to load than most of them take to cut.
 //!
-//! This is only a short cut, and gives what GDAL gives. GDAL gets the whole source if a rule looks at a column or a file
-//! is out of the ordinary, and any single record that is damaged or open to two readings.
+//! This is only a short cut: a feature has the shapes that GDAL would give it. GDAL gets the whole source if a rule looks
+//! at a column or a file is out of the ordinary, and any single record that is damaged or open to two readings.
 
 mod files;
 mod prj;
@@ -89,7 +89,8 @@ impl<'a> Reader<'a> {
             Some(gdal) => gdal,
             None => {
                 let messages = Messages::listen()?;
-                self.gdal.insert((Source::new(&self.layer.file.path).open(&messages)?, messages))
+                let opened = Source::new(&self.layer.file.path).open(&messages);
+                self.gdal.insert((opened.map_err(|fault| fault.replace("cannot open: ", ""))?, messages))
             }
         };
         let layer = messages.checked(dataset.layer(0))?;

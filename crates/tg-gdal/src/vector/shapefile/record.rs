@@ -45,7 +45,9 @@ impl Kind {
 pub(super) fn misses(mut start: &[u8], kind: Kind, area: Rect) -> bool {
     let is_outside = |corners: Vec<Coord>| {
         let (low, high) = (corners[0], corners[corners.len() - 1]);
-        high.x < area.min().x || high.y < area.min().y || low.x > area.max().x || low.y > area.max().y
+        // Some writers leave the box at zero.
+        let is_trusted = kind.flat() == POINT || (low.x < high.x && low.y < high.y);
+        is_trusted && (high.x < area.min().x || high.y < area.min().y || low.x > area.max().x || low.y > area.max().y)
     };
     let count = if kind.flat() == POINT { 1 } else { 2 };
     number(&mut start) == Some(kind.0 as usize) && points(&mut start, count).is_some_and(is_outside)

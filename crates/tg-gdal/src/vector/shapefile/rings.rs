@@ -19,10 +19,11 @@ impl Ring {
         (area != 0.0 && turns_as(&polygon, area)).then_some(Self { polygon, bounds, area })
     }
 
-    fn surrounds(&self, hole: &Self) -> bool {
+    /// `None` if all corners of the hole lie on this ring.
+    fn surrounds(&self, hole: &Self) -> Option<bool> {
         let mut positions =
             hole.polygon.exterior().coords().map(|&at| coord_pos_relative_to_ring(at, self.polygon.exterior()));
-        positions.find(|&position| position != CoordPos::OnBoundary) == Some(CoordPos::Inside)
+        Some(positions.find(|&position| position != CoordPos::OnBoundary)? == CoordPos::Inside)
     }
 }
 
@@ -52,13 +53,17 @@ pub(super) fn polygons(mut lines: Vec<LineString>) -> Option<Vec<Polygon>> {
     smallest_first.sort_by(|&one, &other| outlines[other].area.total_cmp(&outlines[one].area));
     let largest = *smallest_first.last()?;
     let owner = |hole: &Ring| {
-        smallest_first.iter().copied().find(|&index| {
-            let outline = &outlines[index];
+        let could_hold =
+            |&index: &usize| -outlines[index].area > hole.area && outlines[index].bounds.contains(&hole.bounds);
+        let mut candidates = smallest_first.iter().copied().filter(could_hold);
+        loop {
+            let index = candidates.next()?;
             // Walking the largest ring for each of its holes would take most of the time, and nothing else is left.
-            -outline.area > hole.area
-                && outline.bounds.contains(&hole.bounds)
-                && (index == largest || outline.surrounds(hole))
-        })
+            if index == largest || outlines[index].surrounds(hole)? {
+                let has_twin = candidates.next().is_some_and(|next| outlines[next].area == outlines[index].area);
+                return (!has_twin).then_some(index);
+            }
+        }
     };
     let owners: Vec<usize> = holes.iter().map(owner).collect::<Option<_>>()?;
     let mut polygons: Vec<Polygon> = outlines.into_iter().map(|outline| outline.polygon).collect();

@@ -67,16 +67,30 @@ fn content(kind: usize, parts: &[Part]) -> Vec<u8> {
     bytes
 }
 
-/// Writes eight records, stored back to front. Some are null, and some deleted.
+/// Writes eight records. Some are null, some deleted, and some have no box.
 fn write_layer(path: &Path, random: &mut Rng, are_sound: bool) {
     let kind = random.choice([1, 3, 5, 5, 5, 5, 8]).unwrap() + random.choice([0, 0, 10, 20]).unwrap();
-    let (mut shapes, mut index, mut rows) = (Vec::new(), Vec::new(), Vec::new());
-    for number in (1..=8).rev() {
-        let content = if random.u8(..12) == 0 { vec![0; 4] } else { content(kind, &nested_squares(random, are_sound)) };
+    let record = |_| {
+        let mut content = content(kind, &nested_squares(random, are_sound));
+        match random.u8(..12) {
+            0 => content = vec![0; 4],
+            1 if kind % 10 != 1 => content[4..36].fill(0),
+            _ => {}
+        }
+        (content, random.u8(..12) == 0)
+    };
+    write_records(path, kind, &[(); 8].map(record));
+    fs::write(path.with_extension("prj"), if random.bool() { ESRI } else { OGC }).unwrap();
+}
+
+/// Each record has its content and whether it is deleted. They are stored back to front.
+fn write_records(path: &Path, kind: usize, records: &[(Vec<u8>, bool); 8]) {
+    let (mut shapes, mut index) = (Vec::new(), Vec::new());
+    for (id, (content, _)) in records.iter().enumerate().rev() {
         index.splice(..0, words([50 + shapes.len() / 2, content.len() / 2], u32::to_be_bytes));
-        shapes.extend([words([number, content.len() / 2], u32::to_be_bytes), content].concat());
-        rows.extend(if random.u8(..12) == 0 { b"*x" } else { b" x" });
+        shapes.extend(words([id + 1, content.len() / 2], u32::to_be_bytes).iter().chain(content));
     }
+    let rows: Vec<u8> = records.iter().flat_map(|&(_, is_deleted)| if is_deleted { *b"*x" } else { *b" x" }).collect();
     for (part, body) in [("shp", shapes), ("shx", index)] {
         let sizes = words([9994, 0, 0, 0, 0, 0, 50 + body.len() / 2], u32::to_be_bytes);
         let bounds = [-9.0, -9.0, 9.0, 9.0, 0.0, 0.0, 0.0, 0.0].map(f64::to_le_bytes).concat();
@@ -86,7 +100,6 @@ fn write_layer(path: &Path, random: &mut Rng, are_sound: bool) {
     let column = [&b"name\0\0\0\0\0\0\0C\0\0\0\0\x01"[..], &[0; 15], b"\r"].concat();
     let table = [&[3, 99, 1, 1, 8, 0, 0, 0, 65, 0, 2, 0][..], &[0; 20], &column, &rows].concat();
     fs::write(path.with_extension("dbf"), table).unwrap();
-    fs::write(path.with_extension("prj"), if random.bool() { ESRI } else { OGC }).unwrap();
 }
 
 /// Each feature with its id, or else that the layer is damaged.
@@ -144,12 +157,28 @@ fn every_kind_of_shape_reads_as_in_gdal_and_mostly_without_it() {
 }
 
 #[test]
+fn a_hole_that_two_outlines_could_own_goes_where_gdal_puts_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = &folder.path().join("layer.shp");
+    let outline = |half: f64| vec![[-half, -half], [-half, half], [half, half], [half, -half], [-half, -half]];
+    let hole = |half: f64| outline(half).into_iter().rev().collect::<Part>();
+    let touching = vec![[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0], [1.0, 0.0]];
+    fs::write(path.with_extension("prj"), ESRI).unwrap();
+    for rings in [vec![outline(3.0), hole(2.0), outline(1.0), touching], vec![outline(2.0), outline(2.0), hole(1.0)]] {
+        write_records(path, 5, &[(); 8].map(|()| (content(5, &rings), false)));
+        assert!(!assert_read_alike(path, None, 0));
+    }
+}
+
+#[test]
 fn a_damaged_record_reads_as_in_gdal() {
     let folder = tempfile::tempdir().unwrap();
     let path = &folder.path().join("layer.shp");
     for seed in 0..1500 {
         let mut random = Rng::with_seed(seed);
         write_layer(path, &mut random, true);
+        // Damage to a deleted record does not matter here, though GDAL may refuse the file for it.
+        fs::remove_file(path.with_extension("dbf")).unwrap();
         let damaged = path.with_extension(if seed % 5 == 0 { "shx" } else { "shp" });
         let mut bytes = fs::read(&damaged).unwrap();
         let at = 100 + random.usize(..(bytes.len() - 100).min(120));
