@@ -1,7 +1,7 @@
 //! Making things on all cores while one more thread waits for the disk.
 //!
-//! A small airport takes a few milliseconds, and makes half a dozen files and folders. Cores that wait for those
-//! themselves are idle for an eighth of a world's run.
+//! A small airport takes a few milliseconds, and makes half a dozen files and folders. A core that makes those
+//! itself is idle whenever the disk stalls.
 
 use std::sync::mpsc::{TrySendError, sync_channel};
 

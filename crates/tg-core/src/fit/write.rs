@@ -1,7 +1,7 @@
 //! The text of a fit file, packed.
 //!
 //! Little in a line is new: the longitude is mostly that of the line before, and the latitude that of an earlier line.
-//! Telling the packer so takes a fifth of the time that it would need to find out.
+//! Telling the packer so spares it the search, which is most of its work.
 
 use super::{Field, Sample};
 use crate::grid::{Axis, Grid};
