@@ -75,7 +75,12 @@ fn read_stored(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
 /// Whether a sound first member filled `bytes`, and the last trailer describes it, as it does when there is no other.
 fn unpack_exactly(packed: &[u8], bytes: &mut [u8]) -> bool {
     Decompressor::new().gzip_decompress(packed, bytes) == Ok(bytes.len())
-        && packed.ends_with([checksum(bytes), bytes.len() as u32].map(u32::to_le_bytes).as_flattened())
+        && packed.ends_with(trailer(bytes).as_flattened())
+}
+
+/// What ends the gzip member of `bytes`.
+fn trailer(bytes: &[u8]) -> [[u8; 4]; 2] {
+    [checksum(bytes), bytes.len() as u32].map(u32::to_le_bytes)
 }
 
 /// Whether a bare deflate stream, as in a zip archive, filled `bytes`.

@@ -141,19 +141,19 @@ fn by_bands<const HAS_VOIDS: bool>(field: &Field, shape: &Shape, plane: &Plane, 
 #[target_feature(enable = "avx2")]
 fn by_spans(field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
     let lanes = lanes();
-    let (scale, per_row) = (_mm256_set1_epi32(plane.scale as i32), _mm256_set1_epi32(plane.per_row as i32));
+    let (scale, per_row) = (splat(plane.scale), splat(plane.per_row));
     let (rise_by_lane, rise_by_step) = (_mm256_mullo_epi32(per_row, lanes), _mm256_slli_epi32::<3>(per_row));
     let (mut worst_errors, mut worst_samples) = (_mm256_setzero_si256(), _mm256_setzero_si256());
     for span in spans(corners) {
-        let mut surface = _mm256_add_epi32(_mm256_set1_epi32(plane.at(span.column, span.start) as i32), rise_by_lane);
+        let mut surface = _mm256_add_epi32(splat(plane.at(span.column, span.start)), rise_by_lane);
         let mut row = span.start;
         while let Some(heights) = field.run(span.column, row) {
             let heights = load(heights);
-            let is_inside = _mm256_cmpgt_epi32(_mm256_set1_epi32((span.end - row) as i32), lanes);
-            let counts = _mm256_andnot_si256(_mm256_cmpeq_epi32(heights, _mm256_set1_epi32(NO_DATA)), is_inside);
+            let is_inside = _mm256_cmpgt_epi32(splat((span.end - row) as i64), lanes);
+            let counts = _mm256_andnot_si256(_mm256_cmpeq_epi32(heights, splat(NO_DATA.into())), is_inside);
             let errors = _mm256_abs_epi32(_mm256_sub_epi32(_mm256_mullo_epi32(heights, scale), surface));
             let errors = _mm256_and_si256(errors, counts);
-            let first = _mm256_set1_epi32((span.column << 16 | row) as i32);
+            let first = splat((span.column << 16 | row) as i64);
             worst_samples = _mm256_blendv_epi8(worst_samples, first, _mm256_cmpgt_epi32(errors, worst_errors));
             worst_errors = _mm256_max_epi32(worst_errors, errors);
             surface = _mm256_add_epi32(surface, rise_by_step);

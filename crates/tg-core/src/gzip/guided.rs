@@ -105,7 +105,7 @@ impl<'a> Guided<'a> {
         self.text[done..].iter().for_each(|&letter| stream.put(letters[usize::from(letter)]));
         stream.put(letters[END_OF_BLOCK]);
         let mut packed = stream.finish();
-        packed.extend([super::checksum(self.text), self.text.len() as u32].map(u32::to_le_bytes).as_flattened());
+        packed.extend(super::trailer(self.text).as_flattened());
         packed
     }
 }

@@ -22,7 +22,7 @@ use self::record::Record;
 use super::job::{Interruption, Job, Jobs};
 use super::projection::Projection;
 use super::selector::Treatment;
-use super::{Options, Rule, Source, shapes};
+use super::{Options, Rule, shapes, source};
 use crate::messages::Messages;
 
 /// A layer, and what the rules make of each of its features.
@@ -89,8 +89,7 @@ impl<'a> Reader<'a> {
             Some(gdal) => gdal,
             None => {
                 let messages = Messages::listen()?;
-                let opened = Source::new(&self.layer.file.path).open(&messages);
-                self.gdal.insert((opened.map_err(|fault| fault.replace("cannot open: ", ""))?, messages))
+                self.gdal.insert((source::dataset(&self.layer.file.path, &messages)?, messages))
             }
         };
         let layer = messages.checked(dataset.layer(0))?;

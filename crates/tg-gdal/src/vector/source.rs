@@ -87,10 +87,7 @@ impl Source {
             return Err(format!("cannot read: {error}"));
         }
         names::check(&self.name)?;
-        let open_flags = GdalOpenFlags::GDAL_OF_VECTOR | GdalOpenFlags::GDAL_OF_VERBOSE_ERROR;
-        Dataset::open_ex(self.unpacked_name()?, DatasetOptions { open_flags, ..DatasetOptions::default() })
-            .or_else(|error| messages.checked(Err(error)))
-            .map_err(|fault| format!("cannot open: {fault}"))
+        dataset(&self.unpacked_name()?, messages).map_err(|fault| format!("cannot open: {fault}"))
     }
 
     /// The name under which GDAL looks inside a zipped or gzipped file.
@@ -123,6 +120,13 @@ impl fmt::Debug for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "Source({self})")
     }
+}
+
+/// Opens vector data by the name that GDAL knows it under.
+pub(super) fn dataset(name: &Path, messages: &Messages) -> Result<Dataset, String> {
+    let open_flags = GdalOpenFlags::GDAL_OF_VECTOR | GdalOpenFlags::GDAL_OF_VERBOSE_ERROR;
+    Dataset::open_ex(name, DatasetOptions { open_flags, ..DatasetOptions::default() })
+        .or_else(|error| messages.checked(Err(error)))
 }
 
 fn with_companions(path: &Path) -> Result<BTreeSet<PathBuf>, FileError> {

@@ -10,7 +10,7 @@ use tg_core::{files, text};
 
 use super::prj;
 use super::record::{self, Kind, Record};
-use crate::names::has_extension;
+use crate::names::{self, has_extension};
 
 const HEADER_BYTES: u64 = 100;
 const FILE_CODE: [u8; 4] = 9994_u32.to_be_bytes();
@@ -48,10 +48,10 @@ struct Table {
 impl Shapefile {
     /// The shapefile at `path`, or all in that folder, by name. `None` if there is anything else.
     pub(super) fn all_in(path: &Path) -> Option<Vec<Self>> {
-        path.to_str()?;
+        names::check(path).ok()?;
         let is = |path: &Path, part: &str| path.extension().is_some_and(|found| found == part);
         if !path.is_dir() {
-            return Some(vec![Self::open(path).filter(|_| is(path, "shp"))?]);
+            return if is(path, "shp") { Some(vec![Self::open(path)?]) } else { None };
         }
         let paths = files::list(path).ok()?;
         let mut found: Vec<Self> =

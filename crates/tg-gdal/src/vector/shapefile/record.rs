@@ -1,6 +1,7 @@
 //! The content of one record, after the ESRI Shapefile Technical Description (1998).
 
 use geo::{Coord, Geometry, LineString, Point, Rect};
+use tg_core::bytes::Cursor;
 
 use super::rings;
 
@@ -8,7 +9,6 @@ use super::rings;
 pub(super) const BOX_END: u64 = 36;
 
 /// What a record holds.
-#[derive(Debug, PartialEq)]
 pub(super) enum Record {
     Shapes(Vec<Geometry>),
     Null,
@@ -42,7 +42,8 @@ impl Kind {
 }
 
 /// Whether the start of a record shows that it lies outside `area`.
-pub(super) fn misses(mut start: &[u8], kind: Kind, area: Rect) -> bool {
+pub(super) fn misses(start: &[u8], kind: Kind, area: Rect) -> bool {
+    let cursor = &mut Cursor::new(start);
     let is_outside = |corners: Vec<Coord>| {
         let (low, high) = (corners[0], corners[corners.len() - 1]);
         // Some writers leave the box at zero.
@@ -50,34 +51,34 @@ pub(super) fn misses(mut start: &[u8], kind: Kind, area: Rect) -> bool {
         is_trusted && (high.x < area.min().x || high.y < area.min().y || low.x > area.max().x || low.y > area.max().y)
     };
     let count = if kind.flat() == POINT { 1 } else { 2 };
-    number(&mut start) == Some(kind.0 as usize) && points(&mut start, count).is_some_and(is_outside)
+    number(cursor) == Some(kind.0 as usize) && points(cursor, count).is_some_and(is_outside)
 }
 
-pub(super) fn read(mut content: &[u8], kind: Kind) -> Record {
-    match number(&mut content) {
+pub(super) fn read(content: &[u8], kind: Kind) -> Record {
+    let cursor = &mut Cursor::new(content);
+    match number(cursor) {
         Some(0) => Record::Null,
-        Some(code) if code == kind.0 as usize => shapes(content, kind).map_or(Record::Doubtful, Record::Shapes),
+        Some(code) if code == kind.0 as usize => shapes(cursor, kind).map_or(Record::Doubtful, Record::Shapes),
         _ => Record::Doubtful,
     }
 }
 
-fn shapes(mut content: &[u8], kind: Kind) -> Option<Vec<Geometry>> {
-    let rest = &mut content;
+fn shapes(cursor: &mut Cursor, kind: Kind) -> Option<Vec<Geometry>> {
     let (part_count, point_count) = match kind.flat() {
         POINT => (0, 1),
         flat => {
-            rest.split_off(..32)?;
-            (if flat == POINTS { 0 } else { number(rest)? }, number(rest).filter(|&count| count > 0)?)
+            cursor.take(32).ok()?;
+            (if flat == POINTS { 0 } else { number(cursor)? }, number(cursor).filter(|&count| count > 0)?)
         }
     };
-    let starts: Vec<usize> = (0..part_count).map(|_| number(rest)).collect::<Option<_>>()?;
+    let starts: Vec<usize> = (0..part_count).map(|_| number(cursor)).collect::<Option<_>>()?;
     let shapes = if [POINT, POINTS].contains(&kind.flat()) {
-        points(rest, point_count)?.into_iter().map(|at| Point(at).into()).collect()
+        points(cursor, point_count)?.into_iter().map(|at| Point(at).into()).collect()
     } else {
         starts.first().filter(|&&first| first == 0)?;
         let ends = starts[1..].iter().chain([&point_count]);
         let part = |(start, end): (&usize, &usize)| {
-            points(rest, end.checked_sub(*start).filter(|&count| count >= 2)?).map(LineString)
+            points(cursor, end.checked_sub(*start).filter(|&count| count >= 2)?).map(LineString)
         };
         let parts: Vec<LineString> = starts.iter().zip(ends).map(part).collect::<Option<_>>()?;
         match kind.flat() {
@@ -85,15 +86,15 @@ fn shapes(mut content: &[u8], kind: Kind) -> Option<Vec<Geometry>> {
             _ => rings::polygons(parts)?.into_iter().map(Geometry::from).collect(),
         }
     };
-    (rest.len() >= kind.height_bytes(point_count)).then_some(shapes)
+    (cursor.rest().len() >= kind.height_bytes(point_count)).then_some(shapes)
 }
 
-fn number(rest: &mut &[u8]) -> Option<usize> {
-    Some(u32::from_le_bytes(*rest.split_off(..4)?.first_chunk()?) as usize)
+fn number(cursor: &mut Cursor) -> Option<usize> {
+    Some(cursor.u32().ok()? as usize)
 }
 
-fn points(rest: &mut &[u8], count: usize) -> Option<Vec<Coord>> {
-    let pairs = rest.split_off(..count.checked_mul(16)?)?.as_chunks().0.as_chunks().0;
+fn points(cursor: &mut Cursor, count: usize) -> Option<Vec<Coord>> {
+    let pairs = cursor.take(count.checked_mul(16)?).ok()?.as_chunks().0.as_chunks().0;
     let points: Vec<Coord> = pairs.iter().map(|pair: &[_; 2]| pair.map(f64::from_le_bytes).into()).collect();
     points.iter().all(|point| point.x.is_finite() && point.y.is_finite()).then_some(points)
 }

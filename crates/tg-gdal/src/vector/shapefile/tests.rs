@@ -5,6 +5,7 @@ use std::fs;
 use fastrand::Rng;
 use tg_core::report::Reporter;
 
+use super::super::Source;
 use super::super::faults::Faults;
 use super::super::pass::{Context, Pass};
 use super::super::plan::passes;
