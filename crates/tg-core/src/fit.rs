@@ -4,11 +4,9 @@
 //! keeps adding the sample that is furthest from a Delaunay triangulation of the nodes so far. Errors are found in
 //! integers and ties break by a fixed order, so the nodes are the same on every machine.
 
-mod agenda;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
-mod avx512;
+mod candidates;
 mod field;
 mod file;
 mod folders;

@@ -1,4 +1,4 @@
-//! Positions on the WGS84 ellipsoid.
+//! Positions on the WGS84 ellipsoid: geodetic, ECEF (earth-centred, earth-fixed) and ENU (east, north, up).
 //!
 //! Trigonometry comes from the `libm` crate, not the system, so that files are the same on every machine.
 
@@ -40,8 +40,16 @@ pub struct Position {
 }
 
 impl Position {
-    /// Earth-centred coordinates, in metres.
-    pub fn to_cartesian(self) -> Vector {
+    /// ECEF coordinates, in metres.
+    ///
+    /// ```
+    /// use tg_core::geodesy::{LonLat, Position};
+    ///
+    /// let ecef = LonLat::new(0.0, 0.0).at_height(100.0).to_ecef();
+    /// assert_eq!(ecef.x, 6_378_237.0);
+    /// assert!((Position::from_ecef(ecef).height - 100.0).abs() < 1e-6);
+    /// ```
+    pub fn to_ecef(self) -> Vector {
         let (sin_lon, cos_lon) = libm::sincos(self.place.lon.to_radians());
         let (sin_lat, cos_lat) = libm::sincos(self.place.lat.to_radians());
         let radius = prime_vertical_radius(sin_lat);
@@ -50,8 +58,8 @@ impl Position {
         Vector::new(from_axis * cos_lon, from_axis * sin_lon, z)
     }
 
-    /// The position of earth-centred coordinates, by Bowring's formula: good to a micrometre near the ground.
-    pub fn from_cartesian(point: Vector) -> Self {
+    /// The position of ECEF coordinates, by Bowring's formula: good to a micrometre near the ground.
+    pub fn from_ecef(point: Vector) -> Self {
         let from_axis = (point.x * point.x + point.y * point.y).sqrt();
         let reduced = Vector::new(from_axis * POLAR_RADIUS, 0.0, point.z * EQUATORIAL_RADIUS).unit();
         let focal = EQUATORIAL_RADIUS * EQUATORIAL_RADIUS * ECCENTRICITY_SQUARED;
@@ -65,6 +73,33 @@ impl Position {
         let height = from_axis * up.x + point.z * up.z - EQUATORIAL_RADIUS.powi(2) / prime_vertical_radius(up.z);
         LonLat::new(libm::atan2(point.y, point.x).to_degrees(), libm::atan2(up.z, up.x).to_degrees()).at_height(height)
     }
+
+    /// Another name for [`to_ecef`](Self::to_ecef).
+    pub fn to_cartesian(self) -> Vector {
+        self.to_ecef()
+    }
+
+    /// Another name for [`from_ecef`](Self::from_ecef).
+    pub fn from_cartesian(point: Vector) -> Self {
+        Self::from_ecef(point)
+    }
+}
+
+/// `lon` plus the whole turns that bring it within 180 degrees of `near`.
+///
+/// ```
+/// use tg_core::geodesy::wrap_lon;
+///
+/// assert_eq!(wrap_lon(350.0, 0.0), -10.0);
+/// assert_eq!(wrap_lon(-179.0, 178.0), 181.0);
+/// ```
+pub fn wrap_lon(lon: f64, near: f64) -> f64 {
+    lon + lon_shift(lon, near)
+}
+
+/// What [`wrap_lon`] adds: a multiple of 360 degrees.
+pub fn lon_shift(lon: f64, near: f64) -> f64 {
+    ((near - lon) / 360.0).round() * 360.0
 }
 
 fn prime_vertical_radius(sin_lat: f64) -> f64 {
@@ -82,7 +117,7 @@ pub fn metres_per_degree(lat: f64) -> [f64; 2] {
 /// A point or direction in space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Vector {
-    /// On earth-centred axes, towards longitude 0 on the equator.
+    /// In ECEF, towards longitude 0 on the equator.
     pub x: f64,
     /// Towards longitude 90 east.
     pub y: f64,
@@ -152,19 +187,30 @@ impl Mul<f64> for Vector {
     }
 }
 
-/// The plane that touches the ellipsoid at one place. It works at the poles and across longitude 180.
+/// Local east, north and up axes: the plane tangent to the ellipsoid at one place. It works at the poles and across
+/// longitude 180.
 ///
 /// Distances from the origin come out 4 mm short at 10 km.
+///
+/// ```
+/// use tg_core::geodesy::{EnuFrame, LonLat};
+///
+/// let enu = EnuFrame::new(LonLat::new(10.0, 45.0));
+/// let [east, north] = enu.project(LonLat::new(10.0, 45.001).at_height(0.0).to_ecef());
+/// assert_eq!([east.round(), north.round()], [0.0, 111.0]);
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub struct TangentPlane {
+pub struct EnuFrame {
     origin: Vector,
     east: Vector,
     north: Vector,
     up: Vector,
 }
 
-impl TangentPlane {
-    /// The plane at `place`, at height 0.
+pub use EnuFrame as TangentPlane;
+
+impl EnuFrame {
+    /// The frame at `place`, at height 0.
     pub fn new(place: LonLat) -> Self {
         let (sin_lon, cos_lon) = libm::sincos(place.lon.to_radians());
         let (sin_lat, cos_lat) = libm::sincos(place.lat.to_radians());
@@ -175,12 +221,12 @@ impl TangentPlane {
         Self { origin, east, north: up.cross(east), up }
     }
 
-    /// The earth-centred direction with these parts to the east, to the north and up.
+    /// The ECEF direction with these components to the east, to the north and up.
     pub fn direction(&self, east: f64, north: f64, up: f64) -> Vector {
         self.east * east + self.north * north + self.up * up
     }
 
-    /// Metres east and north of the origin, of an earth-centred point seen from above.
+    /// Metres east and north of the origin, of an ECEF point seen from above.
     pub fn project(&self, point: Vector) -> [f64; 2] {
         let offset = point - self.origin;
         [offset.dot(self.east), offset.dot(self.north)]
@@ -188,7 +234,7 @@ impl TangentPlane {
 
     /// The place whose point at height 0 projects to `[east, north]`.
     pub fn unproject(&self, [east, north]: [f64; 2]) -> LonLat {
-        // Stretched along its axis the ellipsoid is a sphere, which the line down from the plane meets.
+        // Scaling z makes the ellipsoid a sphere, so the vertical through the point meets it at the root of a quadratic.
         let stretched = |vector: Vector| Vector { z: vector.z / (1.0 - FLATTENING), ..vector };
         let start = self.origin + self.direction(east, north, 0.0);
         let (from, along) = (stretched(start), stretched(self.up));
@@ -207,8 +253,8 @@ mod tests {
 
     #[test]
     fn the_axes_have_the_published_lengths() {
-        assert_eq!(LonLat::new(0.0, 0.0).at_height(10.0).to_cartesian(), Vector::new(6_378_147.0, 0.0, 0.0));
-        assert!((LonLat::new(0.0, 90.0).at_height(0.0).to_cartesian().z - 6_356_752.314_2).abs() < 1e-4);
+        assert_eq!(LonLat::new(0.0, 0.0).at_height(10.0).to_ecef(), Vector::new(6_378_147.0, 0.0, 0.0));
+        assert!((LonLat::new(0.0, 90.0).at_height(0.0).to_ecef().z - 6_356_752.314_2).abs() < 1e-4);
         let [east, north] = metres_per_degree(45.0);
         assert!((east - 78_846.84).abs() < 0.01 && (north - 111_131.78).abs() < 0.01, "{east} {north}");
     }
@@ -219,12 +265,12 @@ mod tests {
         for round in 0..2000 {
             let lat = if round == 0 { -90.0 } else { random.f64() * 180.0 - 90.0 };
             let position = LonLat::new(random.f64() * 360.0 - 180.0, lat).at_height(random.f64() * 9500.0 - 500.0);
-            let point = position.to_cartesian();
-            assert!((Position::from_cartesian(point).to_cartesian() - point).length() < 1e-5);
+            let point = position.to_ecef();
+            assert!((Position::from_ecef(point).to_ecef() - point).length() < 1e-5);
 
-            let plane = TangentPlane::new(position.place);
+            let enu = EnuFrame::new(position.place);
             let offset = [random.f64() * 4e4 - 2e4, random.f64() * 4e4 - 2e4];
-            let back = plane.project(plane.unproject(offset).at_height(0.0).to_cartesian());
+            let back = enu.project(enu.unproject(offset).at_height(0.0).to_ecef());
             assert!((back[0] - offset[0]).hypot(back[1] - offset[1]) < 1e-6);
         }
     }

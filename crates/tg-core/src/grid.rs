@@ -14,6 +14,8 @@ pub use mosaic::Mosaic;
 pub use source::{Reader, Source};
 pub use store::Policy;
 
+use crate::geodesy::lon_shift;
+
 /// The height stored where there is no data.
 pub const VOID: i16 = i16::MIN;
 
@@ -41,8 +43,7 @@ impl Axis {
 
     /// The whole turns, in arc-seconds, that bring this axis of longitude nearest to `other`.
     fn turn_towards(self, other: Self) -> f64 {
-        const TURN: f64 = 360.0 * 3600.0;
-        ((f64::from(other.origin) - f64::from(self.origin)) / TURN).round() * TURN
+        lon_shift(self.degrees(0), other.degrees(0)) * 3600.0
     }
 
     /// Each index whose sample lies within the ends of `other`, with the index of the nearest sample there.

@@ -36,3 +36,9 @@ impl Point {
         LonLat::new(self.x as f64 / UNITS_PER_DEGREE as f64, self.y as f64 / UNITS_PER_DEGREE as f64)
     }
 }
+
+/// [`wrap_lon`](crate::geodesy::wrap_lon) on the world grid: from half a turn west of `near` to just under half east.
+pub fn wrap_x(x: i64, near: i64) -> i64 {
+    const HALF_TURN: i64 = 180 * UNITS_PER_DEGREE;
+    near + (x - near + HALF_TURN).rem_euclid(2 * HALF_TURN) - HALF_TURN
+}

@@ -14,6 +14,7 @@ pub mod lattice;
 pub mod polygon;
 pub mod report;
 pub mod surface;
+pub mod system;
 pub mod text;
 
 pub use error::{Cause, FileError};

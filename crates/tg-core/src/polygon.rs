@@ -2,8 +2,8 @@
 
 mod chop;
 mod file;
+mod holes;
 mod outline;
-mod parts;
 mod repair;
 mod slice;
 mod spool;
@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub use chop::chop;
 pub use file::{read, write};
+pub use holes::{HoleOwner, assign_holes};
 pub use outline::{ShapeError, square, subdivide};
 pub use spool::Spool;
 pub use store::{append, files_of, is_polygon_file};

@@ -2,40 +2,30 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{Encoding, UTF_8, mem};
+
 /// Decodes UTF-8, UTF-16 with a byte-order mark, or else Latin-1. The mark is dropped.
+///
+/// ```
+/// assert_eq!(tg_core::text::decode(b"S\xE3o Tom\xE9"), "São Tomé");
+/// ```
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => decode(rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => Cow::Borrowed(text),
-            Err(_) => latin1(bytes),
+    // No one call will do: apt.dat is Latin-1 in some releases and UTF-8 in others, and has no mark in either.
+    match Encoding::for_bom(bytes) {
+        Some((encoding, mark)) if encoding == UTF_8 => decode(&bytes[mark..]),
+        Some((utf16, _)) => utf16.decode(bytes).0,
+        None => match str::from_utf8(bytes) {
+            Ok(text) => text.into(),
+            // Each call touches twice the memory of its input, so it is given blocks.
+            Err(_) => String::from_iter(bytes.chunks(1 << 16).map(mem::decode_latin1)).into(),
         },
     }
-}
-
-/// Nearly all of such a file is ASCII, which is copied a block at a time.
-fn latin1(bytes: &[u8]) -> Cow<'static, str> {
-    let mut text = String::with_capacity(bytes.len() + bytes.len() / 64);
-    for block in bytes.chunks(256) {
-        match str::from_utf8(block) {
-            Ok(ascii) if ascii.is_ascii() => text.push_str(ascii),
-            _ => text.extend(block.iter().copied().map(char::from)),
-        }
-    }
-    text.into()
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Cow<'static, str> {
-    let units = bytes.as_chunks().0.iter().copied().map(unit);
-    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }
 
 /// The lines of `text` with their numbers, from 1. A line ends with LF, CR LF or CR.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut rest = text;
-    // The length of the run of CRs in hand is found once, however long it is.
+    // Counting a run of CRs once, at its start, keeps the time linear.
     let mut lone_returns = 0;
     (1..).zip(std::iter::from_fn(move || {
         let end = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());

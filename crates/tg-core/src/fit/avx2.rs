@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::field::{Field, NO_DATA, Sample};
-use super::scan::Plane;
+use super::scan::ScaledPlane;
 use super::spans::spans;
 
 const LANES: usize = 8;
@@ -29,17 +29,19 @@ impl Avx2 {
     /// The greatest scaled error, which must fit an `i32`, and the first sample that has it.
     #[inline]
     #[expect(unsafe_code, reason = "the instruction set is chosen at run time")]
-    pub(super) fn worst(self, field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
+    pub(super) fn worst(self, field: &Field, corners: [Sample; 3], plane: &ScaledPlane) -> (i64, Sample) {
         // SAFETY: `self` exists only where AVX2 was detected.
         unsafe { worst(field, corners, plane) }
     }
 }
 
 #[target_feature(enable = "avx2")]
-fn worst(field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
+fn worst(field: &Field, corners: [Sample; 3], plane: &ScaledPlane) -> (i64, Sample) {
     let shape = Shape::of(corners);
     let tag_bits = u32::BITS - (shape.width as u32).leading_zeros();
-    if shape.width.max(shape.height) > MAX_SWEPT_SIDE || (plane.scale * field.relief) << tag_bits > i32::MAX.into() {
+    if shape.width.max(shape.height) > MAX_SWEPT_SIDE
+        || (plane.scale * field.height_range) << tag_bits > i32::MAX.into()
+    {
         by_spans(field, corners, plane)
     } else if field.has_voids {
         by_bands::<true>(field, &shape, plane, tag_bits)
@@ -94,7 +96,7 @@ impl Shape {
 /// The lowest `tag_bits` of an error count the columns that are still to come, so one maximum finds both.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn by_bands<const HAS_VOIDS: bool>(field: &Field, shape: &Shape, plane: &Plane, tag_bits: u32) -> (i64, Sample) {
+fn by_bands<const HAS_VOIDS: bool>(field: &Field, shape: &Shape, plane: &ScaledPlane, tag_bits: u32) -> (i64, Sample) {
     let tagged = |value: i64| splat(value << tag_bits);
     let [scale, per_column, per_row] = [tagged(plane.scale), tagged(plane.per_column), tagged(plane.per_row)];
     let (width, height) = (splat(shape.width as i64), splat(shape.height as i64));
@@ -139,7 +141,7 @@ fn by_bands<const HAS_VOIDS: bool>(field: &Field, shape: &Shape, plane: &Plane, 
 /// Goes up each column of the triangle. Scaled heights may wrap around; their differences inside the triangle do not.
 #[inline(never)]
 #[target_feature(enable = "avx2")]
-fn by_spans(field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
+fn by_spans(field: &Field, corners: [Sample; 3], plane: &ScaledPlane) -> (i64, Sample) {
     let lanes = lanes();
     let (scale, per_row) = (splat(plane.scale), splat(plane.per_row));
     let (rise_by_lane, rise_by_step) = (_mm256_mullo_epi32(per_row, lanes), _mm256_slli_epi32::<3>(per_row));

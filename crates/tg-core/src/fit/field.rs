@@ -8,7 +8,7 @@ use crate::grid::{Grid, is_void};
 pub(super) const NO_DATA: i32 = i32::MIN;
 
 /// A vector load may start at the last sample, or just past it.
-const PADDING: usize = 16;
+const PADDING: usize = 8;
 
 // These limits keep the circle test, the edge walk and the scaled errors within 64 bits.
 const MAX_SIDE: usize = u16::MAX as usize;
@@ -82,7 +82,7 @@ pub struct Field {
     pub(super) rows: usize,
     pub(super) heights: Vec<i32>,
     /// No two heights differ by more.
-    pub(super) relief: i64,
+    pub(super) height_range: i64,
     pub(super) has_voids: bool,
 }
 
@@ -111,7 +111,7 @@ impl Field {
             for (height, &sample) in field.heights.iter_mut().zip(grid.heights()) {
                 (*height, lowest) = if is_void(sample) { (NO_DATA, lowest) } else { (*height, lowest.min(sample)) };
             }
-            (field.relief, field.has_voids) = (i64::from(high) - i64::from(lowest), true);
+            (field.height_range, field.has_voids) = (i64::from(high) - i64::from(lowest), true);
         }
         Ok(field)
     }
@@ -119,7 +119,7 @@ impl Field {
     fn collect(
         [columns, rows]: [usize; 2],
         source: impl ExactSizeIterator<Item = i32>,
-        relief: i32,
+        height_range: i32,
     ) -> Result<Self, FieldError> {
         let samples = source.len();
         let sides = 2..=MAX_SIDE;
@@ -129,7 +129,7 @@ impl Field {
         let mut heights = Vec::with_capacity(samples + PADDING);
         heights.extend(source);
         heights.extend([NO_DATA; PADDING]);
-        Ok(Self { columns, rows, heights, relief: relief.max(0).into(), has_voids: false })
+        Ok(Self { columns, rows, heights, height_range: height_range.max(0).into(), has_voids: false })
     }
 
     /// The heights of a column from `row` on. They run on into the next column, or the padding.

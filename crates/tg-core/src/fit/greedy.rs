@@ -1,7 +1,7 @@
 //! The loop that adds the worst sample until the goal is met.
 
 use super::Goal;
-use super::agenda::Agenda;
+use super::candidates::Candidates;
 use super::field::{Field, Sample};
 use super::mesh::{Mesh, Triangle};
 use super::scan::{Scanner, spare_sample};
@@ -59,7 +59,7 @@ impl<'a> Fit<'a> {
     }
 
     fn refine(&mut self, goal: Goal) {
-        let mut agenda = Agenda::new(goal, self.field.relief);
+        let mut candidates = Candidates::new(goal, self.field.height_range);
         let most = goal.max_nodes.max(goal.min_nodes);
         // Pages that stay untouched cost nothing, and growing would copy the mesh again and again.
         self.mesh.triangles.reserve(2 * most.min(self.field.heights.len() / 4));
@@ -70,8 +70,8 @@ impl<'a> Fit<'a> {
                 let triangle = &mut self.mesh.triangles[index as usize];
                 (triangle.error, triangle.worst) = self.scanner.worst(self.field, triangle.corners);
             }
-            agenda.add(&self.mesh.fresh, &self.mesh.triangles, self.nodes.len());
-            let Some(next) = agenda.next(&self.mesh.triangles, self.nodes.len()) else { break };
+            candidates.add(&self.mesh.fresh, &self.mesh.triangles, self.nodes.len());
+            let Some(next) = candidates.next(&self.mesh.triangles, self.nodes.len()) else { break };
             let Triangle { corners, worst, error, .. } = self.mesh.triangles[next as usize];
             match if error > 0.0 { Some(worst) } else { spare_sample(self.field, corners) } {
                 Some(node) => self.add(node, next),

@@ -1,13 +1,13 @@
 //! Finding the sample of a triangle that is furthest from its plane.
 
+#[cfg(target_arch = "x86_64")]
+use super::avx2::Avx2;
 use super::field::{Field, NO_DATA, Sample, double_area};
 use super::spans::{Span, spans};
-#[cfg(target_arch = "x86_64")]
-use super::{avx2::Avx2, avx512::Avx512};
 
 /// The plane through a triangle's corners. Its heights are multiplied by `scale`, which makes them whole numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Plane {
+pub(super) struct ScaledPlane {
     /// Twice the triangle's area.
     pub(super) scale: i64,
     at_origin: i64,
@@ -15,7 +15,7 @@ pub(super) struct Plane {
     pub(super) per_row: i64,
 }
 
-impl Plane {
+impl ScaledPlane {
     #[inline(always)]
     fn through(field: &Field, corners @ [a, b, c]: [Sample; 3]) -> Self {
         let ([bx, by], [cx, cy]) = (b.offset_from(a), c.offset_from(a));
@@ -39,16 +39,12 @@ pub(super) enum Scanner {
     Scalar,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(Avx512),
 }
 
 impl Scanner {
     /// Those that this processor has, fastest first.
     pub(super) fn available() -> impl Iterator<Item = Self> {
         let scanners = [
-            #[cfg(target_arch = "x86_64")]
-            Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
             Some(Self::Scalar),
@@ -60,14 +56,12 @@ impl Scanner {
     #[inline]
     pub(super) fn worst(self, field: &Field, corners: [Sample; 3]) -> (f32, Sample) {
         // Many grids are all sea.
-        if field.relief == 0 {
+        if field.height_range == 0 {
             return (0.0, corners[0]);
         }
-        let plane = Plane::through(field, corners);
-        let fits_lanes = plane.scale * field.relief <= i32::MAX.into();
+        let plane = ScaledPlane::through(field, corners);
+        let fits_lanes = plane.scale * field.height_range <= i32::MAX.into();
         let (scaled_error, sample) = match if fits_lanes { self } else { Self::Scalar } {
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(avx512) => avx512.worst(field, corners, &plane),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(avx2) => avx2.worst(field, corners, &plane),
             Self::Scalar => worst_by_scalars(field, corners, &plane),
@@ -76,7 +70,7 @@ impl Scanner {
     }
 }
 
-fn worst_by_scalars(field: &Field, corners: [Sample; 3], plane: &Plane) -> (i64, Sample) {
+fn worst_by_scalars(field: &Field, corners: [Sample; 3], plane: &ScaledPlane) -> (i64, Sample) {
     let mut worst = (0, corners[0]);
     for span in spans(corners) {
         let mut surface = plane.at(span.column, span.start);

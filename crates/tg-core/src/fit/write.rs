@@ -1,68 +1,34 @@
-//! The text of a fit file, packed.
-//!
-//! Little in a line is new: the longitude is mostly that of the line before, and the latitude that of an earlier line.
-//! Telling the packer so spares it the search, which is most of its work.
+//! Formatting and compressing a fit file.
 
 use super::{Field, Sample};
 use crate::grid::{Axis, Grid};
-use crate::gzip::{self, Guided};
+use crate::gzip;
 
-const LINE_END: &[u8] = b".00\n";
-
-/// The last four decimals of a coordinate and its space. They come round again every nine arc-seconds.
-const TAIL_BYTES: usize = 5;
-const TAILS: u64 = 9;
+const LEVEL: i32 = 2;
 
 /// The gzipped file of these sorted `nodes`.
 pub(super) fn encode(grid: &Grid, field: &Field, nodes: &[Sample]) -> Vec<u8> {
     let (longitudes, latitudes) = (labels(grid.columns()), labels(grid.rows()));
     let mut text = format!("{}\n", nodes.len()).into_bytes();
     text.reserve(40 * nodes.len());
-    let mut starts = Vec::with_capacity(nodes.len());
     for &node in nodes {
-        starts.push(text.len() as u32);
         longitudes[node.column()].append_to(&mut text);
         latitudes[node.row()].append_to(&mut text);
         text.extend_from_slice(itoa::Buffer::new().format(field.height(node)).as_bytes());
-        text.extend_from_slice(LINE_END);
+        text.extend_from_slice(b".00\n");
     }
-
-    let mut packer = Guided::new(&text, 3 * nodes.len());
-    let (mut last_line, mut last_column) = (0_usize, usize::MAX);
-    // Where each latitude last stood, and each tail of a longitude and of a latitude.
-    let (mut rows, mut tails) = (vec![usize::MAX; latitudes.len()], [[usize::MAX; TAILS as usize]; 2]);
-    for (&node, start) in nodes.iter().zip(starts) {
-        let (longitude, latitude, start) = (&longitudes[node.column()], &latitudes[node.row()], start as usize);
-        let middle = start + longitude.length;
-        let end = middle + latitude.length;
-        let row = std::mem::replace(&mut rows[node.row()], middle);
-        let is_known = row < middle && middle - row <= gzip::WINDOW;
-        // A repeat that always stops at one place is cheaper to code.
-        let stop = if is_known { middle } else { end };
-        packer.hint(start.saturating_sub(LINE_END.len()), stop, last_line.wrapping_sub(LINE_END.len()));
-        if node.column() != last_column {
-            let tail = middle - TAIL_BYTES;
-            packer.hint(tail, stop, std::mem::replace(&mut tails[0][longitude.tail], tail));
-        }
-        let tail = std::mem::replace(&mut tails[1][latitude.tail], end - TAIL_BYTES);
-        let (start_of_repeat, earlier) = if is_known { (middle, row) } else { (end - TAIL_BYTES, tail) };
-        packer.hint(start_of_repeat, usize::MAX, earlier);
-        (last_line, last_column) = (start, node.column());
-    }
-    packer.pack()
+    gzip::pack_at(LEVEL, &text)
 }
 
 /// A coordinate as text: signed, with 8 decimals and a space.
 struct Label {
     bytes: [u8; 24],
     length: usize,
-    /// Which of the [`TAILS`] it ends in.
-    tail: usize,
 }
 
 impl Label {
-    fn new(parts: [&[u8]; 5], tail: usize) -> Self {
-        let mut label = Self { bytes: [0; _], length: 0, tail };
+    fn new(parts: [&[u8]; 5]) -> Self {
+        let mut label = Self { bytes: [0; _], length: 0 };
         for part in parts {
             label.bytes[label.length..][..part.len()].copy_from_slice(part);
             label.length += part.len();
@@ -70,7 +36,7 @@ impl Label {
         label
     }
 
-    /// A copy of a fixed size needs no call.
+    /// Copies all the bytes and cuts off the excess, since a copy of fixed size is inlined.
     fn append_to(&self, text: &mut Vec<u8>) {
         let end = text.len() + self.length;
         text.extend_from_slice(&self.bytes);
@@ -88,7 +54,7 @@ fn labels(axis: Axis) -> Vec<Label> {
         // The 1 in front keeps the leading zeros.
         let decimals = &decimals.format(ONE + (rest * ONE + 1800) / 3600).as_bytes()[1..];
         let sign = if seconds < 0 { b"-" } else { b"+" };
-        Label::new([sign, whole.format(degrees).as_bytes(), b".", decimals, b" "], (rest % TAILS) as usize)
+        Label::new([sign, whole.format(degrees).as_bytes(), b".", decimals, b" "])
     };
     (0..axis.count).map(label).collect()
 }

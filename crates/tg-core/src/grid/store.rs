@@ -1,7 +1,7 @@
 //! Putting a new grid into a folder that may hold grids of earlier runs.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::Path;
 
 use super::{Axis, Grid, Ground, is_void};
@@ -105,12 +105,9 @@ fn mend(path: &Path, border: Grid) -> Result<bool, FileError> {
     Ok(is_changed)
 }
 
-/// Keeps other processes from merging into the same grid at once, where the file system can lock a folder.
-fn lock_folder_of(path: &Path) -> Result<Option<File>, FileError> {
-    let folder = path.parent().unwrap_or(path);
-    let opened = File::open(folder).or_else(|_| fs::create_dir_all(folder).and_then(|()| File::open(folder)));
-    let handle = opened.map_err(|error| FileError::write(folder, error))?;
-    Ok(handle.lock().is_ok().then_some(handle))
+/// Keeps other processes from merging into the same grid at once.
+fn lock_folder_of(path: &Path) -> Result<File, FileError> {
+    files::lock_folder(path.parent().unwrap_or(path))
 }
 
 impl Grid {

@@ -1,7 +1,7 @@
 //! Outlines before they are cut: checking, measuring and subdividing their edges.
 
 use super::Ring;
-use crate::geodesy::{LonLat, TangentPlane, metres_per_degree};
+use crate::geodesy::{EnuFrame, LonLat, lon_shift, metres_per_degree};
 
 /// The most points that one step may add to one shape.
 const MAX_NEW_POINTS: u32 = 10_000_000;
@@ -26,9 +26,9 @@ pub enum ShapeError {
 
 /// A north-aligned square around `centre`, with sides of `side` metres.
 pub fn square(centre: LonLat, side: f64) -> Result<Ring, ShapeError> {
-    let (plane, half) = (TangentPlane::new(on_the_map(centre)?), side / 2.0);
+    let (enu, half) = (EnuFrame::new(on_the_map(centre)?), side / 2.0);
     let corners = [[-half, -half], [half, -half], [half, half], [-half, half]];
-    Ok(Ring::through(corners.map(|corner| plane.unproject(corner))))
+    Ok(Ring::through(corners.map(|corner| enu.unproject(corner))))
 }
 
 /// Divides each edge into the fewest equal parts that are shorter than `longest` metres. Heights are dropped.
@@ -80,7 +80,7 @@ impl Edge {
     /// The edge that takes the short way round the earth.
     pub(super) fn shortest(from: LonLat, to: LonLat) -> Self {
         let span = to.lon - from.lon;
-        Self { from, to, turns: if span.abs() > 180.0 { -(span / 360.0).round() } else { 0.0 } }
+        Self { from, to, turns: if span.abs() > 180.0 { lon_shift(to.lon, from.lon) / 360.0 } else { 0.0 } }
     }
 
     /// As [`Self::shortest`], but an edge along a whole parallel, as the world's rectangle has, goes all the way round.

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::FileExt;
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::Polygon;
 use super::file::{put_polygon, take_polygon};
-use crate::FileError;
 use crate::bytes::{Cursor, Malformed};
+use crate::{FileError, system};
 
 /// Bytes of polygons that are held before they go to the disk.
 const MEMORY_BYTES: usize = 12 << 20;
@@ -62,6 +61,8 @@ impl<Key: Ord> Spool<Key> {
             }
         };
         let mut writer = BufWriter::with_capacity(1 << 16, file);
+        // A read may have moved the cursor.
+        writer.seek(SeekFrom::Start(self.overflow_bytes))?;
         for pile in self.piles.values_mut().filter(|pile| !pile.held.is_empty()) {
             let bytes = std::mem::take(&mut pile.held);
             writer.write_all(&bytes)?;
@@ -91,7 +92,8 @@ impl<Key: Ord> Spool<Key> {
         if let Some(file) = &self.overflow {
             for &(offset, length) in &pile.spilled {
                 let mut bytes = vec![0; length];
-                file.read_exact_at(&mut bytes, offset).map_err(|error| FileError::read(&self.folder, error))?;
+                system::read_exact_at(file, &mut bytes, offset)
+                    .map_err(|error| FileError::read(&self.folder, error))?;
                 take_records(&bytes, &mut ranked).map_err(invalid)?;
             }
         }

@@ -1,13 +1,11 @@
 //! The numbered polygon files of a work folder, and `chop.idx`, which counts them.
 
-use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use super::Polygon;
 use crate::bucket::Bucket;
-use crate::{FileError, files};
+use crate::{FileError, files, system};
 
 /// Whether `path` is named like a polygon file: `<index>.<n>`.
 pub fn is_polygon_file(path: &Path) -> bool {
@@ -44,14 +42,12 @@ pub(super) fn reserve_path(root: &Path, bucket: Bucket) -> Result<PathBuf, FileE
 
 /// Moves the counter to the next free number. A lost counter thus overwrites nothing.
 fn take_number(counter: &Path, is_free: impl Fn(u32) -> bool) -> io::Result<u32> {
-    counter.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let mut file = File::options().read(true).write(true).create(true).truncate(false).open(counter)?;
-    file.lock()?;
+    let mut file = files::lock(counter)?;
     let mut stored = Vec::new();
     file.read_to_end(&mut stored)?;
     let last = stored.first_chunk().map_or(0, |&bytes| u32::from_le_bytes(bytes));
     let number = (last..u32::MAX).map(|used| used + 1).find(|&number| is_free(number));
     let number = number.ok_or_else(|| io::Error::other("the counter is at its end"))?;
-    file.write_all_at(&number.to_le_bytes(), 0)?;
+    system::write_all_at(&file, &number.to_le_bytes(), 0)?;
     Ok(number)
 }

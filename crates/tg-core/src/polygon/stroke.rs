@@ -8,7 +8,7 @@ use joint::{Joint, Section};
 
 use super::outline::{Edge, ShapeError, divide, on_the_map};
 use super::{Frame, Polygon, Ring, Texture};
-use crate::geodesy::{LonLat, TangentPlane};
+use crate::geodesy::{EnuFrame, LonLat};
 use crate::lattice::Point;
 
 /// A segment is divided to follow the ground once it is longer than this many widths.
@@ -88,20 +88,20 @@ fn coincide(one: LonLat, other: LonLat) -> bool {
 /// The centre line of a segment, as textures see it: a geodesic from its rear end.
 struct Axis {
     start: LonLat,
-    plane: TangentPlane,
+    enu: EnuFrame,
     /// Radians clockwise from north.
     heading: f64,
 }
 
 impl Axis {
     fn new(rear: &Joint, front: &Joint) -> Self {
-        let plane = TangentPlane::new(rear.place);
-        let [east, north] = plane.project(front.place.at_height(0.0).to_cartesian());
-        Self { start: rear.place, plane, heading: libm::atan2(east, north) }
+        let enu = EnuFrame::new(rear.place);
+        let [east, north] = enu.project(front.place.at_height(0.0).to_ecef());
+        Self { start: rear.place, enu, heading: libm::atan2(east, north) }
     }
 
     fn metres_ahead(&self, place: LonLat) -> f64 {
-        let [east, north] = self.plane.project(place.at_height(0.0).to_cartesian());
+        let [east, north] = self.enu.project(place.at_height(0.0).to_ecef());
         let (sin, cos) = libm::sincos(self.heading);
         east * sin + north * cos
     }

@@ -4,11 +4,8 @@
 //! while its process lives. Whoever finds a journal unlocked undoes its moves, so a run that is repeated after being
 //! killed does not add its polygons twice.
 
-use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, Seek, SeekFrom, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
@@ -16,7 +13,7 @@ use super::file::runs_that_fit;
 use super::store::{is_polygon_file, reserve_path};
 use super::{Polygon, write};
 use crate::bucket::Bucket;
-use crate::{FileError, files};
+use crate::{FileError, files, system};
 
 const JOURNAL_PREFIX: &str = ".chop-journal-";
 
@@ -35,20 +32,15 @@ impl Transaction {
         let unwritable = |error: io::Error| FileError::write(root, error);
         fs::create_dir_all(root).map_err(unwritable)?;
         for path in files::list(root)?.iter().filter(|path| is_journal(path)) {
-            let journal = File::options().write(true).open(path).ok();
-            if let Some(_abandoned) = journal.filter(|journal| journal.try_lock().is_ok()) {
+            if let Some(_abandoned) = system::try_open_locked(path) {
                 undo(root, path)?;
             }
         }
-        loop {
-            let created = tempfile::Builder::new().prefix(JOURNAL_PREFIX).make_in(root, |path| File::create_new(path));
-            let (journal, journal_path) = created.and_then(|file| Ok(file.keep()?)).map_err(unwritable)?;
-            journal.lock().map_err(unwritable)?;
-            // Until it was locked, another process could take it for abandoned.
-            if journal_path.exists() {
-                return Ok(Self { root: root.to_owned(), journal, journal_path, drafts: Mutex::default() });
-            }
-        }
+        let created = tempfile::Builder::new().prefix(JOURNAL_PREFIX).make_in(root, |path| File::create_new(path));
+        let journal_path = created.and_then(|file| Ok(file.into_temp_path().keep()?)).map_err(unwritable)?;
+        // If another process has just removed it as abandoned, locking creates it again.
+        let journal = files::lock(&journal_path).map_err(unwritable)?;
+        Ok(Self { root: root.to_owned(), journal, journal_path, drafts: Mutex::default() })
     }
 
     /// Drafts the file of `bucket` in `folder`, which is relative to the root. Any thread may call this.
@@ -90,7 +82,7 @@ impl Transaction {
 
     fn note(&self, draft: &Path, path: &Path) -> io::Result<()> {
         let relative = path.strip_prefix(&self.root).map_err(io::Error::other)?;
-        (&self.journal).write_all(&[fingerprint(draft)?.as_bytes(), relative.as_os_str().as_bytes(), b"\0"].concat())
+        (&self.journal).write_all(&[fingerprint(draft)?.as_bytes(), system::path_to_bytes(relative), b"\0"].concat())
     }
 }
 
@@ -103,7 +95,7 @@ impl Drop for Transaction {
 
 fn is_journal(path: &Path) -> bool {
     path.extension().is_none()
-        && path.file_name().is_some_and(|name| name.as_bytes().starts_with(JOURNAL_PREFIX.as_bytes()))
+        && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(JOURNAL_PREFIX.as_bytes()))
 }
 
 fn drafts_folder(journal: &Path) -> PathBuf {
@@ -115,14 +107,14 @@ const FINGERPRINT_LENGTH: usize = 16;
 /// The checksum and size that end a gzip file, in hexadecimal.
 fn fingerprint(path: &Path) -> io::Result<String> {
     let (mut file, mut trailer) = (File::open(path)?, [0; 8]);
-    let offset = file.seek(SeekFrom::End(-8))?;
-    file.read_exact_at(&mut trailer, offset)?;
+    file.seek(SeekFrom::End(-8))?;
+    file.read_exact(&mut trailer)?;
     Ok(format!("{:0FINGERPRINT_LENGTH$x}", u64::from_le_bytes(trailer)))
 }
 
 /// A folder under the root may be a link to another disk.
 fn move_file(from: &Path, to: &Path) -> Result<(), FileError> {
-    match fs::rename(from, to) {
+    match system::rename(from, to) {
         Err(error) if error.kind() == io::ErrorKind::CrossesDevices => {
             files::write(to, &fs::read(from).map_err(|error| FileError::read(from, error))?)
         }
@@ -138,8 +130,8 @@ fn undo(root: &Path, journal: &Path) -> Result<(), FileError> {
     };
     for (noted, relative) in notes.split(|&byte| byte == 0).filter_map(|note| note.split_at_checked(FINGERPRINT_LENGTH))
     {
-        let relative = Path::new(OsStr::from_bytes(relative));
-        let path = root.join(relative);
+        let relative = system::path_from_bytes(relative);
+        let path = root.join(&relative);
         let is_under_root = relative.components().all(|part| matches!(part, Component::Normal(_)));
         if is_under_root && is_polygon_file(&path) && fingerprint(&path).is_ok_and(|found| found.as_bytes() == noted) {
             files::remove(&path)?;
@@ -168,9 +160,9 @@ mod tests {
     }
 
     /// Ends a transaction as SIGKILL would, just before its last step.
-    fn kill(transaction: Transaction) {
+    fn kill(mut transaction: Transaction) {
         transaction.publish().unwrap();
-        transaction.journal.unlock().unwrap();
+        transaction.journal = tempfile::tempfile().unwrap();
         std::mem::forget(transaction);
     }
 

@@ -8,7 +8,7 @@ use memmap2::MmapMut;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
-use crate::{FileError, gzip};
+use crate::{FileError, gzip, system};
 
 /// The size of a tile with samples `step` arc-seconds apart.
 const fn bytes_at(step: u32) -> u64 {
@@ -77,13 +77,9 @@ impl Stored {
     }
 }
 
-/// In small pages, a fine tile costs more in page faults than in unpacking.
+/// Without huge pages, the page faults of a one-arc-second tile take longer than decompressing it.
 fn huge_buffer(size: usize) -> io::Result<MmapMut> {
-    let buffer = MmapMut::map_anon(size)?;
-    // It is only advice.
-    #[cfg(target_os = "linux")]
-    let _ = buffer.advise(memmap2::Advice::HugePage);
-    Ok(buffer)
+    MmapMut::map_anon(size).inspect(system::advise_huge_pages)
 }
 
 fn unzip(path: &Path, index: usize, bytes: &mut [u8]) -> Result<(), ZipError> {

@@ -2,7 +2,7 @@
 
 use geo::{Coord, Vector2DOps};
 
-use crate::geodesy::{LonLat, TangentPlane};
+use crate::geodesy::{EnuFrame, LonLat};
 use crate::polygon::outline::Edge;
 
 /// Metres added at each end, so that lines which meet there overlap.
@@ -97,15 +97,15 @@ impl Bend {
     }
 
     fn end(&self, half_width: f64, ahead: f64) -> Joint {
-        let (plane, direction) = (TangentPlane::new(self.place), self.directions[0]);
-        let corner = |side: f64| plane.unproject((direction * ahead + direction.left() * side * half_width).into());
+        let (enu, direction) = (EnuFrame::new(self.place), self.directions[0]);
+        let corner = |side: f64| enu.unproject((direction * ahead + direction.left() * side * half_width).into());
         Joint { place: self.place, sections: [Section { left: corner(1.0), tip: None, right: corner(-1.0) }; 2] }
     }
 
     /// A mitre. Past the limit its outer corner is clipped; with no room for its inner corner, the segments overlap.
     fn joint(&self, half_width: f64, has_room: bool) -> Joint {
-        let plane = TangentPlane::new(self.place);
-        let at = |half_widths: Coord| plane.unproject((half_widths * half_width).into());
+        let enu = EnuFrame::new(self.place);
+        let at = |half_widths: Coord| enu.unproject((half_widths * half_width).into());
         let [before, after] = self.directions;
         let inward = self.directions.map(|direction| direction.left() * self.inner_side);
         let mitre = inward[0] - before * self.mitre_reach();

@@ -4,19 +4,19 @@ use super::*;
 
 /// A line drawn in metres east and north of a place.
 struct Drawing {
-    plane: TangentPlane,
+    plane: EnuFrame,
     polygons: Vec<Polygon>,
 }
 
 impl Drawing {
     fn new(origin: LonLat, line: &[[f64; 2]], width: f64) -> Self {
-        let plane = TangentPlane::new(origin);
+        let plane = EnuFrame::new(origin);
         let line: Vec<_> = line.iter().map(|&point| plane.unproject(point)).collect();
         Self { plane, polygons: stroke(&line, width, LineTexture::Along, &"Road".into()).unwrap().collect() }
     }
 
     fn metres(&self, place: LonLat) -> [f64; 2] {
-        self.plane.project(place.at_height(0.0).to_cartesian())
+        self.plane.project(place.at_height(0.0).to_ecef())
     }
 
     fn shapes(&self) -> Vec<geo::Polygon> {

@@ -11,22 +11,22 @@ const BROAD_SAMPLES: f32 = 1500.0;
 /// Broad triangles get at most one node for this many that the error limit called for.
 const NODES_PER_EXTRA: usize = 8;
 
-pub(super) struct Agenda {
+pub(super) struct Candidates {
     min_nodes: usize,
     max_error: f32,
     /// The triangles past the error limit, worst first. They hold all others too, until there are `min_nodes`.
-    pressing: Queue,
+    over_limit: Queue,
     /// Triangles within the limit that are off over a wide area, such as a sea that slopes up to a beach.
     /// A few nodes for these take away much of the mean error.
     broad: Queue,
     extra_nodes: usize,
 }
 
-impl Agenda {
-    pub(super) fn new(goal: Goal, relief: i64) -> Self {
+impl Candidates {
+    pub(super) fn new(goal: Goal, height_range: i64) -> Self {
         let max_error = goal.max_error.max(0.0) as f32;
-        let pressing = Queue::new(max_error.max(0.125).to_bits(), (relief as f32).to_bits());
-        Self { min_nodes: goal.min_nodes, max_error, pressing, broad: Queue::new(0, 0), extra_nodes: 0 }
+        let over_limit = Queue::new(max_error.max(0.125).to_bits(), (height_range as f32).to_bits());
+        Self { min_nodes: goal.min_nodes, max_error, over_limit, broad: Queue::new(0, 0), extra_nodes: 0 }
     }
 
     /// Takes note of `fresh` triangles, when the fit has this many `nodes`.
@@ -34,7 +34,7 @@ impl Agenda {
         for &index in fresh {
             let triangle = &triangles[index as usize];
             if triangle.error > self.max_error || nodes < self.min_nodes {
-                self.pressing.push(index, urgency(triangle));
+                self.over_limit.push(index, priority(triangle));
             }
             if breadth(triangle) > 1.0 && triangle.error <= self.max_error && weighted_error(triangle) > self.max_error
             {
@@ -45,9 +45,9 @@ impl Agenda {
 
     /// The triangle whose turn it is, unless the fit is done.
     pub(super) fn next(&mut self, triangles: &[Triangle], nodes: usize) -> Option<u32> {
-        let pressing = self.pressing.pop(|index| urgency(&triangles[index as usize]));
-        if nodes < self.min_nodes || pressing.is_some_and(|index| triangles[index as usize].error > self.max_error) {
-            return pressing;
+        let over_limit = self.over_limit.pop(|index| priority(&triangles[index as usize]));
+        if nodes < self.min_nodes || over_limit.is_some_and(|index| triangles[index as usize].error > self.max_error) {
+            return over_limit;
         }
         self.extra_nodes += 1;
         let is_allowed = self.extra_nodes * (NODES_PER_EXTRA + 1) <= nodes - self.min_nodes;
@@ -56,7 +56,7 @@ impl Agenda {
 }
 
 /// The bits of the error, which sort as it does. With no error it is the area, which is below them all.
-fn urgency(triangle: &Triangle) -> u32 {
+fn priority(triangle: &Triangle) -> u32 {
     if triangle.error > 0.0 { triangle.error.to_bits() } else { double_area(triangle.corners) as u32 }
 }
 
