@@ -184,14 +184,15 @@ impl Arguments {
     pub(crate) fn settings(&self, console: &Console) -> anyhow::Result<Settings> {
         let (mut settings, bad_values) = Settings::from_files(&self.files, console)?;
         set(&mut settings.map_file, &self.output);
-        self.surface.apply(&mut settings).and_then(|()| self.map.apply(&mut settings)).map_err(usage_error)?;
+        self.surface.apply(&mut settings)?;
+        self.map.apply(&mut settings)?;
         self.textures.apply(&mut settings);
         bad_values.judge(&settings, &self.overridden_keys(), console)?;
         self.surface.warn_of_unused(settings.waveform, console);
         Ok(settings)
     }
 
-    /// Of the keys that can hold a bad value, those whose flag was given.
+    /// The keys of settings files that a flag overrides.
     fn overridden_keys(&self) -> Vec<&'static str> {
         let Self { surface, map, textures, .. } = self;
         let keys = [
@@ -241,13 +242,13 @@ impl SurfaceFlags {
         }
     }
 
-    fn apply(&self, settings: &mut Settings) -> Result<(), String> {
+    fn apply(&self, settings: &mut Settings) -> anyhow::Result<()> {
         settings.waveform = match (self.wave, &self.formula, &self.bitmap) {
             (Some(wave), ..) => wave,
             (None, None, None) => settings.waveform,
             (None, Some(_), None) => Waveform::Formula,
             (None, None, Some(_)) => Waveform::Bitmap,
-            (None, Some(_), Some(_)) => return Err("choose between --formula and --bitmap".into()),
+            (None, Some(_), Some(_)) => return Err(usage_error("choose between --formula and --bitmap")),
         };
         set(&mut settings.plane, &self.plane);
         set(&mut settings.extents, &self.extents);
@@ -269,12 +270,12 @@ impl SurfaceFlags {
             return Ok(());
         }
         let [across, up] = settings.divisions;
-        Err(format!("--fix lies outside the grid: I goes from 0 to {across}, and J from 0 to {up}"))
+        Err(usage_error(format!("--fix lies outside the grid: I goes from 0 to {across}, and J from 0 to {up}")))
     }
 }
 
 impl MapFlags {
-    fn apply(&self, settings: &mut Settings) -> Result<(), String> {
+    fn apply(&self, settings: &mut Settings) -> anyhow::Result<()> {
         set(&mut settings.game, &self.game);
         set(&mut settings.valve220, &self.valve220);
         set(&mut settings.detail, &self.detail);
@@ -284,9 +285,9 @@ impl MapFlags {
         set(&mut settings.terrain_key, &self.terrain_key);
         set(&mut settings.skybox, &self.skybox);
         set(&mut settings.append, &self.append);
-        // A settings file may carry the switch over from another game, but a flag is a request.
+        // In a settings file the switch may be left over from another game, so only the flag is an error.
         if self.patches == Some(true) && settings.game != Game::Quake3 {
-            return Err("--patches needs --game quake3".into());
+            return Err(usage_error("--patches needs --game quake3"));
         }
         Ok(())
     }

@@ -21,7 +21,7 @@ fn run(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     if settings.map_file.is_none() && arguments.preview.is_none() && arguments.save_settings.is_none() {
         return Err(usage_error("nothing to write: give the map file with -o"));
     }
-    overwrites::check(&arguments, &settings).map_err(usage_error)?;
+    overwrites::check(&arguments, &settings)?;
     let terrain = Terrain::new(&settings, console).map_err(|error| match error {
         Error::Settings(fault) => usage_error(fault),
         other => other.into(),

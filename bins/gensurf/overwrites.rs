@@ -3,13 +3,14 @@
 use std::path::{Component, Path, PathBuf};
 
 use tg_brush::Settings;
+use tg_cli::usage_error;
 
 use crate::arguments::Arguments;
 
 const SAVED: &str = "the saved settings";
 const LOADED: &str = "a settings file";
 
-pub(crate) fn check(arguments: &Arguments, settings: &Settings) -> Result<(), String> {
+pub(crate) fn check(arguments: &Arguments, settings: &Settings) -> anyhow::Result<()> {
     let loaded = arguments.files.iter().map(|path| (LOADED, path));
     let bitmap = settings.bitmap.iter().map(|path| ("the bitmap", path));
     let mut taken: Vec<_> = loaded.chain(bitmap).map(|(role, path)| (role, resolved(path))).collect();
@@ -22,7 +23,7 @@ pub(crate) fn check(arguments: &Arguments, settings: &Settings) -> Result<(), St
         if let Some((other, _)) =
             taken.iter().find(|(other, place)| *place == file && (role, *other) != (SAVED, LOADED))
         {
-            return Err(format!("{} cannot be both {other} and {role}", path.display()));
+            return Err(usage_error(format!("{} cannot be both {other} and {role}", path.display())));
         }
         taken.push((role, file));
     }

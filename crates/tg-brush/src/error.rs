@@ -1,8 +1,8 @@
-//! Why no map was made.
+//! The error type of this crate.
 
 use tg_core::FileError;
 
-/// Why no map was made.
+/// Why a terrain could not be made or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -2,10 +2,10 @@
 
 use std::ops::Sub;
 
-/// No coordinate is further from 0. Products of two differences are then exact in an `f64`.
+/// The largest absolute coordinate. It keeps cross products exact in an `f64`.
 pub(crate) const MAX_COORDINATE: i32 = 1_000_000;
 
-/// X, Y and Z in the world. On a surface: H, V and the rise, which grows in the direction that the surface faces.
+/// X, Y and Z in the world. In surface coordinates: H, V and the height along the direction that it faces.
 pub(crate) type Point = [i32; 3];
 
 pub(crate) fn minus<Number: Copy + Sub<Output = Number>>(a: [Number; 3], b: [Number; 3]) -> [Number; 3] {
@@ -26,7 +26,7 @@ pub(crate) fn normal(corners: [Point; 3]) -> [f64; 3] {
     cross(minus(b, a), minus(c, a))
 }
 
-/// A box along the axes.
+/// An axis-aligned bounding box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bounds {
     pub(crate) min: Point,

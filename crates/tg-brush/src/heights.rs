@@ -1,34 +1,38 @@
-//! From settings to a grid of even whole numbers.
+//! Step 2: the height field, a grid of vertices with even whole coordinates.
+
+mod formula;
+mod height_map;
 
 use tg_core::fit::Sample;
 use tg_core::surface::{Recipe, Shape, Span, Wave};
 
+use crate::Error;
 use crate::geometry::{Bounds, MAX_COORDINATE, Point};
-use crate::picture::Picture;
-use crate::{Error, Settings, Waveform};
+use crate::settings::{SettingError, Settings, Waveform};
+use height_map::HeightMap;
 
 /// The back of the brushes and the front of the hints are multiples of this.
 const DEPTH_STEP: i32 = 32;
 
 /// The vertices of a surface.
 #[derive(Clone, Debug)]
-pub(crate) struct Heights {
+pub(crate) struct HeightField {
     /// H of each column, rising.
     pub(crate) columns: Vec<i32>,
     /// V of each row, rising.
     pub(crate) rows: Vec<i32>,
-    /// Column by column.
-    pub(crate) rises: Vec<i32>,
+    /// Column by column, measured along the direction that the surface faces.
+    pub(crate) heights: Vec<i32>,
 }
 
 pub(crate) fn vertex(i: usize, j: usize) -> Sample {
     Sample::new(i as u16, j as u16)
 }
 
-impl Heights {
+impl HeightField {
     pub(crate) fn new(settings: &Settings) -> Result<Self, Error> {
         let layout = settings.layout();
-        let (columns, rows) = (grid_lines(layout.h, "H")?, grid_lines(layout.v, "V")?);
+        let (columns, rows) = (grid_lines(layout.h, 'H')?, grid_lines(layout.v, 'V')?);
         let mut recipe = Recipe::new(layout);
         recipe.corners = settings.corners;
         recipe.linear_borders = settings.linear_borders;
@@ -37,14 +41,14 @@ impl Heights {
         recipe.fixes = settings.fixed_points().collect();
         let heights = recipe.heights(shape(settings)?).map_err(Error::settings)?;
 
-        let rise = |((i, j), height): ((usize, usize), f64)| {
+        let rounded = |((i, j), height): ((usize, usize), f64)| {
             if height.abs() <= MAX_COORDINATE.into() {
                 Ok(settings.plane.sign() * even(snapped(even(height).into(), settings.snap)))
             } else {
                 Err(Error::TooHigh { h: layout.h.at(i), v: layout.v.at(j), height })
             }
         };
-        Ok(Self { columns, rows, rises: layout.vertices().zip(heights).map(rise).collect::<Result<_, _>>()? })
+        Ok(Self { columns, rows, heights: layout.vertices().zip(heights).map(rounded).collect::<Result<_, _>>()? })
     }
 
     /// The number of cells along H and along V.
@@ -54,7 +58,7 @@ impl Heights {
 
     pub(crate) fn point(&self, vertex: Sample) -> Point {
         let (i, j) = (vertex.column(), vertex.row());
-        [self.columns[i], self.rows[j], self.rises[i * self.rows.len() + j]]
+        [self.columns[i], self.rows[j], self.heights[i * self.rows.len() + j]]
     }
 
     pub(crate) fn is_on_border(&self, a: Sample, b: Sample) -> bool {
@@ -65,8 +69,9 @@ impl Heights {
 
     /// The extents, from the back plane to a plane strictly in front of every vertex.
     pub(crate) fn bounds(&self) -> Bounds {
-        let (low, high) = self.rises.iter().fold((i32::MAX, i32::MIN), |(low, high), &at| (low.min(at), high.max(at)));
-        let step_from = |rise: i32, steps: i32| (rise.div_euclid(DEPTH_STEP) + steps) * DEPTH_STEP;
+        let (low, high) =
+            self.heights.iter().fold((i32::MAX, i32::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let step_from = |height: i32, steps: i32| (height.div_euclid(DEPTH_STEP) + steps) * DEPTH_STEP;
         let [across, up] = self.cells();
         Bounds {
             min: [self.columns[0], self.rows[0], step_from(low, -1)],
@@ -78,7 +83,7 @@ impl Heights {
 fn shape(settings: &Settings) -> Result<Shape, Error> {
     let Settings { amplitude, wavelength, black, white, .. } = *settings;
     let wave = |wave| match wavelength {
-        0.0 => Err(Error::settings("the wavelength must not be 0")),
+        0.0 => Err(SettingError::ZeroWavelength.into()),
         _ => Ok(Shape::Wave { wave, amplitude: amplitude * f64::from(settings.plane.sign()), wavelength }),
     };
     match (settings.waveform, &settings.formula, &settings.bitmap) {
@@ -86,25 +91,24 @@ fn shape(settings: &Settings) -> Result<Shape, Error> {
         (Waveform::CylinderH, ..) => wave(Wave::CylinderH),
         (Waveform::CylinderV, ..) => wave(Wave::CylinderV),
         (Waveform::Fractal, ..) => Ok(Shape::Fractal),
-        (Waveform::Formula, Some(formula), _) => formula.heights(settings.layout(), settings.seed).map(Shape::Given),
-        (Waveform::Formula, None, _) => Err(Error::settings("the wave is a formula, but no formula is given")),
-        (Waveform::Bitmap, _, None) => Err(Error::settings("the wave is a bitmap, but no bitmap is given")),
+        (Waveform::Formula, Some(formula), _) => {
+            formula::heights(formula, settings.layout(), settings.seed).map(Shape::Given)
+        }
+        (Waveform::Formula, None, _) => Err(SettingError::MissingSource("formula").into()),
+        (Waveform::Bitmap, _, None) => Err(SettingError::MissingSource("bitmap").into()),
         (Waveform::Bitmap, _, Some(path)) => {
-            let heights = Picture::read(path)?.heights(settings.layout(), black, white);
+            let heights = HeightMap::read(path)?.heights(settings.layout(), black, white);
             Ok(Shape::Given(heights.into_iter().map(|height| snapped(height, settings.snap)).collect()))
         }
     }
 }
 
-fn grid_lines(span: Span, axis: &str) -> Result<Vec<i32>, Error> {
+fn grid_lines(span: Span, axis: char) -> Result<Vec<i32>, SettingError> {
     let lines: Vec<i32> = (0..=span.cells).map(|index| even(span.at(index))).collect();
     if lines.is_sorted_by(|a, b| a < b) {
         Ok(lines)
     } else {
-        let (cells, length) = (span.cells, span.length());
-        Err(Error::settings(format!(
-            "{cells} divisions do not fit in {length} units of {axis}: a cell needs at least 2"
-        )))
+        Err(SettingError::CellsTooSmall { cells: span.cells, length: span.length(), axis })
     }
 }
 

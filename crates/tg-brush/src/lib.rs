@@ -1,35 +1,45 @@
 //! Height fields to brush terrain for Quake-family maps, as GenSurf makes it.
 //!
 //! [`Settings`] give a [`Terrain`], which is written as a map or as a picture. Lengths are map units.
+//!
+//! | Module | Step |
+//! |---|---|
+//! | `settings` | Settings files, the facts of each game, and checks |
+//! | `heights` | A wave, a formula or a height map becomes a height field |
+//! | `mesh` | The height field becomes triangles or patches |
+//! | `map` | The mesh becomes brushes and entities in a `.map` file |
+//! | `preview` | The mesh becomes a picture |
+//!
+//! ```
+//! use tg_brush::{Game, Settings, Terrain};
+//!
+//! struct Log;
+//! impl tg_core::report::Reporter for Log {
+//!     fn warn(&self, message: &dyn std::fmt::Display) { eprintln!("warning: {message}") }
+//!     fn fail(&self, error: &dyn std::fmt::Display) { eprintln!("error: {error}") }
+//! }
+//!
+//! let mut settings = Settings::default();
+//! settings.game = Game::Quake2;
+//! settings.divisions = [4, 4];
+//!
+//! let folder = tempfile::tempdir()?;
+//! let written = Terrain::new(&settings, &Log)?.write_map(&folder.path().join("hills.map"), &Log)?;
+//! assert_eq!(written.brushes, 32);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-mod clashes;
-mod compose;
-mod decimate;
 mod error;
-mod formula;
-mod game;
 mod geometry;
 mod heights;
-mod hints;
-mod limits;
 mod map;
+mod mesh;
 #[cfg(test)]
 mod mutation;
-mod names;
-mod patch;
-mod picture;
-mod plane;
 mod preview;
 mod settings;
-mod skybox;
-mod terrain;
-mod textures;
 
 pub use error::Error;
-pub use formula::{Formula, FormulaError};
-pub use game::Game;
 pub use map::Written;
-pub use plane::Plane;
-pub use settings::{BadValues, FixedArea, Settings, Waveform};
-pub use terrain::Terrain;
-pub use textures::Textures;
+pub use mesh::Terrain;
+pub use settings::{BadValues, FixedArea, Formula, FormulaError, Game, Plane, Settings, Textures, Waveform};

@@ -1,10 +1,14 @@
-//! The `.map` file: writing a new one, and adding to one that exists.
+//! Step 4: the `.map` file, new or appended to.
 
-mod existing;
+mod entities;
+mod error;
+mod hints;
+mod skybox;
 mod solid;
+mod summary;
 mod text;
+mod warnings;
 
-use std::fmt;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::Path;
@@ -12,60 +16,38 @@ use std::path::Path;
 use tg_core::report::Reporter;
 use tg_core::{FileError, files};
 
-use crate::game::Detail;
-use crate::{Error, Terrain, compose};
-pub(crate) use existing::Existing;
-pub(crate) use text::{Finish, MapText, Skin, Syntax};
+use crate::Error;
+use crate::mesh::Terrain;
+use crate::settings::game::Detail;
+use error::MapError;
+use summary::MapSummary;
+pub use text::Written;
 
 /// The largest map to append to.
 const MAX_BYTES: u64 = 1 << 30;
-
-/// What was put into a map.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Written {
-    /// The number of brushes, with those of hints and the sky box.
-    pub brushes: usize,
-    /// The number of patches.
-    pub patches: usize,
-}
-
-impl fmt::Display for Written {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self { brushes, patches: 0 } => write!(formatter, "{brushes} brushes"),
-            Self { brushes, patches: 1 } => write!(formatter, "1 patch and {brushes} brushes"),
-            Self { brushes, patches } => write!(formatter, "{patches} patches and {brushes} brushes"),
-        }
-    }
-}
 
 impl Terrain {
     /// Writes the map, or adds to its end if the settings say so. After a failure the file is as it was.
     ///
     /// A map that passes a limit of the game earns a warning.
     pub fn write_map(&self, path: &Path, reporter: &dyn Reporter) -> Result<Written, Error> {
-        let _turn = self.settings.append.then(|| wait_for_turn(path));
+        let _lock = self.settings.append.then(|| lock_folder(path));
         let old = if self.settings.append { read(path, reporter)? } else { Vec::new() };
-        let existing = Existing::scan(&old, &self.textures.sky).map_err(|fault| FileError::invalid(path, fault))?;
+        let existing = MapSummary::scan(&old, &self.textures.sky).map_err(|fault| FileError::invalid(path, fault))?;
         if self.settings.valve220 && existing.is_valve220 == Some(false) {
-            return Err(
-                FileError::invalid(path, "cannot append Valve 220 faces to a map in the standard syntax").into()
-            );
+            return Err(FileError::invalid(path, MapError::NotValve220).into());
         }
         if self.profile.detail == Detail::Contents && existing.forbids_flags() {
-            let title = self.profile.title;
-            let fault = format!("cannot append {title} faces to a Quake or Half-Life map: give the map's game");
-            return Err(FileError::invalid(path, fault).into());
+            return Err(FileError::invalid(path, MapError::OtherGame(self.profile.title)).into());
         }
-        let (new, written) = compose::map(self, &existing, reporter).finish();
+        let (new, written) = entities::compose(self, &existing, reporter).finish();
         files::write(path, &joined(old, new))?;
         Ok(written)
     }
 }
 
-/// Holds off other runs that append in the same folder, as under `make -j`. The file itself is replaced, not locked.
-fn wait_for_turn(path: &Path) -> Option<File> {
+/// Serialises runs that append, as under `make -j`. A lock on the map itself would be lost when it is replaced.
+fn lock_folder(path: &Path) -> Option<File> {
     let folder = File::open(Path::new(".").join(path.parent()?)).ok()?;
     folder.lock().ok().map(|()| folder)
 }
@@ -83,7 +65,7 @@ fn read(path: &Path, reporter: &dyn Reporter) -> Result<Vec<u8>, FileError> {
     }
 }
 
-/// `old` to the byte, and then `new` with the same line ends.
+/// `old` unchanged, and then `new` with the same line ends.
 fn joined(mut old: Vec<u8>, new: Vec<u8>) -> Vec<u8> {
     if old.is_empty() {
         return new;

@@ -1,4 +1,4 @@
-//! Seeded damage to a sound input, for the tests of each parser.
+//! Seeded mutation of a valid input, to fuzz each parser.
 
 /// Copies of `sample` with a few bytes changed, dropped or repeated. `FUZZ_ROUNDS` asks for more than a quick run.
 pub(crate) fn mutants(sample: &[u8]) -> impl Iterator<Item = Vec<u8>> {

@@ -1,11 +1,18 @@
-//! Everything that decides a map.
+//! Step 1: the settings, their files and their checks, and the facts of each game.
 
 mod bad_values;
 mod check;
+mod choices;
+mod error;
 mod file;
+mod formula;
+pub(crate) mod game;
 mod ini;
+mod ini_value;
 mod keys;
-mod spelling;
+pub(crate) mod limits;
+mod plane;
+mod textures;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -14,8 +21,13 @@ use std::str::FromStr;
 
 use tg_core::surface::{Fix, Layout, Span};
 
-use crate::{Formula, Game, Plane, Textures, names};
 pub use bad_values::BadValues;
+pub(crate) use error::SettingError;
+pub use formula::{Formula, FormulaError};
+pub use game::Game;
+pub use plane::Plane;
+pub(crate) use textures::TextureNames;
+pub use textures::Textures;
 
 /// Where the heights come from. The order is that of GenSurf's numbers, 0 to 5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,7 +39,7 @@ pub enum Waveform {
     CylinderH,
     /// A sine wave along V.
     CylinderV,
-    /// A picture or an elevation grid.
+    /// A height map: a picture or an elevation grid.
     Bitmap,
     /// Random midpoint displacement.
     Fractal,
@@ -39,6 +51,12 @@ impl FromStr for Waveform {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        Self::named(text).map_err(|fault| fault.to_string())
+    }
+}
+
+impl Waveform {
+    fn named(text: &str) -> Result<Self, choices::UnknownChoice> {
         let choices = [
             ("hills", Self::Hills),
             ("cylinder-h", Self::CylinderH),
@@ -47,7 +65,7 @@ impl FromStr for Waveform {
             ("fractal", Self::Fractal),
             ("formula", Self::Formula),
         ];
-        names::choose(text, &choices)
+        choices::choose(text, &choices)
     }
 }
 
@@ -60,9 +78,9 @@ pub struct FixedArea {
     pub rows: RangeInclusive<usize>,
     /// The height.
     pub value: f64,
-    /// How far away each vertex still pulls others.
+    /// The radius of the falloff around each vertex.
     pub range: f64,
-    /// The form of the slope: pointed below 0, a cosine at 0, boxlike above.
+    /// The shape of the falloff: pointed below 0, a cosine at 0, boxlike above.
     pub rate: f64,
 }
 
@@ -73,7 +91,25 @@ impl FixedArea {
     }
 }
 
-/// Everything that decides a map. The defaults are GenSurf's.
+/// All the settings of one run. The defaults are GenSurf's.
+///
+/// ```
+/// use tg_brush::Settings;
+/// # struct Log;
+/// # impl tg_core::report::Reporter for Log {
+/// #     fn warn(&self, message: &dyn std::fmt::Display) { eprintln!("warning: {message}") }
+/// #     fn fail(&self, error: &dyn std::fmt::Display) { eprintln!("error: {error}") }
+/// # }
+///
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("dunes.srf");
+/// std::fs::write(&path, "[Options]\nNH=16\nAmplitude=40")?;
+///
+/// let (settings, bad_values) = Settings::from_files(&[path], &Log)?;
+/// bad_values.judge(&settings, &[], &Log)?;
+/// assert_eq!((settings.divisions, settings.amplitude), ([16, 8], 40.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
@@ -98,7 +134,7 @@ pub struct Settings {
     pub wavelength: f64,
     /// The width of the noise on each vertex, or the relief of a fractal.
     pub roughness: f64,
-    /// The start of the random sequence.
+    /// The seed of the random numbers.
     pub seed: u32,
     /// Keeps the edges of hills and fractals straight.
     pub linear_borders: bool,
@@ -106,7 +142,7 @@ pub struct Settings {
     pub formula: Option<Formula>,
     /// The file for [`Waveform::Bitmap`].
     pub bitmap: Option<PathBuf>,
-    /// The height of the picture's lowest level.
+    /// The height of the height map's lowest level.
     pub black: f64,
     /// The height of its highest level.
     pub white: f64,

@@ -1,4 +1,4 @@
-//! Made-up surfaces: waves, fractals and fixed points. Each is a function of its settings and a seed.
+//! Procedural surfaces: waves, fractals and fixed points. Each is a function of its settings and a seed.
 //!
 //! A surface has two axes, H and V, and lengths in any one unit. Heights are stored column by column from the lowest
 //! H, each from the lowest V.
@@ -77,7 +77,7 @@ impl Layout {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Shape {
-    /// A sine wave over the blend of the corner heights.
+    /// A sine wave over the bilinear blend of the corner heights.
     Wave {
         /// The axes that it runs along.
         wave: Wave,
@@ -92,7 +92,17 @@ pub enum Shape {
     Given(Vec<f64>),
 }
 
-/// Everything but the shape that decides the heights of a surface.
+/// The settings of a surface, other than its shape.
+///
+/// ```
+/// use tg_core::surface::{Layout, Recipe, Shape, Span};
+///
+/// let span = Span { min: 0.0, max: 64.0, cells: 2 };
+/// let mut recipe = Recipe::new(Layout { h: span, v: span });
+/// recipe.corners = [0.0, 0.0, 8.0, 8.0];
+/// assert_eq!(recipe.heights(Shape::Fractal)?, [0.0, 0.0, 0.0, 4.0, 4.0, 4.0, 8.0, 8.0, 8.0]);
+/// # Ok::<(), tg_core::surface::ReachError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Recipe {
@@ -100,11 +110,11 @@ pub struct Recipe {
     pub layout: Layout,
     /// The heights at lower left, upper left, lower right and upper right.
     pub corners: [f64; 4],
-    /// Keeps the edges of hills and fractals straight, and every edge clear of the pull of fixed points.
+    /// Keeps the edges of hills and fractals straight, and every edge clear of the falloff of fixed points.
     pub linear_borders: bool,
     /// The width of the noise on each vertex; for a fractal, that width for each cell of distance.
     pub roughness: f64,
-    /// The start of the random sequence. Seeds that differ only in the top bit give the same one.
+    /// The seed of the random numbers. Its top bit is ignored.
     pub seed: u32,
     /// Vertices with a given height. Those outside the layout are ignored; of two at one vertex, the later counts.
     pub fixes: Vec<Fix>,
@@ -141,18 +151,18 @@ impl Recipe {
         };
 
         let fixes = fix::in_order(&self.fixes, layout);
-        let mut settled = fix::pin(&fixes, layout, &mut heights);
+        let mut locked = fix::pin(&fixes, layout, &mut heights);
         if !is_fractal {
-            fix::pull(&fixes, layout, self.linear_borders, &settled, &mut heights)?;
+            fix::apply_falloff(&fixes, layout, self.linear_borders, &locked, &mut heights)?;
         }
-        for (vertex, settled) in layout.vertices().zip(&mut settled) {
-            *settled |= layout.is_corner(vertex) || (locks_edges && layout.is_edge(vertex));
+        for (vertex, locked) in layout.vertices().zip(&mut locked) {
+            *locked |= layout.is_corner(vertex) || (locks_edges && layout.is_edge(vertex));
         }
 
         if is_fractal {
-            fractal::displace(layout, self.roughness, Random::new(self.seed), settled, &mut heights);
+            fractal::displace(layout, self.roughness, Random::new(self.seed), locked, &mut heights);
         } else if self.roughness > 0.0 {
-            self.roughen(&settled, &mut heights);
+            self.roughen(&locked, &mut heights);
         }
         Ok(heights)
     }
@@ -160,22 +170,22 @@ impl Recipe {
     fn base(&self, (i, j): (usize, usize)) -> f64 {
         let [lower_left, upper_left, lower_right, upper_right] = self.corners;
         let Layout { h, v } = self.layout;
-        blend(blend(lower_left, upper_left, j, v.cells), blend(lower_right, upper_right, j, v.cells), i, h.cells)
+        lerp(lerp(lower_left, upper_left, j, v.cells), lerp(lower_right, upper_right, j, v.cells), i, h.cells)
     }
 
-    fn roughen(&self, settled: &[bool], heights: &mut [f64]) {
+    fn roughen(&self, locked: &[bool], heights: &mut [f64]) {
         let mut random = Random::new(self.seed);
-        for (height, &settled) in heights.iter_mut().zip(settled) {
-            // A settled vertex uses its draw too, so fixing one point leaves the others as they were.
+        for (height, &locked) in heights.iter_mut().zip(locked) {
+            // A locked vertex takes a random number too, so fixing one point leaves the others as they were.
             let noise = self.roughness * random.centred();
-            if !settled {
+            if !locked {
                 *height += noise;
             }
         }
     }
 }
 
-/// The value `step` of `steps` along the line from `start` to `end`.
-fn blend(start: f64, end: f64, step: usize, steps: usize) -> f64 {
+/// Linear interpolation: `step` of `steps` from `start` to `end`.
+fn lerp(start: f64, end: f64, step: usize, steps: usize) -> f64 {
     start + (end - start) * step as f64 / steps as f64
 }

@@ -1,8 +1,9 @@
-//! The extent of a brush or a patch that someone else wrote.
+//! The bounds of a brush or a patch in an existing map.
 
+use super::error::MapError;
 use crate::geometry::{Bounds, MAX_COORDINATE, cross, dot, minus};
 
-/// The work of finding corners grows with the fourth power of the faces. Past this many, the given points must do.
+/// Finding vertices takes time in the fourth power of the faces. Above this many, the plane points stand in for them.
 const MAX_FACES: usize = 64;
 
 /// How far outside a plane a corner may lie, since editors round what they write.
@@ -22,9 +23,9 @@ pub(super) struct Solid<'a> {
 
 impl<'a> Solid<'a> {
     /// Reads the words between the braces of a brush or a patch.
-    pub(super) fn read(words: &[&'a str]) -> Result<Self, String> {
+    pub(super) fn read(words: &[&'a str], line: usize) -> Result<Self, MapError> {
         match words.first() {
-            Some(word) if word.starts_with("brushDef") => Err("cannot append to a map of brush primitives".into()),
+            Some(word) if word.starts_with("brushDef") => Err(MapError::BrushPrimitives(line)),
             Some(word) if word.starts_with("patchDef") => {
                 // The first bracket of numbers holds the size.
                 let controls = words.split(|&word| word == "(").filter_map(point).skip(1);

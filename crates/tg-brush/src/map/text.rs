@@ -1,11 +1,12 @@
 //! The syntax of entities, brushes and patches.
 
+use std::fmt;
+
 use rayon::prelude::*;
 
-use super::Written;
-use crate::Plane;
 use crate::geometry::{Point, Prism, normal};
-use crate::patch::Patch;
+use crate::mesh::Patch;
+use crate::settings::Plane;
 
 /// Valve 220 texture axes for faces that look most nearly along X, Y and Z. They match the standard syntax's.
 const TEXTURE_AXES: [[&str; 2]; 3] = [["0 1 0", "0 0 -1"], ["1 0 0", "0 0 -1"], ["1 0 0", "0 -1 0"]];
@@ -16,8 +17,28 @@ const BRUSHES_PER_TASK: usize = 128;
 /// Only this many tasks hold text at once, so that a large map is not in memory twice.
 const TASKS_PER_BATCH: usize = 8;
 
-/// Enough for most, so that the text seldom has to move.
+/// Enough for most faces, so that the buffer is seldom reallocated.
 const BYTES_PER_FACE: usize = 112;
+
+/// What was put into a map.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Written {
+    /// The number of brushes, with those of hints and the sky box.
+    pub brushes: usize,
+    /// The number of patches.
+    pub patches: usize,
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self { brushes, patches: 0 } => write!(formatter, "{brushes} brushes"),
+            Self { brushes, patches: 1 } => write!(formatter, "1 patch and {brushes} brushes"),
+            Self { brushes, patches } => write!(formatter, "{patches} patches and {brushes} brushes"),
+        }
+    }
+}
 
 /// What follows the three points of a face.
 #[derive(Clone, Copy, Debug)]
@@ -27,9 +48,9 @@ pub(crate) struct Syntax {
     pub(crate) has_flags: bool,
 }
 
-/// Everything about a face but its place and its texture's name.
+/// The texture alignment, contents, flags and value of a face.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Finish {
+pub(crate) struct FaceAttributes {
     pub(crate) offset: [f64; 2],
     pub(crate) scale: [f64; 2],
     pub(crate) contents: u32,
@@ -37,19 +58,19 @@ pub(crate) struct Finish {
     pub(crate) value: u32,
 }
 
-impl Finish {
+impl FaceAttributes {
     pub(crate) const PLAIN: Self = Self { offset: [0.0; 2], scale: [1.0; 2], contents: 0, flags: 0, value: 0 };
 }
 
 /// The end of a face's line, for faces that look along X, Y and Z.
 #[derive(Debug)]
-pub(crate) struct Paint([String; 3]);
+pub(crate) struct FaceSuffix([String; 3]);
 
 impl Syntax {
-    pub(crate) fn paint(self, texture: &str, finish: Finish) -> Paint {
-        let Finish { offset: [right, down], scale: [wide, tall], contents, flags, value } = finish;
+    pub(crate) fn suffix(self, texture: &str, attributes: FaceAttributes) -> FaceSuffix {
+        let FaceAttributes { offset: [right, down], scale: [wide, tall], contents, flags, value } = attributes;
         let ending = if self.has_flags { format!(" {contents} {flags} {value}") } else { String::new() };
-        Paint(TEXTURE_AXES.map(|[u, v]| {
+        FaceSuffix(TEXTURE_AXES.map(|[u, v]| {
             let place =
                 if self.is_valve220 { format!("[ {u} {right} ] [ {v} {down} ]") } else { format!("{right} {down}") };
             format!("{texture} {place} 0 {wide} {tall}{ending}\n")
@@ -57,17 +78,17 @@ impl Syntax {
     }
 }
 
-/// The paint on each face of a prism.
+/// The suffix of each face of a prism.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Skin<'a> {
-    pub(crate) front: &'a Paint,
-    pub(crate) sides: &'a Paint,
-    pub(crate) back: &'a Paint,
+pub(crate) struct PrismFaces<'a> {
+    pub(crate) front: &'a FaceSuffix,
+    pub(crate) sides: &'a FaceSuffix,
+    pub(crate) back: &'a FaceSuffix,
 }
 
-impl<'a> Skin<'a> {
-    pub(crate) fn all(paint: &'a Paint) -> Self {
-        Self { front: paint, sides: paint, back: paint }
+impl<'a> PrismFaces<'a> {
+    pub(crate) fn all(suffix: &'a FaceSuffix) -> Self {
+        Self { front: suffix, sides: suffix, back: suffix }
     }
 }
 
@@ -93,13 +114,13 @@ impl MapText {
         &mut self,
         plane: Plane,
         items: &[Item],
-        brush: impl Fn(&Item) -> (Prism<SIDES>, Skin<'a>) + Sync,
+        brush: impl Fn(&Item) -> (Prism<SIDES>, PrismFaces<'a>) + Sync,
     ) {
         let bytes_for = |items: &[Item]| items.len() * (SIDES + 2) * BYTES_PER_FACE;
         self.bytes.reserve(bytes_for(items));
         let task = |items: &[Item]| {
             let mut text = Self { bytes: Vec::with_capacity(bytes_for(items)), ..Self::default() };
-            items.iter().map(&brush).for_each(|(prism, skin)| text.prism(plane, &prism, skin));
+            items.iter().map(&brush).for_each(|(prism, faces)| text.prism(plane, &prism, faces));
             text.bytes
         };
         for batch in items.chunks(BRUSHES_PER_TASK * TASKS_PER_BATCH) {
@@ -125,25 +146,25 @@ impl MapText {
         (self.bytes, self.written)
     }
 
-    fn prism<const SIDES: usize>(&mut self, plane: Plane, Prism { front, back }: &Prism<SIDES>, skin: Skin<'_>) {
+    fn prism<const SIDES: usize>(&mut self, plane: Plane, Prism { front, back }: &Prism<SIDES>, faces: PrismFaces<'_>) {
         self.push("{\n");
         for side in 0..SIDES {
-            self.face(plane, [back[side], back[(side + 1) % SIDES], front[side]], skin.sides);
+            self.face(plane, [back[side], back[(side + 1) % SIDES], front[side]], faces.sides);
         }
-        self.face(plane, [back[0], back[2], back[1]], skin.back);
-        self.face(plane, [front[0], front[1], front[2]], skin.front);
+        self.face(plane, [back[0], back[2], back[1]], faces.back);
+        self.face(plane, [front[0], front[1], front[2]], faces.front);
         self.push("}\n");
     }
 
     /// `corners` run anticlockwise as seen from outside. A map wants them clockwise.
-    fn face(&mut self, plane: Plane, corners: [Point; 3], paint: &Paint) {
+    fn face(&mut self, plane: Plane, corners: [Point; 3], suffix: &FaceSuffix) {
         let [a, b, c] = corners.map(|corner| plane.to_world(corner));
         let points = if plane.is_mirrored() { [a, b, c] } else { [a, c, b] };
         points.into_iter().for_each(|point| self.bracketed(point));
         // Compilers break ties in this order too.
         let [x, y, z] = normal(points).map(f64::abs);
         let axis = if z >= x.max(y) { 2 } else { usize::from(y > x) };
-        self.push(&paint.0[axis]);
+        self.push(&suffix.0[axis]);
     }
 
     fn bracketed<const COUNT: usize>(&mut self, numbers: [i32; COUNT]) {

@@ -1,4 +1,4 @@
-//! Values in settings files that cannot be used, and are no fault if something overrides them.
+//! Invalid values in settings files. They are errors only if no flag or later file overrides them.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,7 @@ use tg_core::report::Reporter;
 
 use super::{Settings, Waveform};
 
-/// The values in settings files that were passed over, and that no later file replaced.
+/// The invalid values in settings files that no later file replaced.
 #[derive(Debug, Default)]
 #[must_use = "judge them once the settings are final"]
 pub struct BadValues {

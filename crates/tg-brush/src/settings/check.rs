@@ -1,14 +1,13 @@
 //! The range of each setting, and which settings go together.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use tg_core::report::Reporter;
 
-use super::{FixedArea, Settings, Waveform};
-use crate::game::{Detail, Profile};
+use super::error::SettingError;
+use super::game::{Detail, Profile};
+use super::{FixedArea, Game, Settings, Waveform};
 use crate::geometry::MAX_COORDINATE;
-use crate::{Error, Game};
 
 const MAX_DIVISIONS: usize = 2048;
 
@@ -17,55 +16,50 @@ const MAX_TRIANGLES: usize = 1 << 20;
 
 const MAX_FIXED_VALUE: f64 = 65536.0;
 
-/// The top bit of a seed never reaches a draw.
+/// The generator ignores the top bit of a seed.
 const MAX_SEED: u32 = i32::MAX as u32;
 
-fn within<Number: PartialOrd + Display>(
-    name: &str,
-    value: Number,
-    range: RangeInclusive<Number>,
-) -> Result<(), String> {
-    if range.contains(&value) {
-        Ok(())
-    } else {
-        Err(format!("{name} must be from {} to {}, not {value}", range.start(), range.end()))
-    }
+fn within(name: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), SettingError> {
+    let (min, max) = (*range.start(), *range.end());
+    if range.contains(&value) { Ok(()) } else { Err(SettingError::OutOfRange { name, min, max, value }) }
 }
 
 impl FixedArea {
-    pub(super) fn check(&self) -> Result<(), String> {
+    pub(super) fn check(&self) -> Result<(), SettingError> {
         within("the height of a fixed point", self.value, -MAX_FIXED_VALUE..=MAX_FIXED_VALUE)?;
-        if self.range >= 0.0 { Ok(()) } else { Err("the range of a fixed point must not be negative".into()) }
+        if self.range >= 0.0 { Ok(()) } else { Err(SettingError::NegativeRange) }
     }
 }
 
 impl Settings {
-    /// Checks the settings that can be judged alone, other than fixed points.
-    pub(super) fn check_ranges(&self) -> Result<(), String> {
+    /// Checks the range of each setting except the fixed points.
+    pub(super) fn check_ranges(&self) -> Result<(), SettingError> {
         let furthest = f64::from(MAX_COORDINATE);
         self.extents.iter().try_for_each(|&at| within("each extent", at, -furthest..=furthest))?;
         if self.extents[0] >= self.extents[2] || self.extents[1] >= self.extents[3] {
-            return Err("the extents are HMIN,VMIN,HMAX,VMAX, and each minimum must be below its maximum".into());
+            return Err(SettingError::EmptyExtents);
         }
-        self.divisions.iter().try_for_each(|&cells| within("the divisions", cells, 1..=MAX_DIVISIONS))?;
-        within("the seed", self.seed, 0..=MAX_SEED)?;
-        within("the snap", self.snap, 0..=256)?;
+        self.divisions
+            .iter()
+            .try_for_each(|&cells| within("the divisions", cells as f64, 1.0..=MAX_DIVISIONS as f64))?;
+        within("the seed", self.seed.into(), 0.0..=MAX_SEED.into())?;
+        within("the snap", self.snap.into(), 0.0..=256.0)?;
         within("the decimation", self.decimate, 0.0..=100.0)?;
         within("the steep angle", self.steep_angle, 0.0..=90.0)?;
         match &self.wad {
             Some(wad) if wad.contains(|letter: char| letter == '"' || letter.is_control()) || wad.ends_with('\\') => {
-                Err(format!("a map cannot hold the wad name {wad:?}"))
+                Err(SettingError::WadName(wad.clone()))
             }
             _ => Ok(()),
         }
     }
 
     /// The settings as they take effect. What the game or the waveform has no use for is dropped, with a warning.
-    pub(crate) fn in_effect(&self, profile: &Profile, reporter: &dyn Reporter) -> Result<Self, Error> {
-        self.check_ranges().and_then(|()| self.fixes.iter().try_for_each(FixedArea::check)).map_err(Error::Settings)?;
+    pub(crate) fn in_effect(&self, profile: &Profile, reporter: &dyn Reporter) -> Result<Self, SettingError> {
+        self.check_ranges().and_then(|()| self.fixes.iter().try_for_each(FixedArea::check))?;
         let mut settings = self.clone();
         settings.drop_unusable(profile, reporter);
-        settings.check_size().map_err(Error::Settings)?;
+        settings.check_size()?;
         settings.warn_of_fixes(reporter);
         settings.detail |= settings.hints || settings.decimate > 0.0;
         if profile.detail == Detail::Unknown && (settings.detail || settings.skybox) {
@@ -95,15 +89,13 @@ impl Settings {
         }
     }
 
-    fn check_size(&self) -> Result<(), String> {
+    fn check_size(&self) -> Result<(), SettingError> {
         let [across, up] = self.divisions;
         let triangles = if self.decimate > 0.0 { 2 * self.vertices_to_keep() } else { 2 * across * up };
         if triangles > MAX_TRIANGLES {
-            Err(format!(
-                "{across}x{up} divisions give {triangles} triangles; the limit is {MAX_TRIANGLES}: decimate more"
-            ))
+            Err(SettingError::TooManyTriangles { across, up, triangles, limit: MAX_TRIANGLES })
         } else if self.patches && (across % 2 == 1 || up % 2 == 1) {
-            Err(format!("patches need even divisions, not {across}x{up}"))
+            Err(SettingError::OddPatches { across, up })
         } else {
             Ok(())
         }

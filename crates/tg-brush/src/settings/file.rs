@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use tg_core::report::Reporter;
 use tg_core::{FileError, files, gzip, text};
 
+use super::error::{IniError, ValueError};
 use super::ini::{self, Entry};
 use super::keys::{OPTIONS, is_dialog_key};
-use super::{BadValues, FixedArea, Settings, spelling};
+use super::{BadValues, FixedArea, Settings, ini_value};
 
 const FIXED_POINTS: &str = "FixedPoints";
 
@@ -20,7 +21,7 @@ impl Settings {
         Ok((settings, bad))
     }
 
-    /// Takes over the settings that the file at `path` gives, and keeps the rest.
+    /// Overrides the settings that the file at `path` gives.
     fn load(&mut self, path: &Path, bad: &mut BadValues, reporter: &dyn Reporter) -> Result<(), FileError> {
         let (bitmap, map_file) = (self.bitmap.take(), self.map_file.take());
         let bytes = gzip::read(path)?;
@@ -29,7 +30,7 @@ impl Settings {
 
         let folder = path.parent().unwrap_or(path);
         self.bitmap = self.bitmap.take().map(|named| find(&named, folder)).or(bitmap);
-        // A file from someone else must not lead a write to another folder, or over anything but a map.
+        // Only the name counts, so that a downloaded settings file cannot overwrite anything but a map beside it.
         let beside = |named: PathBuf| Some(folder.join(named.file_name()?).with_extension("map"));
         self.map_file = self.map_file.take().and_then(beside).or(map_file);
         Ok(())
@@ -38,13 +39,13 @@ impl Settings {
     /// Writes a file that [`from_files`](Self::from_files) turns back into these settings.
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
         let mut saved = self.clone();
-        saved.bitmap = self.bitmap.as_deref().map(|bitmap| as_seen_from(path, bitmap));
+        saved.bitmap = self.bitmap.as_deref().map(|bitmap| relative_to(path, bitmap));
         saved.map_file = self.map_file.as_deref().and_then(Path::file_name).map(PathBuf::from);
         files::write(path, saved.write().map_err(|fault| FileError::invalid(path, fault))?.as_bytes())
     }
 
     /// Returns the warnings.
-    fn read(&mut self, text: &str, path: &Path, bad: &mut BadValues) -> Result<Vec<String>, String> {
+    fn read(&mut self, text: &str, path: &Path, bad: &mut BadValues) -> Result<Vec<String>, IniError> {
         let mut warnings = Vec::new();
         let entries = ini::entries(text, OPTIONS)?;
         if entries.is_empty() {
@@ -52,7 +53,7 @@ impl Settings {
         }
         for entry in entries {
             let Entry { line, section, key, value } = entry;
-            let placed = |fault| format!("line {line}: {key}: {fault}");
+            let placed = |fault| IniError::Value { line, key: key.into(), fault };
             if section.eq_ignore_ascii_case(FIXED_POINTS) {
                 self.fixes.extend(fixed_point(&entry).map_err(placed)?);
                 continue;
@@ -73,7 +74,7 @@ impl Settings {
     }
 
     /// These settings with the value of `entry`, if its key is known.
-    fn with(&self, entry: &Entry<'_>) -> Result<Option<Self>, String> {
+    fn with(&self, entry: &Entry<'_>) -> Result<Option<Self>, ValueError> {
         let mut changed = self.clone();
         let is_entry = |section: &str, key: &str| {
             section.eq_ignore_ascii_case(entry.section) && key.eq_ignore_ascii_case(entry.key)
@@ -86,7 +87,7 @@ impl Settings {
         Ok(Some(changed))
     }
 
-    fn write(mut self) -> Result<String, String> {
+    fn write(mut self) -> Result<String, IniError> {
         let fixes: BTreeMap<_, _> = self.fixed_points().map(|fix| (fix.vertex, fix)).collect();
         let fixes = fixes
             .into_iter()
@@ -96,7 +97,7 @@ impl Settings {
         let (mut text, mut current) = (String::new(), "");
         for (section, line) in lines.chain(fixes) {
             if line.contains(char::is_control) {
-                return Err(format!("a settings file cannot hold the line {line:?}"));
+                return Err(IniError::Unwritable(line));
             }
             if section != current {
                 text += &format!("{}[{section}]\n", if text.is_empty() { "" } else { "\n" });
@@ -109,22 +110,23 @@ impl Settings {
 }
 
 /// Reads `I<column>J<row>=value range rate`.
-fn fixed_point(entry: &Entry<'_>) -> Result<Option<FixedArea>, String> {
+fn fixed_point(entry: &Entry<'_>) -> Result<Option<FixedArea>, ValueError> {
     let indices = entry.key.strip_prefix(['I', 'i']).and_then(|rest| rest.split_once(['J', 'j']));
     let vertex = indices.and_then(|(i, j)| i.parse().ok().zip(j.parse().ok()));
-    let (i, j) = vertex.ok_or("expected a key such as I3J4")?;
-    let (value, range, rate) = match spelling::numbers(ini::uncommented(entry.value))?[..] {
+    let (i, j) = vertex.ok_or(ValueError::Expected("a key such as I3J4"))?;
+    let (value, range, rate) = match ini_value::numbers(ini::uncommented(entry.value))?[..] {
         [] => return Ok(None),
         [value] => (value, 0.0, 0.0),
         [value, range] => (value, range, 0.0),
         [value, range, rate] => (value, range, rate),
-        _ => return Err("expected a value, a range and a rate".into()),
+        _ => return Err(ValueError::Expected("a value, a range and a rate")),
     };
     let area = FixedArea { columns: i..=i, rows: j..=j, value, range, rate };
-    area.check().map(|()| Some(area))
+    area.check()?;
+    Ok(Some(area))
 }
 
-/// The file that a settings file in `folder` means. A path from a Windows machine is tried by ever shorter ends.
+/// Resolves a path in a settings file. If it does not exist, its suffixes are tried under `folder`, ignoring case.
 fn find(named: &Path, folder: &Path) -> PathBuf {
     let parts: Vec<_> = named.iter().collect();
     let in_any_case = |parent: PathBuf, part: &&std::ffi::OsStr| {
@@ -137,8 +139,8 @@ fn find(named: &Path, folder: &Path) -> PathBuf {
     if as_named.exists() { as_named } else { ends.find_map(|found| found).unwrap_or(as_named) }
 }
 
-/// `target` as the file at `path` must name it: from its own folder if it lies there, so that both can move together.
-fn as_seen_from(path: &Path, target: &Path) -> PathBuf {
+/// `target` relative to the folder of `path` if it lies there, so that both can move together. Otherwise absolute.
+fn relative_to(path: &Path, target: &Path) -> PathBuf {
     let [path, target] = [path, target].map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
     path.parent().and_then(|folder| target.strip_prefix(folder).ok()).unwrap_or(&target).to_owned()
 }
@@ -161,7 +163,7 @@ mod tests {
                 continue;
             };
             let (mut reloaded, mut bad) = (Settings::default(), BadValues::default());
-            assert_eq!(reloaded.read(&saved, path, &mut bad), Ok(Vec::new()));
+            assert!(reloaded.read(&saved, path, &mut bad).unwrap().is_empty());
             assert!(bad.faults.is_empty(), "{bad:?}");
             assert_eq!(reloaded.write().unwrap().replace('"', ""), saved.replace('"', ""));
         }

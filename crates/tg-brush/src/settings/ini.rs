@@ -4,6 +4,8 @@ use std::collections::HashMap;
 
 use tg_core::text;
 
+use super::error::IniError;
+
 /// A key and its value.
 pub(super) struct Entry<'a> {
     pub(super) line: usize,
@@ -13,7 +15,7 @@ pub(super) struct Entry<'a> {
 }
 
 /// The entries of `text`. Those before any heading belong to `section`.
-pub(super) fn entries<'a>(text: &'a str, mut section: &'a str) -> Result<Vec<Entry<'a>>, String> {
+pub(super) fn entries<'a>(text: &'a str, mut section: &'a str) -> Result<Vec<Entry<'a>>, IniError> {
     let mut entries = Vec::new();
     let mut seen = HashMap::new();
     for (line, content) in text::lines(text) {
@@ -27,13 +29,13 @@ pub(super) fn entries<'a>(text: &'a str, mut section: &'a str) -> Result<Vec<Ent
             continue;
         }
         let Some((key, value)) = content.split_once('=') else {
-            return Err(format!("line {line}: expected [Section] or Key=value; is this a GenSurf settings file?"));
+            return Err(IniError::Syntax { line });
         };
         let (key, value) = (key.trim(), unquoted(value.trim()));
         if let Some((first, other)) = seen.insert((section.to_lowercase(), key.to_lowercase()), (line, value))
             && other != value
         {
-            return Err(format!("line {line}: {key} has another value on line {first}; remove one of them"));
+            return Err(IniError::Duplicate { line, key: key.into(), first });
         }
         entries.push(Entry { line, section, key, value });
     }
@@ -45,7 +47,7 @@ fn unquoted(value: &str) -> &str {
     inner.filter(|inner| !inner.contains('"')).unwrap_or(value)
 }
 
-/// A value less the comment after it. Formulas and paths have none, since they may hold these marks.
+/// Strips a trailing comment. Not for formulas and paths, which may contain `;` and `#`.
 pub(super) fn uncommented(value: &str) -> &str {
     let start = value.match_indices([';', '#']).find(|&(at, _)| at == 0 || value[..at].ends_with(char::is_whitespace));
     value[..start.map_or(value.len(), |(at, _)| at)].trim()

@@ -1,8 +1,8 @@
 //! The keys of a settings file.
 
 use super::Settings;
-use super::spelling::Spelled;
-use crate::game::SECTIONS;
+use super::game::SECTIONS;
+use super::ini_value::IniValue;
 
 pub(super) const OPTIONS: &str = "Options";
 
@@ -15,7 +15,7 @@ pub(super) fn is_dialog_key(key: &str) -> bool {
 }
 
 /// A section, a key and the setting that they stand for.
-pub(super) type Key<'a> = (&'static str, &'static str, &'a mut dyn Spelled);
+pub(super) type Key<'a> = (&'static str, &'static str, &'a mut dyn IniValue);
 
 impl Settings {
     /// Every key but those of fixed points, section by section.

@@ -1,4 +1,4 @@
-//! Vertices held at a height, and their pull on those around them.
+//! Fixed points: vertices held at a height, with a falloff around them.
 
 use std::collections::BTreeMap;
 use std::f64::consts::PI;
@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use super::{Layout, ReachError, Span};
 
-/// A rate further from 0 counts as this.
+/// Rates are clamped to this either side of 0.
 const MAX_RATE: f64 = 30.0;
 
 /// The most vertices that the ranges of all fixed points may cover, each counted once for each point.
@@ -19,14 +19,14 @@ pub struct Fix {
     pub vertex: (usize, usize),
     /// Its height.
     pub value: f64,
-    /// How far away it still pulls other vertices. 0 makes a spike.
+    /// The radius of the falloff. 0 makes a spike.
     pub range: f64,
-    /// The form of the hill: pointed below 0, a cosine at 0, boxlike above.
+    /// The shape of the falloff: pointed below 0, a cosine at 0, boxlike above.
     pub rate: f64,
 }
 
 impl Fix {
-    /// The part of the way to `value` that a vertex moves, at `distance` from 0 to 1 times the range.
+    /// The falloff weight at `distance`, which is a fraction of the range.
     fn weight(&self, distance: f64) -> f64 {
         let cosine = || (1.0 + libm::cos(PI * distance)) / 2.0;
         match self.rate.clamp(-MAX_RATE, MAX_RATE) {
@@ -65,8 +65,8 @@ pub(super) fn pin(fixes: &[Fix], layout: Layout, heights: &mut [f64]) -> Vec<boo
     fixed
 }
 
-/// Draws the vertices within each range, other than `fixed` ones, towards the height of its point.
-pub(super) fn pull(
+/// Moves the vertices within each range, other than `fixed` ones, towards the height of its point.
+pub(super) fn apply_falloff(
     fixes: &[Fix],
     layout: Layout,
     spares_edges: bool,

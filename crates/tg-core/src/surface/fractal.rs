@@ -1,7 +1,7 @@
 //! Midpoint displacement on a grid of any size.
 
 use super::random::Random;
-use super::{Layout, blend};
+use super::{Layout, lerp};
 
 /// Sets the height of each vertex that is not yet `known`, from those around it and `roughness` for each cell between.
 pub(super) fn displace(layout: Layout, roughness: f64, random: Random, known: Vec<bool>, heights: &mut [f64]) {
@@ -17,28 +17,28 @@ struct Fractal<'a> {
 }
 
 impl Fractal<'_> {
-    /// Parts without width are visited too, and the order is GenSurf's: both decide which draw a vertex gets.
+    /// Parts without width are visited too, and the order is GenSurf's: both decide which random number a vertex gets.
     fn divide(&mut self, [left, right]: [usize; 2], [bottom, top]: [usize; 2]) {
         let (is_wide, is_tall) = (right - left > 1, top - bottom > 1);
         if !is_wide && !is_tall {
             return;
         }
         let (i, j) = (left.midpoint(right), bottom.midpoint(top));
-        let across = |this: &Self, row| blend(this.at((left, row)), this.at((right, row)), i - left, right - left);
+        let across = |this: &Self, row| lerp(this.at((left, row)), this.at((right, row)), i - left, right - left);
         let up =
-            |this: &Self, column| blend(this.at((column, bottom)), this.at((column, top)), j - bottom, top - bottom);
+            |this: &Self, column| lerp(this.at((column, bottom)), this.at((column, top)), j - bottom, top - bottom);
         if is_wide {
             for row in [bottom, top] {
-                self.settle((i, row), across(self, row), i - left);
+                self.displace_vertex((i, row), across(self, row), i - left);
             }
         }
         if is_tall {
             for column in [left, right] {
-                self.settle((column, j), up(self, column), j - bottom);
+                self.displace_vertex((column, j), up(self, column), j - bottom);
             }
         }
         if is_wide && is_tall {
-            self.settle((i, j), (across(self, j) + up(self, i)) / 2.0, i - left);
+            self.displace_vertex((i, j), (across(self, j) + up(self, i)) / 2.0, i - left);
         }
         for rows in [[bottom, j], [j, top]] {
             self.divide([left, i], rows);
@@ -50,8 +50,8 @@ impl Fractal<'_> {
         self.heights[self.layout.index(vertex)]
     }
 
-    /// A known vertex uses its draw too, so fixing one point does not reshuffle the whole surface.
-    fn settle(&mut self, vertex: (usize, usize), smooth: f64, cells: usize) {
+    /// A known vertex takes a random number too, so fixing one point does not reshuffle the whole surface.
+    fn displace_vertex(&mut self, vertex: (usize, usize), smooth: f64, cells: usize) {
         let noise = cells as f64 * self.roughness * self.random.centred();
         let index = self.layout.index(vertex);
         if !self.known[index] {

@@ -33,7 +33,7 @@ fn sine(span: Span, wavelength: f64, ends_level: bool) -> Vec<f64> {
     let wavelength = if ends_level { 2.0 * span.length() / half_waves } else { wavelength };
     let mut values: Vec<f64> = (0..=span.cells).map(|index| libm::sin(TAU * span.offset(index) / wavelength)).collect();
     if ends_level {
-        // The sine of a rounded multiple of pi is not quite 0, which would tip a tie in later rounding.
+        // The sine of a rounded multiple of pi is not quite 0, which would break a tie in later rounding.
         values[span.cells] = 0.0;
     }
     values

@@ -1,12 +1,13 @@
 //! A sealed room around a surface, with a place for the player and one for a light.
 
+use super::summary::MapSummary;
 use crate::geometry::{Bounds, Point, dot, minus};
-use crate::map::Existing;
-use crate::{Plane, Terrain};
+use crate::mesh::Terrain;
+use crate::settings::Plane;
 
 const WALL: i32 = 16;
 
-/// The open space in front of the surface: the most, and the least where the end of the world is near.
+/// The open space in front of the surface. It shrinks to the least near the game's world limit.
 const HEADROOM: i32 = 512;
 const LEAST_HEADROOM: i32 = 128;
 
@@ -16,7 +17,7 @@ pub(crate) const PLAYER_RADIUS: i32 = 16;
 const CLEARANCE: i32 = 8;
 
 /// How far the light keeps from any brush, and a player from a wall.
-const STAND_OFF: i32 = 64;
+const MARGIN: i32 = 64;
 
 /// All in world coordinates.
 #[derive(Debug)]
@@ -29,12 +30,12 @@ pub(crate) struct Skybox {
 impl Skybox {
     /// A room around `solid`, the surface's own bounds, and all that is in the map already.
     ///
-    /// `rise_within` gives the highest ground in an area.
+    /// `max_height_within` gives the highest ground in an area.
     pub(crate) fn new(
         terrain: &Terrain,
         solid: Bounds,
-        rise_within: impl Fn(Bounds) -> i32,
-        existing: &Existing,
+        max_height_within: impl Fn(Bounds) -> i32,
+        existing: &MapSummary,
     ) -> Self {
         let plane = terrain.settings.plane;
         let with_headroom = |mut bounds: Bounds| {
@@ -45,17 +46,17 @@ impl Skybox {
         let room = existing.bounds().map(with_headroom).into_iter().fold(plane.bounds_to_world(open), Bounds::union);
 
         let middle = plane.to_world([h, v, solid.max[2].midpoint(open.max[2])]);
-        let light = lifted_clear(Bounds::between(middle, middle).grown(STAND_OFF), &existing.solids);
+        let light = lifted_clear(Bounds::between(middle, middle).grown(MARGIN), &existing.solids);
 
         let [feet, head] = terrain.profile.feet_and_head;
-        let [x, y, _] = plane.to_world([h, v, solid.max[2] + STAND_OFF]);
+        let [x, y, _] = plane.to_world([h, v, solid.max[2] + MARGIN]);
         let column = |bottom: i32, top: i32| Bounds {
             min: [x - PLAYER_RADIUS, y - PLAYER_RADIUS, bottom],
             max: [x + PLAYER_RADIUS, y + PLAYER_RADIUS, top],
         };
         let below = column(room.min[2], middle[2]);
         let tops = existing.solids.iter().filter(|solid| solid.meets(below)).map(|solid| solid.max[2]);
-        let ground = if plane == Plane::Ground { rise_within(below) } else { tops.max().unwrap_or(room.min[2]) };
+        let ground = if plane == Plane::Ground { max_height_within(below) } else { tops.max().unwrap_or(room.min[2]) };
         let player = lifted_clear(column(ground + CLEARANCE, ground + CLEARANCE + feet + head), &existing.solids);
 
         let room = room.union(player.grown(CLEARANCE)).union(light);

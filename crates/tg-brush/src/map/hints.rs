@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use crate::Terrain;
 use crate::geometry::Bounds;
-use crate::terrain::edges;
+use crate::mesh::{Terrain, edges};
 
 /// The longest side of a box on a decimated surface, in cells.
 const MAX_SIDE: usize = 15;
@@ -19,7 +18,7 @@ pub(crate) fn boxes(terrain: &Terrain) -> Vec<Bounds> {
         min: [heights.columns[columns.start], heights.rows[rows.start], back],
         max: [heights.columns[columns.end], heights.rows[rows.end], front],
     };
-    let areas = if terrain.settings.decimate > 0.0 { uncut_areas(terrain) } else { chequerboard(heights.cells()) };
+    let areas = if terrain.settings.decimate > 0.0 { uncut_areas(terrain) } else { checkerboard(heights.cells()) };
     areas.into_iter().map(bounds).collect()
 }
 
@@ -28,7 +27,7 @@ fn each_cell([columns, rows]: Cells) -> impl Iterator<Item = (usize, usize)> {
 }
 
 /// Every other cell, which is enough to put a face on each inner grid line.
-fn chequerboard([across, up]: [usize; 2]) -> Vec<Cells> {
+fn checkerboard([across, up]: [usize; 2]) -> Vec<Cells> {
     each_cell([0..across, 0..up]).filter(|(i, j)| (i + j) % 2 == 0).map(|(i, j)| [i..i + 1, j..j + 1]).collect()
 }
 
@@ -60,7 +59,7 @@ fn uncut_areas(terrain: &Terrain) -> Vec<Cells> {
     areas
 }
 
-/// For each vertex, by column and row: how many cells the edges of triangles run on without a gap.
+/// For each vertex, by column and row: the length in cells of the unbroken line of triangle edges from it.
 struct Runs {
     along_h: Vec<Vec<usize>>,
     along_v: Vec<Vec<usize>>,

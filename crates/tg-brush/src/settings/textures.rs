@@ -1,9 +1,9 @@
-//! The names of textures: those that were chosen, and those that reach the map.
+//! Texture names: the user's choices, and the checked names that go into the map.
 
 use std::collections::BTreeSet;
 
-use crate::Error;
-use crate::game::Profile;
+use super::error::SettingError;
+use super::game::Profile;
 
 const FOLDER: &str = "textures/";
 const EXTENSIONS: [&str; 7] = [".wal", ".m8", ".m32", ".swl", ".tga", ".jpg", ".png"];
@@ -32,7 +32,7 @@ pub(crate) struct TextureNames {
 }
 
 impl Textures {
-    pub(crate) fn names(&self, profile: &Profile) -> Result<TextureNames, Error> {
+    pub(crate) fn names(&self, profile: &Profile) -> Result<TextureNames, SettingError> {
         let surface = name(self.surface.as_deref(), profile.surface)?;
         Ok(TextureNames {
             other: name(self.other.as_deref().or(profile.hidden), &surface)?,
@@ -50,24 +50,18 @@ impl TextureNames {
 }
 
 /// `chosen` as a map spells it: without the folder `textures` and without an extension.
-fn name(chosen: Option<&str>, fallback: &str) -> Result<String, Error> {
+fn name(chosen: Option<&str>, fallback: &str) -> Result<String, SettingError> {
     let Some(chosen) = chosen.map(str::trim).filter(|chosen| !chosen.is_empty()) else { return Ok(fallback.into()) };
     let path = chosen.replace('\\', "/");
     let lower = path.to_ascii_lowercase();
     let start = if lower.starts_with(FOLDER) { FOLDER.len() } else { 0 };
     let extension = EXTENSIONS.into_iter().find(|extension| lower.ends_with(extension)).unwrap_or_default();
     let name = &path[start..path.len() - extension.len()];
-    if is_one_word(name) {
-        Ok(name.into())
-    } else {
-        Err(Error::settings(format!(
-            "a map cannot hold the texture name {chosen:?}: use ASCII without spaces, quotes, brackets or comment marks"
-        )))
-    }
+    if is_one_token(name) { Ok(name.into()) } else { Err(SettingError::TextureName(chosen.into())) }
 }
 
-/// Compilers cut words at any byte past ASCII. A leading brace is Half-Life's mark for a texture with holes.
-fn is_one_word(name: &str) -> bool {
+/// Compilers end a token at any non-ASCII byte. A leading brace marks an alpha-tested texture in Half-Life.
+fn is_one_token(name: &str) -> bool {
     let rest = name.strip_prefix('{').unwrap_or(name);
     !rest.is_empty()
         && rest.chars().all(|letter| letter.is_ascii_graphic() && !"\";()[]{}".contains(letter))

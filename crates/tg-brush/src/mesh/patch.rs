@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Plane;
 use crate::geometry::{Bounds, Point};
-use crate::heights::{Heights, vertex};
+use crate::heights::{HeightField, vertex};
+use crate::settings::Plane;
 
 /// The most cells along a patch.
 const MAX_CELLS: usize = 14;
@@ -16,21 +16,21 @@ const MAX_LENGTH: i32 = 512;
 pub(crate) type Patch = Vec<Vec<Point>>;
 
 /// The control points of a whole surface.
-pub(crate) struct Net(pub(crate) Heights);
+pub(crate) struct ControlGrid(pub(crate) HeightField);
 
-impl Net {
-    /// The net whose surface passes through every vertex. The numbers of cells must be even.
-    pub(crate) fn through(heights: &Heights) -> Self {
+impl ControlGrid {
+    /// The control grid whose surface passes through every vertex. The numbers of cells must be even.
+    pub(crate) fn through(heights: &HeightField) -> Self {
         let stride = heights.rows.len();
-        let mut exact: Vec<f64> = heights.rises.iter().copied().map(f64::from).collect();
+        let mut exact: Vec<f64> = heights.heights.iter().copied().map(f64::from).collect();
         // Half-way along, a curve is at (start + 2 control + end) / 4. Solve that along H, then along V.
         let mut solve = |middle: usize, step: usize| {
             exact[middle] = 2.0 * exact[middle] - (exact[middle - step] + exact[middle + step]) / 2.0;
         };
-        let all = 0..heights.rises.len();
+        let all = 0..heights.heights.len();
         all.clone().filter(|index| index / stride % 2 == 1).for_each(|middle| solve(middle, stride));
         all.filter(|index| index % stride % 2 == 1).for_each(|middle| solve(middle, 1));
-        Self(Heights { rises: exact.iter().map(|rise| rise.round() as i32).collect(), ..heights.clone() })
+        Self(HeightField { heights: exact.iter().map(|height| height.round() as i32).collect(), ..heights.clone() })
     }
 
     pub(crate) fn patches(&self, plane: Plane) -> Vec<Patch> {
@@ -49,8 +49,8 @@ impl Net {
         patches
     }
 
-    /// A rise that the surface does not pass within the H and V of `area`: that of its highest control point there.
-    pub(crate) fn rise_within(&self, area: Bounds) -> i32 {
+    /// An upper bound on the height within the H and V of `area`: that of the highest control point there.
+    pub(crate) fn max_height_within(&self, area: Bounds) -> i32 {
         let touched = |lines: &[i32], axis: usize| {
             let first = lines.partition_point(|&at| at <= area.min[axis]).saturating_sub(1);
             let last = lines.partition_point(|&at| at < area.max[axis]).next_multiple_of(2);

@@ -9,7 +9,7 @@ use super::maths;
 pub(super) enum Value {
     Number(f64),
     Text(Arc<str>),
-    Truth(bool),
+    Boolean(bool),
 }
 
 /// Why an expression has no value.
@@ -43,7 +43,7 @@ impl Value {
     pub(super) fn number(&self) -> Result<f64, Fault> {
         match self {
             Self::Number(number) => Ok(*number),
-            Self::Truth(truth) => Ok(f64::from(*truth)),
+            Self::Boolean(truth) => Ok(f64::from(*truth)),
             Self::Text(text) => {
                 text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or(Fault::Text(text.clone()))
             }
@@ -54,26 +54,26 @@ impl Value {
         match self {
             Self::Number(number) => (number + 0.0).to_string(),
             Self::Text(text) => text.to_string(),
-            Self::Truth(truth) => truth.to_string().to_uppercase(),
+            Self::Boolean(truth) => truth.to_string().to_uppercase(),
         }
     }
 
-    /// As in a spreadsheet, numbers agree to 15 digits, case does not count, and number < text < truth.
+    /// As in a spreadsheet, numbers agree to 15 digits, case does not count, and number < text < boolean.
     fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Number(a), Self::Number(b)) if maths::agree(*a, *b) => Ordering::Equal,
             (Self::Number(a), Self::Number(b)) => a.total_cmp(b),
             (Self::Text(a), Self::Text(b)) => a.to_lowercase().cmp(&b.to_lowercase()),
-            (Self::Truth(a), Self::Truth(b)) => a.cmp(b),
-            (Self::Number(_), _) | (_, Self::Truth(_)) => Ordering::Less,
-            (Self::Truth(_), _) | (_, Self::Number(_)) => Ordering::Greater,
+            (Self::Boolean(a), Self::Boolean(b)) => a.cmp(b),
+            (Self::Number(_), _) | (_, Self::Boolean(_)) => Ordering::Less,
+            (Self::Boolean(_), _) | (_, Self::Number(_)) => Ordering::Greater,
         }
     }
 }
 
 impl Operator {
     pub(super) fn apply(self, left: &Value, right: &Value) -> Result<Value, Fault> {
-        let comparison = |holds: fn(Ordering) -> bool| Ok(Value::Truth(holds(left.compare(right))));
+        let comparison = |holds: fn(Ordering) -> bool| Ok(Value::Boolean(holds(left.compare(right))));
         match self {
             Self::Equal => comparison(Ordering::is_eq),
             Self::Unequal => comparison(Ordering::is_ne),

@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::limits::{self, Limits};
-use crate::{Error, names};
+use super::choices::{UnknownChoice, choose};
+use super::limits::{self, Limits};
+use crate::Error;
 
 /// The game that a map is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,8 +44,7 @@ impl FromStr for Game {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        names::choose(text, &SECTIONS)
-            .map_err(|_| "the choices are quake, quake2, quake3, halflife, sin, heretic2, kingpin".into())
+        Self::named(text).map_err(|fault| fault.to_string())
     }
 }
 
@@ -62,23 +62,23 @@ pub(crate) enum Detail {
     Unknown,
 }
 
-/// The facts about one game.
+/// The textures, entities and limits of one game.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Profile {
     pub(crate) title: &'static str,
     pub(crate) detail: Detail,
     pub(crate) has_ladders: bool,
     pub(crate) surface: &'static str,
-    /// For the faces that nobody sees, if it is not the surface's texture.
+    /// The texture of hidden faces, such as caulk. `None` means the surface's.
     pub(crate) hidden: Option<&'static str>,
     pub(crate) sky: &'static str,
     /// The textures of hint and skip faces, if hints are of use.
     pub(crate) hint_and_skip: Option<[&'static str; 2]>,
-    /// The keys that a world under a sky needs.
+    /// The worldspawn keys of a map with a sky.
     pub(crate) sky_keys: Keys,
-    /// The texture files that a map names unless told otherwise.
+    /// The default `wad` key.
     pub(crate) wad: Option<&'static str>,
-    /// The entities that a player may start at.
+    /// The class names of player starts.
     pub(crate) starts: &'static [&'static str],
     /// The key for the strength of a light.
     pub(crate) light_key: &'static str,
@@ -176,6 +176,11 @@ const KINGPIN: Profile = Profile {
 };
 
 impl Game {
+    pub(super) fn named(text: &str) -> Result<Self, UnknownChoice> {
+        let names = "quake, quake2, quake3, halflife, sin, heretic2, kingpin";
+        choose(text, &SECTIONS).map_err(|_| UnknownChoice(names.into()))
+    }
+
     pub(crate) fn profile(self) -> Result<&'static Profile, Error> {
         match self {
             Self::Quake => Ok(&QUAKE),

@@ -1,4 +1,4 @@
-//! Heights from a picture or an elevation grid.
+//! Height maps: pictures and elevation grids.
 
 mod bmp;
 mod png;
@@ -12,36 +12,50 @@ use tg_core::{FileError, gzip};
 /// The most pixels in a picture: 8192 by 8192.
 const MAX_PIXELS: u64 = 1 << 26;
 
+#[derive(Debug, thiserror::Error)]
+enum HeightMapError {
+    #[error("not a BMP picture, a PNG picture or an .arr.gz grid")]
+    UnknownFormat,
+    #[error("the picture is {width} by {height}; the limits are 1 to {MAX_PIXELS} pixels")]
+    Size { width: u64, height: u64 },
+    #[error("every sample of the grid is void")]
+    AllVoid,
+    #[error("{0}")]
+    Bmp(tg_core::bytes::Malformed),
+    #[error("the PNG data is cut short or damaged ({0})")]
+    Png(#[from] ::png::DecodingError),
+}
+
 /// Levels from 0 to `white`, row by row from the bottom, each from the left.
 #[derive(Debug)]
-pub(crate) struct Picture {
+pub(crate) struct HeightMap {
     width: usize,
     height: usize,
     levels: Vec<u16>,
     white: u16,
 }
 
-impl Picture {
+impl HeightMap {
     /// Reads a BMP or PNG file, whatever its name, or an `.arr.gz` file.
     pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
         let bytes = gzip::read(path)?;
         let picture = if bytes.starts_with(bmp::MAGIC) {
-            bmp::decode(&bytes).map_err(|fault| fault.to_string())
+            bmp::decode(&bytes).map_err(HeightMapError::Bmp)
         } else if bytes.starts_with(png::MAGIC) {
             png::decode(&bytes)
         } else if path.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains(".arr")) {
             Self::of_grid(Grid::read(path)?)
         } else {
-            Err("not a BMP picture, a PNG picture or an .arr.gz grid".into())
+            Err(HeightMapError::UnknownFormat)
         };
         picture.map_err(|fault| FileError::invalid(path, fault))
     }
 
     /// The lowest ground is black and the highest is white.
-    fn of_grid(grid: Grid) -> Result<Self, String> {
+    fn of_grid(grid: Grid) -> Result<Self, HeightMapError> {
         let (width, height) = (grid.columns().count as usize, grid.rows().count as usize);
         check_size(width as u64, height as u64)?;
-        let ground = Ground::new(grid).ok_or("every sample of the grid is void")?;
+        let ground = Ground::new(grid).ok_or(HeightMapError::AllVoid)?;
         let metres = ground.grid().heights();
         let (low, high) = metres.iter().fold((i16::MAX, i16::MIN), |(low, high), &at| (low.min(at), high.max(at)));
         // Several levels to the metre, or low relief would come out in terraces.
@@ -58,7 +72,7 @@ impl Picture {
         layout.vertices().map(|vertex| black + level(vertex) as f64 * (white - black) / f64::from(self.white)).collect()
     }
 
-    /// The blend of four pixels, less its fraction. In whole numbers, so that a flat area keeps its level.
+    /// Bilinear interpolation, truncated. It uses integers, so that a flat area keeps its level exactly.
     fn level(&self, columns: [(usize, usize); 2], rows: [(usize, usize); 2]) -> usize {
         let (mut sum, mut total) = (0, 0);
         for (column, across) in columns {
@@ -77,15 +91,11 @@ fn weights(vertex: usize, cells: usize, pixels: usize) -> [(usize, usize); 2] {
     [(scaled / cells, cells - scaled % cells), (scaled.div_ceil(cells), scaled % cells)]
 }
 
-fn check_size(width: u64, height: u64) -> Result<(), String> {
-    if (1..=MAX_PIXELS).contains(&(width * height)) {
-        Ok(())
-    } else {
-        Err(format!("the picture is {width} by {height}; the limits are 1 to {MAX_PIXELS} pixels"))
-    }
+fn check_size(width: u64, height: u64) -> Result<(), HeightMapError> {
+    if (1..=MAX_PIXELS).contains(&(width * height)) { Ok(()) } else { Err(HeightMapError::Size { width, height }) }
 }
 
-/// The grey that a colour shows as (ITU-R 601). Grey keeps its level.
+/// The luma of a colour (ITU-R 601). Grey keeps its level.
 fn brightness([red, green, blue]: [u16; 3]) -> u16 {
     ((299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue) + 500) / 1000) as u16
 }

@@ -8,8 +8,8 @@ pub(super) fn agree(a: f64, b: f64) -> bool {
     (a - b).abs() <= 1e-15 * a.abs().max(b.abs())
 }
 
-/// Moves a number onto the whole or half number that it agrees with, so that `ROUND(1.005, 2)` is 1.01.
-fn settle(x: f64) -> f64 {
+/// Snaps to a multiple of 0.5 that is equal to 15 digits, so that `ROUND(1.005, 2)` is 1.01.
+fn snap_to_half(x: f64) -> f64 {
     let half = (2.0 * x).round() / 2.0;
     if agree(x, half) { half } else { x }
 }
@@ -21,9 +21,9 @@ pub(super) fn away_from_zero(x: f64) -> f64 {
 pub(super) fn to_digits(x: f64, digits: f64, round: fn(f64) -> f64) -> f64 {
     let scale = libm::pow(10.0, digits.trunc().abs().min(f64::MAX_10_EXP.into()));
     if digits < 0.0 {
-        round(settle(x / scale)) * scale
+        round(snap_to_half(x / scale)) * scale
     } else if (x * scale).abs() < MAX_WHOLE {
-        round(settle(x * scale)) / scale
+        round(snap_to_half(x * scale)) / scale
     } else {
         x
     }
@@ -34,7 +34,7 @@ pub(super) fn to_multiple(x: f64, step: f64, round: fn(f64) -> f64) -> f64 {
     match x {
         0.0 => 0.0,
         _ if x > 0.0 && step < 0.0 => f64::NAN,
-        _ => round(settle(x / step)) * step,
+        _ => round(snap_to_half(x / step)) * step,
     }
 }
 
@@ -52,7 +52,7 @@ pub(super) fn power(base: f64, exponent: f64) -> f64 {
         base * base
     } else if base == 0.0 && exponent == 0.0 {
         f64::NAN
-    } else if base < 0.0 && settle(1.0 / exponent).abs() % 2.0 == 1.0 {
+    } else if base < 0.0 && snap_to_half(1.0 / exponent).abs() % 2.0 == 1.0 {
         -libm::pow(-base, exponent)
     } else {
         libm::pow(base, exponent)
@@ -60,7 +60,7 @@ pub(super) fn power(base: f64, exponent: f64) -> f64 {
 }
 
 pub(super) fn logarithm(x: f64, base: f64) -> f64 {
-    if base > 0.0 { settle(libm::log10(x) / libm::log10(base)) } else { f64::NAN }
+    if base > 0.0 { snap_to_half(libm::log10(x) / libm::log10(base)) } else { f64::NAN }
 }
 
 pub(super) fn angle(x: f64, y: f64) -> f64 {

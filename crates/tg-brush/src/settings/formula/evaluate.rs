@@ -40,7 +40,7 @@ impl Scope<'_> {
         match function.body {
             Body::One(body) => self.number(&arguments[0]).and_then(|x| checked(body(x), &[x])),
             Body::Many(body) => self.numbers(arguments).and_then(|numbers| checked(body(&numbers), &numbers)),
-            Body::Logic(body) => Ok(Value::Truth(body(&self.numbers(arguments)?))),
+            Body::Logic(body) => Ok(Value::Boolean(body(&self.numbers(arguments)?))),
             Body::Random(body) => {
                 let numbers = self.numbers(arguments)?;
                 let fraction = f64::from(self.random.u32(..)) / (1_u64 << 32) as f64;
@@ -48,7 +48,7 @@ impl Scope<'_> {
             }
             Body::If => {
                 let branch = if self.number(&arguments[0])? == 0.0 { 2 } else { 1 };
-                arguments.get(branch).map_or(Ok(Value::Truth(false)), |chosen| self.value(chosen))
+                arguments.get(branch).map_or(Ok(Value::Boolean(false)), |chosen| self.value(chosen))
             }
             Body::Choose => {
                 let choice = self.number(&arguments[0])?;
@@ -56,7 +56,7 @@ impl Scope<'_> {
                 self.value(chosen.ok_or_else(|| Fault::Undefined(function.quote(&[choice])))?)
             }
             Body::IfError => self.value(&arguments[0]).or_else(|_| self.value(&arguments[1])),
-            Body::IsError => Ok(Value::Truth(self.value(&arguments[0]).is_err())),
+            Body::IsError => Ok(Value::Boolean(self.value(&arguments[0]).is_err())),
         }
     }
 }

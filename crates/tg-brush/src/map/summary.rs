@@ -1,13 +1,14 @@
-//! What a map holds already, as far as adding to it depends on that.
+//! Parses an existing map into the facts that appending needs.
 
 use tg_core::text;
 
+use super::error::MapError;
 use super::solid::{self, Solid};
 use crate::geometry::{Bounds, Point};
 
 /// A summary of a map.
 #[derive(Debug, Default)]
-pub(crate) struct Existing {
+pub(crate) struct MapSummary {
     pub(crate) has_world: bool,
     pub(crate) has_start: bool,
     /// `None` if the map leaves the syntax open.
@@ -26,11 +27,11 @@ pub(crate) struct Existing {
     has_bare_textures: bool,
 }
 
-impl Existing {
-    /// Checks that `bytes` are whole entities, so that more can follow them.
-    pub(super) fn scan(bytes: &[u8], sky_texture: &str) -> Result<Self, String> {
+impl MapSummary {
+    /// Fails unless `bytes` are complete entities, so that more can be appended.
+    pub(super) fn scan(bytes: &[u8], sky_texture: &str) -> Result<Self, MapError> {
         if bytes.contains(&0) {
-            return Err("not a map in plain text".into());
+            return Err(MapError::NotText);
         }
         let text = text::decode(bytes);
         let mut existing = Self::default();
@@ -39,21 +40,20 @@ impl Existing {
         {
             match (word, open_lines.len()) {
                 ("{", _) => open_lines.push(line),
-                (_, 0) => return Err(format!("line {line}: expected the {{ of an entity; is this a map?")),
+                (_, 0) => return Err(MapError::NoEntity(line)),
                 ("}", depth) => {
                     match depth {
-                        1 => existing.add_entity(&std::mem::take(&mut keys)),
-                        2 => Solid::read(&std::mem::take(&mut solid)).map(|solid| existing.add(&solid, sky_texture)),
-                        _ => Ok(()),
+                        1 => existing.add_entity(&std::mem::take(&mut keys), open_lines[0])?,
+                        2 => existing.add(&Solid::read(&std::mem::take(&mut solid), open_lines[1])?, sky_texture),
+                        _ => {}
                     }
-                    .map_err(|fault| format!("line {}: {fault}", open_lines[depth - 1]))?;
                     open_lines.pop();
                 }
                 (_, 1) => keys.push(word.trim_matches('"')),
                 _ => solid.push(word),
             }
         }
-        open_lines.last().map_or(Ok(existing), |line| Err(format!("line {line}: this {{ is never closed")))
+        open_lines.last().map_or(Ok(existing), |&line| Err(MapError::Unclosed(line)))
     }
 
     /// All that a sky box must enclose.
@@ -73,7 +73,7 @@ impl Existing {
         !self.has_flags && (self.has_wad || (self.has_bare_textures && !self.has_texture_folders))
     }
 
-    fn add_entity(&mut self, keys: &[&str]) -> Result<(), String> {
+    fn add_entity(&mut self, keys: &[&str], line: usize) -> Result<(), MapError> {
         let (mut is_start, mut is_light, mut origin) = (false, false, None);
         for pair in keys.as_chunks().0 {
             match *pair {
@@ -93,7 +93,7 @@ impl Existing {
         self.starts.extend(origin.filter(|_| is_start).map(Bounds::centre));
         self.lights.extend(origin.filter(|_| is_light).map(Bounds::centre));
         if !self.has_world {
-            return Err("the first entity is not worldspawn".into());
+            return Err(MapError::NoWorldspawn(line));
         }
         // Some compilers go by the world's `mapversion` alone, and that cannot be added.
         self.is_valve220.get_or_insert(false);
@@ -164,7 +164,7 @@ mod tests {
 
     #[test]
     fn brushes_are_measured_by_their_corners_and_braces_in_names_do_not_count() {
-        let existing = Existing::scan(SAMPLE, "").unwrap();
+        let existing = MapSummary::scan(SAMPLE, "").unwrap();
         let wedge = Bounds { min: [0; 3], max: [64, 32, 16] };
         assert_eq!(existing.solids, [wedge, Bounds { min: [1, 2, -4], max: [1, 2, -3] }]);
         assert_eq!((existing.sky, existing.has_start, existing.is_valve220), (Some(wedge), true, Some(false)));
@@ -173,9 +173,9 @@ mod tests {
 
     #[test]
     fn a_damaged_map_is_refused_or_can_be_added_to() {
-        for mutant in mutants(SAMPLE).filter(|mutant| Existing::scan(mutant, "").is_ok()) {
+        for mutant in mutants(SAMPLE).filter(|mutant| MapSummary::scan(mutant, "").is_ok()) {
             let longer = [&mutant[..], b"\n{ \"classname\" \"worldspawn\" \"origin\" \"0 0 -9e99\" }"].concat();
-            assert!(Existing::scan(&longer, "").unwrap().bounds().unwrap().min[2] < -65536);
+            assert!(MapSummary::scan(&longer, "").unwrap().bounds().unwrap().min[2] < -65536);
         }
     }
 }

@@ -1,24 +1,44 @@
-//! The triangles of a surface.
+//! Step 3: the triangles or patches of a surface.
 
-use tg_core::fit::Sample;
+mod decimate;
+mod patch;
+mod triangle;
+
 use tg_core::report::Reporter;
 
-use crate::game::Profile;
+use crate::Error;
 use crate::geometry::{Bounds, Point, dot, minus, normal};
-use crate::heights::{Heights, vertex};
-use crate::textures::TextureNames;
-use crate::{Error, Settings, decimate};
-
-/// Three vertices, anticlockwise with H to the right and V up.
-pub(crate) type Triangle = [Sample; 3];
+use crate::heights::HeightField;
+use crate::settings::game::Profile;
+use crate::settings::{Settings, TextureNames};
+pub(crate) use patch::{ControlGrid, Patch};
+use triangle::regular;
+pub(crate) use triangle::{Triangle, edges};
 
 /// A surface that is ready to be written as a map or as a picture.
+///
+/// ```
+/// use tg_brush::{Error, Settings, Terrain};
+/// # struct Log;
+/// # impl tg_core::report::Reporter for Log {
+/// #     fn warn(&self, message: &dyn std::fmt::Display) { eprintln!("warning: {message}") }
+/// #     fn fail(&self, error: &dyn std::fmt::Display) { eprintln!("error: {error}") }
+/// # }
+///
+/// let mut settings = Settings::default();
+/// let folder = tempfile::tempdir()?;
+/// Terrain::new(&settings, &Log)?.write_preview(&folder.path().join("hills.png"))?;
+///
+/// settings.divisions = [0, 8];
+/// assert!(matches!(Terrain::new(&settings, &Log), Err(Error::Settings(_))));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct Terrain {
     pub(crate) settings: Settings,
     pub(crate) profile: &'static Profile,
     pub(crate) textures: TextureNames,
-    pub(crate) heights: Heights,
+    pub(crate) heights: HeightField,
     pub(crate) triangles: Vec<Triangle>,
 }
 
@@ -28,7 +48,7 @@ impl Terrain {
         let profile = settings.game.profile()?;
         let mut settings = settings.in_effect(profile, reporter)?;
         let textures = settings.textures.entry(settings.game).or_default().names(profile)?;
-        let heights = Heights::new(&settings)?;
+        let heights = HeightField::new(&settings)?;
         let triangles =
             if settings.decimate > 0.0 { decimate::triangles(&heights, &settings)? } else { regular(heights.cells()) };
         Ok(Self { settings, profile, textures, heights, triangles })
@@ -39,15 +59,15 @@ impl Terrain {
     }
 
     pub(crate) fn is_steep(&self, corners: [Point; 3]) -> bool {
-        // A slope of exactly the angle must not tip over it by rounding.
+        // A slope of exactly the angle must not count as steep through rounding.
         const SLACK_DEGREES: f64 = 1e-9;
         let [h, v, facing] = normal(corners);
         let limit = self.settings.steep_angle;
         limit > 0.0 && libm::atan2((h * h + v * v).sqrt(), facing).to_degrees() > limit + SLACK_DEGREES
     }
 
-    /// A rise that no triangle passes within the H and V of `area`, and close to the highest that one reaches.
-    pub(crate) fn rise_within(&self, mut area: Bounds) -> i32 {
+    /// A tight upper bound on the height of the triangles within the H and V of `area`.
+    pub(crate) fn max_height_within(&self, mut area: Bounds) -> i32 {
         (area.min[2], area.max[2]) = (i32::MIN, i32::MAX);
         let highest = |&triangle: &Triangle| {
             let corners = self.corners(triangle);
@@ -59,18 +79,4 @@ impl Terrain {
         };
         self.triangles.iter().filter_map(highest).max().unwrap_or(0)
     }
-}
-
-/// The edges of a triangle, each with the corner opposite.
-pub(crate) fn edges([a, b, c]: Triangle) -> [Triangle; 3] {
-    [[a, b, c], [b, c, a], [c, a, b]]
-}
-
-/// Two triangles to a cell, with the cuts alternating like a chequerboard.
-fn regular([across, up]: [usize; 2]) -> Vec<Triangle> {
-    let halves = |(i, j): (usize, usize)| {
-        let [a, b, c, d] = [vertex(i, j), vertex(i + 1, j), vertex(i + 1, j + 1), vertex(i, j + 1)];
-        if (i + j) % 2 == 1 { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
-    };
-    (0..across).flat_map(|i| (0..up).map(move |j| (i, j))).flat_map(halves).collect()
 }

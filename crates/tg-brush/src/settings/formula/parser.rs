@@ -1,6 +1,6 @@
 //! Tokens to an expression, with a spreadsheet's precedence.
 
-use super::FormulaError;
+use super::error::FormulaError;
 use super::functions::{self, Function};
 use super::lexer::Token;
 use super::value::{Operator, Value};
@@ -128,7 +128,7 @@ impl Parser {
             Token::Number(number) => Ok(Expression::number(number)),
             Token::Text(text) => Ok(Expression::Constant(Value::Text(text.into()))),
             Token::Name(name) if self.take_symbol("(") => self.call(&name, column),
-            Token::Name(name) => variable(&name).map_err(|fault| FormulaError::at(column, fault)),
+            Token::Name(name) => variable(&name, column),
             _ => {
                 let inner = self.nested(column)?;
                 self.expect(&Token::Symbol(")"), "an operator or ')'")?;
@@ -153,7 +153,7 @@ impl Parser {
         let function = functions::find(name).ok_or_else(unknown)?;
         let arguments =
             if self.take_symbol(")") { Vec::new() } else { self.list(")", function.takes_lists(), column)? };
-        function.check_count(arguments.len()).map_err(|fault| FormulaError::at(column, fault))?;
+        function.check_count(arguments.len(), column)?;
         Ok(Expression::Call(function, arguments))
     }
 
@@ -176,13 +176,14 @@ impl Parser {
     }
 }
 
-fn variable(name: &str) -> Result<Expression, String> {
+fn variable(name: &str, column: usize) -> Result<Expression, FormulaError> {
+    let fault = |text: String| Err(FormulaError::at(column, text));
     match name {
         "H" => Ok(Expression::H),
         "V" => Ok(Expression::V),
         "RADIUS" => Ok(Expression::Radius),
-        "TRUE" | "FALSE" => Ok(Expression::Constant(Value::Truth(name == "TRUE"))),
-        _ if functions::find(name).is_some() => Err(format!("{name} is a function and needs brackets: {name}()")),
-        _ => Err(format!("unknown name {name}; the variables are H, V and radius")),
+        "TRUE" | "FALSE" => Ok(Expression::Constant(Value::Boolean(name == "TRUE"))),
+        _ if functions::find(name).is_some() => fault(format!("{name} is a function and needs brackets: {name}()")),
+        _ => fault(format!("unknown name {name}; the variables are H, V and radius")),
     }
 }

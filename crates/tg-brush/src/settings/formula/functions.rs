@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use super::error::FormulaError;
 use super::maths::{self, to_digits, to_multiple};
 
 /// The most arguments of any function, as in Excel.
@@ -35,13 +36,14 @@ impl Function {
         self.most == MANY
     }
 
-    pub(super) fn check_count(&self, count: usize) -> Result<(), String> {
+    pub(super) fn check_count(&self, count: usize, column: usize) -> Result<(), FormulaError> {
+        let fault = |text: String| Err(FormulaError::at(column, text));
         let Self { name, least, most, .. } = *self;
         match (least, most) {
             _ if (least..=most).contains(&count) => Ok(()),
-            (1, 1) => Err(format!("{name} takes 1 argument, not {count}")),
-            _ if least == most => Err(format!("{name} takes {least} arguments, not {count}")),
-            _ => Err(format!("{name} takes {least} to {most} arguments, not {count}")),
+            (1, 1) => fault(format!("{name} takes 1 argument, not {count}")),
+            _ if least == most => fault(format!("{name} takes {least} arguments, not {count}")),
+            _ => fault(format!("{name} takes {least} to {most} arguments, not {count}")),
         }
     }
 

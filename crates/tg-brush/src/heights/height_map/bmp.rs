@@ -2,7 +2,7 @@
 
 use tg_core::bytes::{Cursor, Malformed};
 
-use super::{Picture, brightness, check_size};
+use super::{HeightMap, brightness, check_size};
 
 pub(super) const MAGIC: &[u8] = b"BM";
 
@@ -30,7 +30,7 @@ struct Header {
     storage: Storage,
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Picture, Malformed> {
+pub(super) fn decode(bytes: &[u8]) -> Result<HeightMap, Malformed> {
     let header = Header::read(bytes)?;
     let Header { width, height, bits, .. } = header;
     let mut pixels = cursor_at(bytes, header.pixels_at)?;
@@ -47,7 +47,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture, Malformed> {
     if header.is_top_down {
         levels = levels.chunks(width).rev().flatten().copied().collect();
     }
-    Ok(Picture { width, height, levels, white: 255 })
+    Ok(HeightMap { width, height, levels, white: 255 })
 }
 
 impl Header {
@@ -57,7 +57,7 @@ impl Header {
         let is_os2 = header_bytes == OS2_HEADER_BYTES;
         let mut side = || if is_os2 { cursor.array().map(u16::from_le_bytes).map(u32::from) } else { cursor.u32() };
         let (width, height) = (side()?, side()? as i32);
-        check_size(width.into(), height.unsigned_abs().into()).map_err(|fault| cursor.malformed(fault))?;
+        check_size(width.into(), height.unsigned_abs().into()).map_err(|fault| cursor.malformed(fault.to_string()))?;
         let bits = (cursor.u32()? >> 16) as usize;
         let compression = if header_bytes > 16 { cursor.u32()? } else { 0 };
         let storage = match (compression, bits) {

@@ -2,10 +2,17 @@
 
 use std::str::FromStr;
 
+use super::choices::{UnknownChoice, choose};
 use crate::geometry::{Bounds, Point};
-use crate::names;
 
 /// The way that a surface faces. The order is that of GenSurf's numbers, 0 to 5.
+///
+/// ```
+/// use tg_brush::Plane;
+///
+/// assert_eq!("wall-90".parse(), Ok(Plane::Wall90));
+/// assert_eq!("1".parse(), Ok(Plane::Ceiling));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Plane {
     /// Faces +Z; H is X and V is Y.
@@ -26,6 +33,12 @@ impl FromStr for Plane {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        Self::named(text).map_err(|fault| fault.to_string())
+    }
+}
+
+impl Plane {
+    pub(super) fn named(text: &str) -> Result<Self, UnknownChoice> {
         let choices = [
             ("ground", Self::Ground),
             ("ceiling", Self::Ceiling),
@@ -34,11 +47,9 @@ impl FromStr for Plane {
             ("wall-180", Self::Wall180),
             ("wall-270", Self::Wall270),
         ];
-        names::choose(text, &choices).map_err(|fault| format!("{fault}, or 0 to 5"))
+        choose(text, &choices).map_err(|UnknownChoice(names)| UnknownChoice(names + ", or 0 to 5"))
     }
-}
 
-impl Plane {
     /// 1 if the surface faces along its height axis, -1 if against it.
     pub(crate) fn sign(self) -> i32 {
         if matches!(self, Self::Ceiling | Self::Wall180 | Self::Wall270) { -1 } else { 1 }
@@ -55,13 +66,13 @@ impl Plane {
         }
     }
 
-    /// Whether H, V and the rise form a left-handed set, which turns every winding round.
+    /// Whether H, V and the height form a left-handed set, which reverses every winding.
     pub(crate) fn is_mirrored(self) -> bool {
         matches!(self, Self::Ceiling | Self::Wall90 | Self::Wall180)
     }
 
-    pub(crate) fn to_world(self, [h, v, rise]: Point) -> Point {
-        let height = self.sign() * rise;
+    pub(crate) fn to_world(self, [h, v, facing]: Point) -> Point {
+        let height = self.sign() * facing;
         match self {
             Self::Ground | Self::Ceiling => [h, v, height],
             Self::Wall0 | Self::Wall180 => [height, h, v],

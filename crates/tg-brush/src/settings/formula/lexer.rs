@@ -1,6 +1,6 @@
-//! The text of a formula, cut into tokens.
+//! Splits the text of a formula into tokens.
 
-use super::FormulaError;
+use super::error::FormulaError;
 
 /// The longest formula, in characters, as in Excel.
 const MAX_LENGTH: usize = 8192;
@@ -30,8 +30,7 @@ pub(super) fn split(text: &str) -> Result<Vec<(usize, Token)>, FormulaError> {
     let (mut tokens, mut start) = (Vec::new(), 0);
     while let Some(skipped) = letters[start..].iter().position(|letter| !letter.is_whitespace()) {
         start += skipped;
-        let (token, length) =
-            first(&letters[start..], separator).map_err(|fault| FormulaError::at(start + 1, fault))?;
+        let (token, length) = first(&letters[start..], separator, start + 1)?;
         tokens.push((start + 1, token));
         start += length;
     }
@@ -39,7 +38,7 @@ pub(super) fn split(text: &str) -> Result<Vec<(usize, Token)>, FormulaError> {
     Ok(tokens)
 }
 
-/// One inside braces does not count: it parts the rows of a list, as in `{1,2;3,4}`.
+/// A semicolon inside braces does not count: it separates the rows of an array, as in `{1,2;3,4}`.
 fn has_semicolon_between_arguments(text: &str) -> bool {
     let mut is_in_list = false;
     text.split('"').step_by(2).flat_map(str::chars).any(|letter| {
@@ -49,11 +48,11 @@ fn has_semicolon_between_arguments(text: &str) -> bool {
 }
 
 /// The token that `letters` start with, and its length.
-fn first(letters: &[char], separator: char) -> Result<(Token, usize), String> {
+fn first(letters: &[char], separator: char, column: usize) -> Result<(Token, usize), FormulaError> {
     match letters[0] {
         letter if letter == separator || letter == ';' => Ok((Token::Separator, 1)),
-        '"' => quoted(letters),
-        '0'..='9' | '.' => number(letters, separator),
+        '"' => quoted(letters).ok_or_else(|| FormulaError::at(column, "this quote is never closed")),
+        '0'..='9' | '.' => number(letters, separator, column),
         letter if letter.is_alphabetic() => {
             let length = letters.iter().take_while(|&&letter| letter.is_alphanumeric() || letter == '_').count();
             Ok((Token::Name(String::from_iter(&letters[..length]).to_ascii_uppercase()), length))
@@ -62,11 +61,11 @@ fn first(letters: &[char], separator: char) -> Result<(Token, usize), String> {
             .into_iter()
             .find(|symbol| symbol.chars().eq(letters.iter().copied().take(symbol.len())))
             .map(|symbol| (Token::Symbol(symbol), symbol.len()))
-            .ok_or_else(|| format!("{letter:?} has no meaning here")),
+            .ok_or_else(|| FormulaError::at(column, format!("{letter:?} has no meaning here"))),
     }
 }
 
-fn number(letters: &[char], separator: char) -> Result<(Token, usize), String> {
+fn number(letters: &[char], separator: char, column: usize) -> Result<(Token, usize), FormulaError> {
     let is_digit = |letter: char| letter.is_ascii_digit() || letter == '.' || (letter == ',' && separator != ',');
     let digits_from = |start: usize| start + letters[start..].iter().take_while(|&&letter| is_digit(letter)).count();
     let mantissa = digits_from(0);
@@ -78,21 +77,21 @@ fn number(letters: &[char], separator: char) -> Result<(Token, usize), String> {
     let text = String::from_iter(&letters[..length]);
     match text.replace(',', ".").parse::<f64>() {
         Ok(number) if number.is_finite() => Ok((Token::Number(number), length)),
-        Ok(_) => Err(format!("{text} is too large")),
-        Err(_) => Err(format!("{text} is not a number")),
+        Ok(_) => Err(FormulaError::at(column, format!("{text} is too large"))),
+        Err(_) => Err(FormulaError::at(column, format!("{text} is not a number"))),
     }
 }
 
-fn quoted(letters: &[char]) -> Result<(Token, usize), String> {
+fn quoted(letters: &[char]) -> Option<(Token, usize)> {
     let (mut text, mut rest) = (String::new(), &letters[1..]);
     loop {
         rest = match rest {
-            [] => return Err("this quote is never closed".into()),
+            [] => return None,
             ['"', letter @ '"', rest @ ..] | [letter @ ('\0'..'"' | '#'..), rest @ ..] => {
                 text.push(*letter);
                 rest
             }
-            ['"', rest @ ..] => return Ok((Token::Text(text), letters.len() - rest.len())),
+            ['"', rest @ ..] => return Some((Token::Text(text), letters.len() - rest.len())),
         };
     }
 }

@@ -1,19 +1,19 @@
-//! Flat triangles on a picture that keeps the nearest at each pixel.
+//! A z-buffered rasteriser of flat-shaded triangles.
 
 pub(super) type Colour = [u8; 3];
 
-pub(super) struct Canvas {
+pub(super) struct Framebuffer {
     size: [usize; 2],
     colours: Vec<Colour>,
-    nearness: Vec<f64>,
+    depth: Vec<f64>,
 }
 
-impl Canvas {
+impl Framebuffer {
     pub(super) fn new(size @ [width, height]: [usize; 2], background: Colour) -> Self {
-        Self { size, colours: vec![background; width * height], nearness: vec![f64::MIN; width * height] }
+        Self { size, colours: vec![background; width * height], depth: vec![f64::MIN; width * height] }
     }
 
-    /// Each corner is a column, a row and a nearness.
+    /// Each corner is a column, a row and a depth, which grows towards the viewer.
     pub(super) fn fill(&mut self, corners @ [a, b, c]: [[f64; 3]; 3], colour: Colour) {
         let reach = |axis: usize| {
             let [a, b, c] = corners.map(|corner| corner[axis]);
@@ -25,10 +25,10 @@ impl Canvas {
             // Neighbours get exactly opposite values for their shared edge, so no pixel falls between them.
             let areas = [(b, c), (c, a), (a, b)].map(|(p, q)| (p[0] - x) * (q[1] - y) - (q[0] - x) * (p[1] - y));
             let weights = areas.map(|area| area / areas.iter().sum::<f64>());
-            let nearness = weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2];
+            let depth = weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2];
             let pixel = row * self.size[0] + column;
-            if weights.iter().all(|&weight| weight >= 0.0) && nearness > self.nearness[pixel] {
-                (self.colours[pixel], self.nearness[pixel]) = (colour, nearness);
+            if weights.iter().all(|&weight| weight >= 0.0) && depth > self.depth[pixel] {
+                (self.colours[pixel], self.depth[pixel]) = (colour, depth);
             }
         }
     }

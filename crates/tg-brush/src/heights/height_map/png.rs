@@ -4,24 +4,23 @@ use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Info, Transformations};
 
-use super::{Picture, brightness, check_size};
+use super::{HeightMap, HeightMapError, brightness, check_size};
 
 pub(super) const MAGIC: &[u8] = b"\x89PNG";
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Picture, String> {
-    let damaged = |error| format!("the PNG data is cut short or damaged ({error})");
+pub(super) fn decode(bytes: &[u8]) -> Result<HeightMap, HeightMapError> {
     let open = |transformations| {
         let mut decoder = Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(transformations);
-        decoder.read_info().map_err(damaged)
+        decoder.read_info()
     };
     let mut reader = open(Transformations::EXPAND)?;
     check_size(reader.info().width.into(), reader.info().height.into())?;
     if is_false_colour(reader.info()) {
         reader = open(Transformations::IDENTITY)?;
     }
-    let mut pixels = vec![0; reader.output_buffer_size().ok_or("the picture is too large")?];
-    let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
+    let mut pixels = vec![0; reader.output_buffer_size().ok_or(png::DecodingError::LimitsExceeded)?];
+    let frame = reader.next_frame(&mut pixels)?;
 
     let is_deep = frame.bit_depth == BitDepth::Sixteen;
     let level = |pixel: &[u8]| {
@@ -32,7 +31,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Picture, String> {
     let (width, height) = (frame.width as usize, frame.height as usize);
     let rows = pixels[..frame.buffer_size()].chunks(frame.line_size).rev();
     let levels = rows.flat_map(|row| row.chunks(frame.line_size / width).map(level)).collect();
-    Ok(Picture { width, height, levels, white: if is_deep { u16::MAX } else { 255 } })
+    Ok(HeightMap { width, height, levels, white: if is_deep { u16::MAX } else { 255 } })
 }
 
 /// Such a picture is read by index, like a 256-colour BMP. A grey palette is not, since PNG optimisers shuffle it.

@@ -1,4 +1,4 @@
-//! Fewer triangles for nearly the same surface.
+//! Decimation by greedy insertion: fewer triangles for nearly the same surface.
 
 use std::collections::HashSet;
 
@@ -6,23 +6,24 @@ use rayon::prelude::*;
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 use tg_core::fit::{Field, Fit, Goal, Sample};
 
+use super::triangle::{Triangle, edges};
+use crate::Error;
 use crate::geometry::{Point, dot, minus, normal};
-use crate::heights::{Heights, vertex};
-use crate::terrain::{Triangle, edges};
-use crate::{Error, Settings};
+use crate::heights::{HeightField, vertex};
+use crate::settings::Settings;
 
 /// The tangent of 20 degrees. A sharper corner on the border makes a sliver, which compilers handle badly.
 const SLIVER_SLOPE: f64 = 0.363_970_234_266_202_3;
 
-/// Adds what is required, and nothing more.
+/// A goal that inserts only the vertices that are passed to the fitter.
 const NO_GOAL: Goal = Goal::new(0, 0, 0.0);
 
-/// A vertex that the triangles pass by no more than this is as good as on them.
+/// A vertex with no more height error than this is not worth inserting.
 const CLOSE_ENOUGH: f64 = 0.5;
 
-/// Triangles between the corners and the vertices that matter most, sorted by place. They hold every fixed point.
-pub(crate) fn triangles(heights: &Heights, settings: &Settings) -> Result<Vec<Triangle>, Error> {
-    let field = Field::new(heights.columns.len(), heights.rows.len(), &heights.rises).map_err(Error::settings)?;
+/// The decimated triangulation, sorted. Its surface passes through every fixed point.
+pub(crate) fn triangles(heights: &HeightField, settings: &Settings) -> Result<Vec<Triangle>, Error> {
+    let field = Field::new(heights.columns.len(), heights.rows.len(), &heights.heights).map_err(Error::settings)?;
     let target = settings.vertices_to_keep();
     let mut fit = Fit::new(&field, NO_GOAL, &[]);
     // The fitter takes cells as square. If they are not, the last vertices go where the real triangles need them.
@@ -33,7 +34,7 @@ pub(crate) fn triangles(heights: &Heights, settings: &Settings) -> Result<Vec<Tr
     })?;
     if !has_square_cells(heights) {
         grow(&mut fit, heights, target, |fit, most| {
-            let missed = worst_missed(&delaunay(fit, heights)?, heights, |_| true);
+            let missed = worst_vertices(&delaunay(fit, heights)?, heights, |_| true);
             fit.extend(NO_GOAL, &missed[..missed.len().min(most - fit.nodes().len())]);
             Ok(())
         })?;
@@ -43,10 +44,10 @@ pub(crate) fn triangles(heights: &Heights, settings: &Settings) -> Result<Vec<Tr
     let is_fixed = |at: Sample| fixed.contains(&(at.column(), at.row()));
     loop {
         let mut triangles = delaunay(&fit, heights)?;
-        if has_square_cells(heights) && triangles.iter().any(|&triangle| is_squashed(triangle, heights)) {
+        if has_square_cells(heights) && triangles.iter().any(|&triangle| is_degenerate(triangle, heights)) {
             triangles = triangulate_in_place(fit.nodes(), heights)?;
         }
-        let missed = if fixed.is_empty() { Vec::new() } else { worst_missed(&triangles, heights, is_fixed) };
+        let missed = if fixed.is_empty() { Vec::new() } else { worst_vertices(&triangles, heights, is_fixed) };
         if missed.is_empty() {
             triangles.sort_unstable();
             return Ok(triangles);
@@ -55,11 +56,11 @@ pub(crate) fn triangles(heights: &Heights, settings: &Settings) -> Result<Vec<Tr
     }
 }
 
-/// Has `add` bring the fit up to a number of nodes, in rounds, so that nearly all the vertices that the border needs
-/// come out of the budget.
+/// Grows the fit to `target` nodes with `add`. Slivers on the border are split after each round, so that most of the
+/// vertices that this adds count towards the target.
 fn grow(
     fit: &mut Fit<'_>,
-    heights: &Heights,
+    heights: &HeightField,
     target: usize,
     add: impl Fn(&mut Fit<'_>, usize) -> Result<(), Error>,
 ) -> Result<(), Error> {
@@ -74,10 +75,10 @@ fn grow(
     Ok(())
 }
 
-/// The candidate that each triangle misses most, worst first. Those under half the worst error wait for a later round.
-fn worst_missed(
+/// The candidate with the greatest error in each triangle, worst first, down to half the greatest error of all.
+fn worst_vertices(
     triangles: &[Triangle],
-    heights: &Heights,
+    heights: &HeightField,
     is_candidate: impl Fn(Sample) -> bool + Sync,
 ) -> Vec<Sample> {
     let mut missed: Vec<_> =
@@ -86,7 +87,7 @@ fn worst_missed(
     missed.iter().take_while(|(error, _)| *error > missed[0].0 / 2.0).map(|&(_, at)| at).collect()
 }
 
-fn worst_in(triangle: Triangle, heights: &Heights, is_candidate: impl Fn(Sample) -> bool) -> Option<(f64, Sample)> {
+fn worst_in(triangle: Triangle, heights: &HeightField, is_candidate: impl Fn(Sample) -> bool) -> Option<(f64, Sample)> {
     let corners @ [a, b, c] = triangle.map(|corner| heights.point(corner));
     let slope = normal(corners);
     let span = |[a, b, c]: [usize; 3]| a.min(b).min(c)..=a.max(b).max(c);
@@ -110,16 +111,16 @@ fn mean_cell(lines: &[i32]) -> f64 {
     f64::from(lines[lines.len() - 1] - lines[0]) / (lines.len() - 1) as f64
 }
 
-/// Rounding aside.
-fn has_square_cells(heights: &Heights) -> bool {
+/// Ignores the rounding of single grid lines.
+fn has_square_cells(heights: &HeightField) -> bool {
     mean_cell(&heights.columns) == mean_cell(&heights.rows)
 }
 
-fn delaunay(fit: &Fit<'_>, heights: &Heights) -> Result<Vec<Triangle>, Error> {
+fn delaunay(fit: &Fit<'_>, heights: &HeightField) -> Result<Vec<Triangle>, Error> {
     if has_square_cells(heights) { Ok(fit.triangles().collect()) } else { triangulate_in_place(fit.nodes(), heights) }
 }
 
-fn split_border_slivers(fit: &mut Fit<'_>, heights: &Heights) -> Result<(), Error> {
+fn split_border_slivers(fit: &mut Fit<'_>, heights: &HeightField) -> Result<(), Error> {
     loop {
         let border =
             delaunay(fit, heights)?.into_iter().flat_map(edges).filter(|&[a, b, _]| heights.is_on_border(a, b));
@@ -132,7 +133,7 @@ fn split_border_slivers(fit: &mut Fit<'_>, heights: &Heights) -> Result<(), Erro
 }
 
 /// The vertex half-way from `a` to `b`, if there is one and the triangle is sharp at either.
-fn middle_of_sliver([a, b, opposite]: Triangle, heights: &Heights) -> Option<Sample> {
+fn middle_of_sliver([a, b, opposite]: Triangle, heights: &HeightField) -> Option<Sample> {
     let middle = vertex(a.column().midpoint(b.column()), a.row().midpoint(b.row()));
     let [start, end, apex] = [a, b, opposite].map(|corner| flat(heights.point(corner)));
     let along = |from, to| dot(minus(to, from).map(f64::from), minus(apex, from).map(f64::from));
@@ -145,7 +146,7 @@ fn flat([h, v, _]: Point) -> Point {
 }
 
 /// The fitter takes all cells as equal. Where rounding made them unequal, a thin triangle may flatten or turn over.
-fn is_squashed(triangle: Triangle, heights: &Heights) -> bool {
+fn is_degenerate(triangle: Triangle, heights: &HeightField) -> bool {
     let cells = normal(triangle.map(|corner| [corner.column() as i32, corner.row() as i32, 0]))[2];
     let nominal = cells * mean_cell(&heights.columns) * mean_cell(&heights.rows);
     normal(triangle.map(|corner| heights.point(corner)))[2] < nominal / 2.0
@@ -161,8 +162,8 @@ impl HasPosition for Placed {
     }
 }
 
-/// The Delaunay triangles of `nodes` where they really lie.
-fn triangulate_in_place(nodes: &[Sample], heights: &Heights) -> Result<Vec<Triangle>, Error> {
+/// The Delaunay triangles of `nodes` in map units, not in grid indices.
+fn triangulate_in_place(nodes: &[Sample], heights: &HeightField) -> Result<Vec<Triangle>, Error> {
     let placed = nodes.iter().map(|&node| Placed(node, heights.point(node))).collect();
     let mesh = DelaunayTriangulation::<Placed>::bulk_load(placed).map_err(Error::settings)?;
     Ok(mesh.inner_faces().map(|face| face.vertices().map(|corner| corner.data().0)).collect())
