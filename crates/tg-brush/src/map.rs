@@ -31,7 +31,7 @@ impl Terrain {
     ///
     /// A map that passes a limit of the game earns a warning.
     pub fn write_map(&self, path: &Path, reporter: &dyn Reporter) -> Result<Written, Error> {
-        let _lock = self.settings.append.then(|| lock_folder(path));
+        let _lock = self.settings.append.then(|| lock_folder(path)).transpose()?;
         let old = if self.settings.append { read(path, reporter)? } else { Vec::new() };
         let existing = MapSummary::scan(&old, &self.textures.sky).map_err(|fault| FileError::invalid(path, fault))?;
         if self.settings.valve220 && existing.is_valve220 == Some(false) {
@@ -47,9 +47,8 @@ impl Terrain {
 }
 
 /// Serialises runs that append, as under `make -j`. A lock on the map itself would be lost when it is replaced.
-fn lock_folder(path: &Path) -> Option<File> {
-    let folder = File::open(Path::new(".").join(path.parent()?)).ok()?;
-    folder.lock().ok().map(|()| folder)
+fn lock_folder(path: &Path) -> Result<File, FileError> {
+    files::lock_folder(&Path::new(".").join(path.parent().unwrap_or(path)))
 }
 
 fn read(path: &Path, reporter: &dyn Reporter) -> Result<Vec<u8>, FileError> {
