@@ -1,14 +1,15 @@
-//! What tiles know of each other, and how they agree on the sides that they share.
+//! How neighbouring tiles agree on the sides that they share.
+//!
+//! Each tile's cover is reduced to a summary of its border. The summaries of all tiles that touch a point then give
+//! the seam there: the vertex, its height and its normal.
 
 mod existing;
 mod lake_level;
-mod perimeter;
+mod neighbours;
 mod profile;
-mod rim;
 mod seam;
-mod survey;
+mod summary;
 
-pub(crate) use perimeter::Perimeter;
-pub(crate) use rim::Rim;
+pub(crate) use lake_level::LakeLevels;
+pub(crate) use neighbours::Neighbours;
 pub(crate) use seam::{Seam, SeamVertex};
-pub(crate) use survey::Survey;

@@ -6,7 +6,7 @@ use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_mesh::MeshError;
 
-/// One fault may fail all the tiles around it, hence the sharing.
+/// The causes are in `Arc`s because one damaged file may fail all the tiles around it.
 #[derive(Clone, Debug, thiserror::Error)]
 pub(crate) enum TileError {
     #[error(transparent)]

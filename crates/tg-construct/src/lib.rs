@@ -1,23 +1,30 @@
 //! Elevation, polygons and airports to finished scenery tiles.
 //!
-//! A tile is built in two steps. Its own inputs give its *layout*, the borders between its materials, and its *rim*,
-//! a summary of its four sides. Its rim and those of its neighbours then give the vertices, heights and normals along
-//! its sides. Neighbours work those out from the same rims, so they meet exactly, however and whenever they are built.
+//! The data of a tile passes through these modules:
+//!
+//! | Module | Step |
+//! |---|---|
+//! | `input` | The settings, the priorities and the tile's files |
+//! | `cover` | Ranks the polygons and overlays them, so that each face has one material |
+//! | `border` | Agrees with the neighbours on the vertices, heights and normals of shared sides |
+//! | `mesh` | Triangulates the faces with the fitted points, and removes T-junctions |
+//! | `output` | Writes the `.btg` and `.stg` files |
+//!
+//! `heights` has the rules for the height of a vertex, which the middle three steps apply. `cover` needs only the tile's
+//! own inputs, and `border` only a summary of each neighbour's cover. So tiles meet exactly, however and whenever they
+//! are built.
 
+mod area;
 mod border;
-mod cache;
+mod cover;
 mod error;
-mod inputs;
-mod layout;
-mod levelling;
-mod priorities;
-mod relief;
+mod geometry;
+mod heights;
+mod input;
+mod mesh;
+mod output;
 mod run;
-mod scale;
-mod settings;
 mod tile;
 
-pub use cache::Cache;
-pub use priorities::Priorities;
+pub use input::{Cache, Priorities, Rebuild, Settings};
 pub use run::{Summary, construct, planned_files};
-pub use settings::{Rebuild, Settings};

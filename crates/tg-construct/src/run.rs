@@ -10,15 +10,15 @@ use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 
-use crate::Settings;
-use crate::border::{Perimeter, Survey};
-use crate::inputs::Catalogue;
+use crate::border::{LakeLevels, Neighbours};
+use crate::geometry::Perimeter;
+use crate::input::{Catalogue, Settings};
 use crate::tile::{self, Outcome};
 
 /// Tiles are built in strips this many degrees wide, row by row, so that neighbours are built close in time.
 const STRIP_WIDTH: f64 = 2.0;
 
-/// Two rows of a strip, at most.
+/// How many tiles beyond the current batch keep their borders in memory: two rows of a strip, at most.
 const LOOK_AHEAD: usize = 32;
 
 const BATCH_PER_THREAD: usize = 16;
@@ -40,10 +40,34 @@ pub struct Summary {
 /// Builds `tiles`. One with no polygons and no objects is open sea, and gets no files.
 ///
 /// A tile fails if an input that it needs, its own or a neighbour's, is damaged. The others are still built.
+///
+/// ```
+/// use tg_construct::{Settings, construct};
+/// use tg_core::bucket::Bucket;
+/// use tg_core::geodesy::LonLat;
+/// use tg_core::polygon::{self, Polygon, Ring, Texture};
+/// # struct Log;
+/// # impl tg_core::report::Reporter for Log {
+/// #     fn warn(&self, _: &dyn std::fmt::Display) {}
+/// #     fn fail(&self, error: &dyn std::fmt::Display) { panic!("{error}") }
+/// # }
+///
+/// let folder = tempfile::tempdir()?;
+/// let (land, terrain) = (folder.path().join("Land"), folder.path().join("Terrain"));
+/// let coast = [(10.02, 12.02), (10.1, 12.02), (10.06, 12.1)].map(|(lon, lat)| LonLat::new(lon, lat));
+/// let tile = Bucket::containing(coast[0]);
+/// polygon::append(&land, tile, &[Polygon::new("Grassland".into(), vec![Ring::through(coast)], Texture::GEOGRAPHIC)])?;
+///
+/// let summary = construct(&Settings::new(vec![land], terrain.clone()), &[tile], &Log);
+/// assert!(summary.built.contains_key(&tile));
+/// assert!(tile.file(&terrain, "btg.gz").exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn construct(settings: &Settings, tiles: &[Bucket], reporter: &dyn Reporter) -> Summary {
     let requested: Vec<Bucket> = BTreeSet::from_iter(tiles.iter().copied()).into_iter().collect();
-    let survey = Survey::new(settings, &requested);
-    let has_content = |&bucket: &Bucket| survey.inputs(bucket).map_or(true, |inputs| inputs.has_content());
+    let neighbours = Neighbours::new(settings, &requested);
+    let lakes = LakeLevels::new(&neighbours);
+    let has_content = |&bucket: &Bucket| neighbours.inputs(bucket).map_or(true, |inputs| inputs.has_content());
     let mut order: Vec<Bucket> = requested.iter().copied().filter(has_content).collect();
     order.sort_by_key(|bucket| ((bucket.bounds().west / STRIP_WIDTH).floor() as i32, bucket.corners()[0].y));
 
@@ -52,10 +76,10 @@ pub fn construct(settings: &Settings, tiles: &[Bucket], reporter: &dyn Reporter)
     let batch_size = BATCH_PER_THREAD * rayon::current_num_threads();
     for (number, batch) in order.chunks(batch_size).enumerate() {
         let upcoming = &order[number * batch_size..];
-        survey.look_ahead(&upcoming[..upcoming.len().min(batch_size + LOOK_AHEAD)]);
-        for (bucket, outcome) in build_batch(batch, &survey, reporter) {
+        neighbours.look_ahead(&upcoming[..upcoming.len().min(batch_size + LOOK_AHEAD)]);
+        for (bucket, outcome) in build_batch(batch, &neighbours, &lakes, reporter) {
             match outcome {
-                Outcome::Open => {}
+                Outcome::OpenSea => {}
                 Outcome::Current => summary.current += 1,
                 Outcome::Built { reason, triangles, airports } => {
                     summary.built.insert(bucket, reason);
@@ -77,18 +101,23 @@ pub fn planned_files(settings: &Settings, tiles: &[Bucket]) -> Result<BTreeSet<P
     Ok(planned)
 }
 
-/// Surveys and then builds, each largest first, so that no core is left alone with a large tile at the end. A core
-/// that runs out of tiles takes parts of those that are left.
-fn build_batch(batch: &[Bucket], survey: &Survey, reporter: &dyn Reporter) -> Vec<(Bucket, Outcome)> {
+/// Loads the borders and then builds the tiles. Both go largest first, so that no core is left alone with a large tile
+/// at the end.
+fn build_batch(
+    batch: &[Bucket],
+    neighbours: &Neighbours,
+    lakes: &LakeLevels,
+    reporter: &dyn Reporter,
+) -> Vec<(Bucket, Outcome)> {
     let around: BTreeSet<Bucket> = batch.iter().flat_map(|&bucket| Perimeter::of(bucket).neighbourhood()).collect();
-    let mut surveys: Vec<Bucket> = around.into_iter().collect();
-    surveys.sort_by_cached_key(|&bucket| Reverse(survey.inputs(bucket).map_or(0, |inputs| inputs.bytes())));
-    surveys.iter().par_bridge().for_each(|&bucket| survey.prefetch(bucket));
+    let mut largest_first: Vec<Bucket> = around.into_iter().collect();
+    largest_first.sort_by_cached_key(|&bucket| Reverse(neighbours.inputs(bucket).map_or(0, |inputs| inputs.bytes())));
+    largest_first.iter().par_bridge().for_each(|&bucket| neighbours.prefetch(bucket));
     let build = |bucket: Bucket| {
-        let built = tile::build(bucket, survey, reporter);
+        let built = tile::build(bucket, neighbours, lakes, reporter);
         reporter.advance(1);
         let outcome = built.map_err(|error| reporter.fail(&format_args!("tile {bucket} was not built: {error}")));
         Some((bucket, outcome.ok()?))
     };
-    surveys.into_iter().filter(|bucket| batch.contains(bucket)).par_bridge().filter_map(build).collect()
+    largest_first.into_iter().filter(|bucket| batch.contains(bucket)).par_bridge().filter_map(build).collect()
 }

@@ -1,9 +1,4 @@
-//! The second step: a tile's layout and seam to its files.
-
-mod intruders;
-mod model;
-mod objects;
-mod terrain;
+//! Building one tile: its seam, its mesh and its files.
 
 use std::path::PathBuf;
 
@@ -12,16 +7,17 @@ use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 use tg_core::{FileError, files};
 
-use self::objects::Objects;
-use self::terrain::Terrain;
-use crate::border::{Perimeter, Seam, Survey};
+use crate::border::{LakeLevels, Neighbours, Seam};
 use crate::error::TileError;
-use crate::inputs::Inputs;
-use crate::{Rebuild, Settings};
+use crate::geometry::Perimeter;
+use crate::input::{Inputs, Rebuild, Settings};
+use crate::mesh::TileMesh;
+use crate::output::btg;
+use crate::output::stg::Objects;
 
 pub(crate) enum Outcome {
     /// There is nothing to write.
-    Open,
+    OpenSea,
     /// The files are there already.
     Current,
     Built {
@@ -31,11 +27,16 @@ pub(crate) enum Outcome {
     },
 }
 
-pub(crate) fn build(bucket: Bucket, survey: &Survey, reporter: &dyn Reporter) -> Result<Outcome, TileError> {
-    let (settings, inputs) = (survey.settings, survey.inputs(bucket)?);
-    let (seam, objects) = (Seam::new(bucket, survey)?, Objects::read(&inputs.object_lists)?);
+pub(crate) fn build(
+    bucket: Bucket,
+    neighbours: &Neighbours,
+    lakes: &LakeLevels,
+    reporter: &dyn Reporter,
+) -> Result<Outcome, TileError> {
+    let (settings, inputs) = (neighbours.settings, neighbours.inputs(bucket)?);
+    let (seam, objects) = (Seam::new(bucket, neighbours, lakes)?, Objects::read(&inputs.object_lists)?);
     if seam.is_none() && objects.is_empty() {
-        return Ok(Outcome::Open);
+        return Ok(Outcome::OpenSea);
     }
     let stamp = stamp(bucket, seam.as_ref(), &objects, settings)?;
     let Some(reason) = stamp.as_ref().map_or(Some(Reason::New), Stamp::staleness) else { return Ok(Outcome::Current) };
@@ -44,7 +45,7 @@ pub(crate) fn build(bucket: Bucket, survey: &Survey, reporter: &dyn Reporter) ->
     }
 
     objects.check_models()?;
-    let triangles = seam.as_ref().map_or(Ok(0), |seam| write_terrain(bucket, seam, &inputs, survey, reporter))?;
+    let triangles = seam.as_ref().map_or(Ok(0), |seam| write_terrain(bucket, seam, &inputs, neighbours, reporter))?;
     // The list comes last, so that it never names a file that is not there.
     let airports = objects.copy_models(&settings.output_dir.join(bucket.folder()))?;
     files::write(&bucket.file(&settings.output_dir, "stg"), objects.list(seam.is_some().then_some(bucket)).as_bytes())?;
@@ -76,13 +77,13 @@ fn stamp(
     settings: &Settings,
 ) -> Result<Option<Stamp>, FileError> {
     let Some(cache) = settings.cache.as_ref().filter(|_| settings.rebuild != Rebuild::All) else { return Ok(None) };
-    let origin = seam.map(|seam| seam.origin).unwrap_or_default();
+    let digests = seam.map(|seam| seam.digests).unwrap_or_default();
     let inputs = [
         ("its airports", objects.digest()?),
-        ("its polygons", origin.polygons),
-        ("its elevation", origin.elevation),
-        ("the priorities or options", origin.rules),
-        ("the program", origin.program),
+        ("its polygons", digests.polygons),
+        ("its elevation", digests.elevation),
+        ("the priorities or options", digests.rules),
+        ("the program", digests.program),
         ("a border or lake that it shares", Digest::of(&seam)),
     ];
     Ok(Some(Stamp::new(cache.file(bucket, "stamp"), &settings.output_dir, &inputs)))
@@ -93,18 +94,18 @@ fn write_terrain(
     bucket: Bucket,
     seam: &Seam,
     inputs: &Inputs,
-    survey: &Survey,
+    neighbours: &Neighbours,
     reporter: &dyn Reporter,
 ) -> Result<usize, TileError> {
-    let (settings, Some(mut layout)) = (survey.settings, survey.take_layout(bucket)?) else { return Ok(0) };
-    let terrain = Terrain::new(&Perimeter::of(bucket), &mut layout, seam).map_err(TileError::meshing(bucket))?;
-    if terrain.has_land() {
-        warn_of_missing_heights(bucket, inputs, layout.relief.grid().is_some(), reporter);
+    let (settings, Some(mut cover)) = (neighbours.settings, neighbours.take_cover(bucket)?) else { return Ok(0) };
+    let mesh = TileMesh::new(&Perimeter::of(bucket), &mut cover, seam).map_err(TileError::meshing(bucket))?;
+    if mesh.has_land() {
+        warn_of_missing_heights(bucket, inputs, cover.elevation.grid().is_some(), reporter);
     } else {
         reporter.warn(&format_args!("tile {bucket} is all sea: none of its polygons is land or lies on land"));
     }
-    let model = model::assemble(bucket, &terrain, &layout.styles, &settings.priorities);
-    drop((terrain, layout));
+    let model = btg::assemble(bucket, &mesh, &cover.styles, &settings.priorities);
+    drop((mesh, cover));
     model.write(&bucket.file(&settings.output_dir, "btg.gz"), settings.time)?;
     Ok(model.surfaces.iter().map(|surface| surface.triangles.len()).sum())
 }

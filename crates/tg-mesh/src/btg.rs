@@ -40,11 +40,11 @@ mod mask {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Model {
-    /// The earth-centred point that vertices are measured from.
+    /// The ECEF point that vertices are measured from.
     pub centre: Vector,
-    /// Metres from the centre, on earth-centred axes.
+    /// Metres from the centre, on ECEF axes.
     pub vertices: Vec<[f32; 3]>,
-    /// On earth-centred axes, each component `c` stored as (`c` + 1) × 127.5.
+    /// On ECEF axes, each component `c` stored as (`c` + 1) × 127.5.
     pub normals: Vec<[u8; 3]>,
     /// u and v.
     pub tex_coords: Vec<[f32; 2]>,
@@ -84,7 +84,7 @@ pub struct Corner {
 }
 
 impl Model {
-    /// The earth-centred position of a vertex, if there is one with this index.
+    /// The ECEF position of a vertex, if there is one with this index.
     pub fn position(&self, vertex: u32) -> Option<Vector> {
         self.vertices.get(vertex as usize).map(|&offset| self.centre + widen(offset))
     }

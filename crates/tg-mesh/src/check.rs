@@ -1,16 +1,18 @@
 //! Finding what is wrong with tiles and airports.
 //!
-//! A vertex is stored to about a millimetre, so a sound mesh has slivers that rounding has turned over, and
+//! A vertex is stored to about a millimetre, so a sound mesh has slivers that rounding has flipped, and
 //! neighbours whose vertices do not quite meet. Only what rounding cannot explain is a fault.
 
 mod airport;
+mod boundary;
 mod cracks;
-mod flat;
-mod rim;
+mod degenerate;
 mod weld;
 
+pub use boundary::Boundary;
+/// The earlier name of [`Boundary`].
+pub use boundary::Boundary as Rim;
 pub use cracks::cracks;
-pub use rim::Rim;
 use tg_core::geodesy::{LonLat, Position, TangentPlane, Vector, metres_per_degree};
 
 use crate::btg::{Corner, Model};
@@ -49,7 +51,7 @@ pub enum Defect {
     /// A triangle with two corners at one point.
     #[error("a triangle has two corners at one point")]
     Empty,
-    /// A ground triangle with its corners in a line, which the triangles around it have no need of.
+    /// A ground triangle with its corners in a line, that closes no gap between other triangles.
     #[error("a stray triangle has its corners in a line")]
     Flat,
     /// An index past the end of its list.
@@ -86,7 +88,7 @@ pub fn stray_vertex(model: &Model) -> Option<u32> {
 /// The faults of single triangles and lights, each with its material.
 pub fn faults(model: &Model) -> Vec<(&str, Fault)> {
     let mut found = Vec::new();
-    let flat = flat::Finder::new(model);
+    let flat = degenerate::Finder::new(model);
     for surface in &model.surfaces {
         let is_ground = !is_paint(&surface.material);
         for triangle in &surface.triangles {
@@ -142,7 +144,7 @@ fn shape_defect(model: &Model, triangle: &[Corner; 3]) -> Option<Defect> {
         return Some(Defect::Empty);
     }
     let longest = [b - a, c - b, a - c].map(Vector::length).into_iter().fold(0.0, f64::max);
-    // A long sliver can be sound on the map, where it was made, and yet lean over in space; and the reverse.
+    // A long sliver can be anticlockwise in longitude and latitude and clockwise in ENU, or the reverse. Either will do.
     let places = [a, b, c].map(|point| Position::from_cartesian(point).place);
     let in_space = normal.dot(TangentPlane::new(places[0]).direction(0.0, 0.0, 1.0)) / 2.0;
     (in_space.max(area_on_map(places)) < -ROUNDING * longest / 2.0).then_some(Defect::Flipped { area: -in_space })

@@ -2,7 +2,7 @@
 
 use tg_core::lattice::Point;
 
-/// Stands for the neighbour beyond the rim of a mesh.
+/// Stands for the neighbour beyond the boundary of a mesh.
 pub(crate) const NO_TRIANGLE: u32 = u32::MAX;
 
 /// Triangles that meet edge to edge. Side `i` of a triangle runs from corner `i` to the next.
@@ -18,7 +18,7 @@ pub struct Mesh<Owner> {
 }
 
 impl<Owner> Mesh<Owner> {
-    /// The triangle beyond a side, unless that is on the rim.
+    /// The triangle beyond a side, unless that is on the boundary.
     pub fn neighbour(&self, triangle: usize, side: usize) -> Option<usize> {
         let neighbour = self.neighbours[triangle][side];
         (neighbour != NO_TRIANGLE).then_some(neighbour as usize)

@@ -2,7 +2,7 @@
 
 mod arrangement;
 mod cdt;
-mod curve;
+mod hilbert;
 mod outline;
 mod snap;
 #[cfg(test)]
@@ -67,26 +67,26 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
         &self.mesh
     }
 
-    /// The owner of each triangle, to be changed at will.
+    /// The owner of each triangle, which the caller may change.
     pub fn owners_mut(&mut self) -> &mut [Owner] {
         &mut self.mesh.owners
     }
 
-    /// Walks in from the outside, face by face. Crossing a shape's edge enters it or leaves it.
+    /// A flood fill from the outside, face by face. Crossing a shape's edge enters that shape or leaves it.
     fn assign_owners(&mut self, mut owner: impl FnMut(&[usize]) -> Owner) {
         let Self { arrangement, mesh, side_edges, .. } = self;
         let mut sides = (0..mesh.triangles.len()).flat_map(|triangle| (0..3).map(move |side| (triangle, side)));
         let entrance = sides.find(|&(triangle, side)| mesh.neighbour(triangle, side).is_none());
-        // A door leads into a triangle, across an edge, from a face whose covering shapes are a range of `covers`.
-        let mut doors: Vec<_> =
+        // Each entry is a triangle, the edge crossed to reach it, and the range of `covers` for the face behind.
+        let mut entries: Vec<_> =
             entrance.map(|(triangle, side)| (triangle, side_edges[triangle][side], 0..0)).into_iter().collect();
         let (mut covers, mut cover, mut in_face) = (Vec::new(), Vec::new(), Vec::new());
         let mut is_reached = vec![false; mesh.triangles.len()];
-        while let Some((first, edge, behind)) = doors.pop() {
+        while let Some((first, edge, behind)) = entries.pop() {
             if std::mem::replace(&mut is_reached[first], true) {
                 continue;
             }
-            // The walk is depth-first, so the faces that were entered since have no doors left.
+            // The walk is depth-first, so the faces that were entered since have no entries left.
             covers.truncate(behind.end);
             cover.clear();
             cover.extend_from_slice(&covers[behind]);
@@ -103,7 +103,7 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
                 mesh.owners[triangle] = face_owner;
                 for (side, &edge) in side_edges[triangle].iter().enumerate() {
                     match mesh.neighbour(triangle, side).filter(|&next| !is_reached[next]) {
-                        Some(next) if edge.is_some() => doors.push((next, edge, range.clone())),
+                        Some(next) if edge.is_some() => entries.push((next, edge, range.clone())),
                         Some(next) => {
                             is_reached[next] = true;
                             in_face.push(next);

@@ -13,7 +13,7 @@ const UNITS_PER_DEGREE: f64 = TAU * SIMGEAR_RADIUS / 360.0 / METRES_PER_UNIT;
 /// Terrain textures repeat within this many units, so a triangle's coordinates may shift by it.
 const PERIOD: f64 = 4.0;
 
-/// A vertex in both forms, since textures need both and the conversion is slow.
+/// A vertex in geodetic and in ECEF coordinates, since textures need both and the conversion is slow.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Vertex {
     position: Position,
@@ -26,7 +26,7 @@ impl Vertex {
         Self { position, point: position.to_cartesian() }
     }
 
-    /// Its earth-centred coordinates.
+    /// Its ECEF coordinates.
     pub fn point(&self) -> Vector {
         self.point
     }
@@ -43,7 +43,7 @@ enum Method {
     Cliff { axes: Axes, start_distance: f64 },
 }
 
-/// The directions of a frame, in space.
+/// The origin and the directions of a frame, in ECEF.
 #[derive(Clone, Debug)]
 struct Axes {
     origin: Vector,

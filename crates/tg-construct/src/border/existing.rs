@@ -1,4 +1,4 @@
-//! The sides of a finished tile that new tiles must meet.
+//! The border of a tile in `--match-dir`, which new tiles must meet.
 
 use std::path::Path;
 
@@ -7,16 +7,14 @@ use tg_core::geodesy::{LonLat, Position, Vector};
 use tg_core::lattice::Point;
 use tg_mesh::btg::Model;
 
-use super::perimeter::{Along, Perimeter};
-use crate::Priorities;
-use crate::priorities::Class;
-use crate::scale::blend;
+use crate::geometry::{Along, Perimeter, lerp};
+use crate::input::{Class, Priorities};
 
 /// Metres by which the file's rounding may have moved a vertex off a side, or along it.
 const ROUNDING: f64 = 0.003;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct BorderVertex {
+pub(super) struct ExistingVertex {
     pub(super) along: Along,
     pub(super) height: f64,
     pub(super) normal: Vector,
@@ -25,16 +23,16 @@ pub(super) struct BorderVertex {
 
 /// The vertices on its perimeter, in order.
 #[derive(Debug)]
-pub(super) struct Existing(pub(super) Vec<BorderVertex>);
+pub(super) struct ExistingBorder(pub(super) Vec<ExistingVertex>);
 
-impl Existing {
+impl ExistingBorder {
     /// `None` if `folder` has no such tile.
     pub(super) fn read(
         folder: &Path,
         perimeter: &Perimeter,
         priorities: &Priorities,
     ) -> Result<Option<Self>, FileError> {
-        let roots = [folder.to_owned(), folder.join("Terrain")];
+        let roots = [folder.to_owned(), folder.join("TileMesh")];
         let mut paths =
             roots.iter().flat_map(|root| ["btg.gz", "btg"].map(|extension| perimeter.bucket.file(root, extension)));
         let Some(path) = paths.find(|path| path.exists()) else { return Ok(None) };
@@ -53,7 +51,7 @@ impl Existing {
                         format!("a triangle of {} has an index out of range", surface.material),
                     ));
                 };
-                vertices.extend(place.map(|(along, height)| BorderVertex { along, height, normal, is_on_lake }));
+                vertices.extend(place.map(|(along, height)| ExistingVertex { along, height, normal, is_on_lake }));
             }
         }
         vertices.sort_by_key(|vertex| (vertex.along, !vertex.is_on_lake));
@@ -62,7 +60,7 @@ impl Existing {
     }
 
     /// The vertex at `along`, within rounding, if there is one.
-    pub(super) fn vertex_at(&self, perimeter: &Perimeter, along: Along) -> Option<&BorderVertex> {
+    pub(super) fn vertex_at(&self, perimeter: &Perimeter, along: Along) -> Option<&ExistingVertex> {
         let (before, after, fraction) = perimeter.between(&self.0, along, |vertex| vertex.along)?;
         let nearest = if fraction < 0.5 { before } else { after };
         (perimeter.scale().distance(perimeter.point(nearest.along), perimeter.point(along)) <= ROUNDING)
@@ -74,14 +72,14 @@ impl Existing {
         self.vertex_at(perimeter, along).map(|vertex| (vertex.height, vertex.normal)).or_else(|| {
             let (before, after, fraction) = perimeter.between(&self.0, along, |vertex| vertex.along)?;
             Some((
-                blend(before.height, after.height, fraction),
+                lerp(before.height, after.height, fraction),
                 before.normal * (1.0 - fraction) + after.normal * fraction,
             ))
         })
     }
 }
 
-/// The place on the perimeter and the height of an earth-centred point, if it is there.
+/// The place on the perimeter and the height of an ECEF point, if it lies on the perimeter.
 fn on_perimeter(perimeter: &Perimeter, point: Vector) -> Option<(Along, f64)> {
     let Position { place, height } = Position::from_cartesian(point);
     let turns = ((perimeter.bucket.centre().lon - place.lon) / 360.0).round();

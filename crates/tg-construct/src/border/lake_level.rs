@@ -1,77 +1,94 @@
 //! One level for a lake, found by following it through every tile that it reaches.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 
 use tg_core::bucket::Bucket;
 
-use super::survey::{Surveyed, locked};
-use super::{Perimeter, Rim, Survey};
+use super::neighbours::{Neighbour, Neighbours, locked};
+use super::summary::BorderSummary;
+use crate::area::LakeIndex;
 use crate::error::TileError;
-use crate::layout::{LakeIndex, LakePiece};
+use crate::geometry::Perimeter;
+use crate::heights::lakes::LakePiece;
 
 /// Metres. Water that touches the sea and lies lower than this is a lagoon. A higher lake that seems to touch the sea
 /// has only reached the end of the land cover.
 const LAGOON_HEIGHT: f64 = 15.0;
 
-/// The levels of the pieces of lakes that lie in several tiles.
-pub(super) type LakeLevels = BTreeMap<(Bucket, LakeIndex), f64>;
+/// Finds the levels of lakes, and remembers those of lakes that lie in several tiles.
+pub(crate) struct LakeLevels<'a> {
+    neighbours: &'a Neighbours<'a>,
+    known: Mutex<BTreeMap<(Bucket, LakeIndex), f64>>,
+}
 
-/// A lake as far as it has been followed.
+/// The pieces of a lake that have been found so far.
 #[derive(Default)]
 struct Lake {
     pieces: BTreeMap<(Bucket, LakeIndex), LakePiece>,
-    unexplored: Vec<(Bucket, LakeIndex)>,
+    pending: Vec<(Bucket, LakeIndex)>,
     touches_sea: bool,
     /// Its lowest height in the scenery to be matched.
     existing_level: Option<f64>,
 }
 
-impl Survey<'_> {
-    /// The height of the water in one piece of a lake. Every piece gives the same.
-    pub(super) fn lake_level(&self, bucket: Bucket, rim: &Rim, index: LakeIndex) -> Result<f64, TileError> {
-        if let Some(&level) = locked(&self.lake_levels).get(&(bucket, index)) {
+impl<'a> LakeLevels<'a> {
+    pub(crate) fn new(neighbours: &'a Neighbours<'a>) -> Self {
+        Self { neighbours, known: Mutex::default() }
+    }
+
+    /// The height of the water in one piece of a lake. It is the same for every piece.
+    pub(super) fn level(&self, bucket: Bucket, summary: &BorderSummary, index: LakeIndex) -> Result<f64, TileError> {
+        if let Some(&level) = locked(&self.known).get(&(bucket, index)) {
             return Ok(level);
         }
         let mut lake = Lake::default();
-        lake.reach(bucket, rim, index);
-        while let Some((bucket, index)) = lake.unexplored.pop() {
-            if let Surveyed::Fresh { rim, .. } = &*self.tile(bucket)? {
-                self.explore(&Perimeter::of(bucket), rim, index, &mut lake)?;
+        lake.add(bucket, summary, index);
+        while let Some((bucket, index)) = lake.pending.pop() {
+            if let Neighbour::New { summary, .. } = &*self.neighbours.tile(bucket)? {
+                self.cross_borders(&Perimeter::of(bucket), summary, index, &mut lake)?;
             }
         }
         let level = lake.level();
         if lake.pieces.len() > 1 {
-            locked(&self.lake_levels).extend(lake.pieces.into_keys().map(|piece| (piece, level)));
+            locked(&self.known).extend(lake.pieces.into_keys().map(|piece| (piece, level)));
         }
         Ok(level)
     }
 
-    /// Looks across the sides of one tile, wherever the piece touches them.
-    fn explore(&self, perimeter: &Perimeter, rim: &Rim, index: LakeIndex, lake: &mut Lake) -> Result<(), TileError> {
-        let is_wet = |along| rim.contact(perimeter, along).lake == Some(index);
-        let shore: Vec<_> = rim.stations().filter(|&along| is_wet(along)).map(|along| perimeter.point(along)).collect();
+    /// Adds the pieces in neighbouring tiles that touch this piece.
+    fn cross_borders(
+        &self,
+        perimeter: &Perimeter,
+        summary: &BorderSummary,
+        index: LakeIndex,
+        lake: &mut Lake,
+    ) -> Result<(), TileError> {
+        let is_wet = |along| summary.overrides(perimeter, along).lake == Some(index);
+        let shore: Vec<_> =
+            summary.vertices().filter(|&along| is_wet(along)).map(|along| perimeter.point(along)).collect();
         if shore.is_empty() {
             return Ok(());
         }
         for bucket in perimeter.neighbourhood().into_iter().filter(|&bucket| bucket != perimeter.bucket) {
             let beyond = Perimeter::of(bucket);
-            let is_shared = |along| perimeter.meet(beyond.point(along)).is_some_and(is_wet);
-            let met: Vec<_> = shore.iter().filter_map(|&point| beyond.meet(point)).collect();
-            // A narrower tile may lie between two of this one's stations.
+            let is_shared = |along| perimeter.along_wrapped(beyond.point(along)).is_some_and(is_wet);
+            let met: Vec<_> = shore.iter().filter_map(|&point| beyond.along_wrapped(point)).collect();
+            // A narrower tile may lie between two of this one's vertices.
             if met.is_empty() && !beyond.corners().into_iter().filter_map(|corner| beyond.along(corner)).any(is_shared)
             {
                 continue;
             }
-            match &*self.tile(bucket)? {
-                Surveyed::Open => {}
-                Surveyed::Fresh { rim, .. } => {
-                    for along in rim.stations().filter(|&along| is_shared(along)).chain(met) {
-                        let contact = rim.contact(&beyond, along);
-                        lake.touches_sea |= contact.is_at_sea;
-                        contact.lake.inspect(|&index| lake.reach(bucket, rim, index));
+            match &*self.neighbours.tile(bucket)? {
+                Neighbour::OpenSea => {}
+                Neighbour::New { summary, .. } => {
+                    for along in summary.vertices().filter(|&along| is_shared(along)).chain(met) {
+                        let overrides = summary.overrides(&beyond, along);
+                        lake.touches_sea |= overrides.is_at_sea;
+                        overrides.lake.inspect(|&index| lake.add(bucket, summary, index));
                     }
                 }
-                Surveyed::Existing(existing) => {
+                Neighbour::Existing(existing) => {
                     let wet = existing.0.iter().filter(|vertex| vertex.is_on_lake && is_shared(vertex.along));
                     lake.existing_level = wet.map(|vertex| vertex.height).chain(lake.existing_level).reduce(f64::min);
                 }
@@ -82,9 +99,9 @@ impl Survey<'_> {
 }
 
 impl Lake {
-    fn reach(&mut self, bucket: Bucket, rim: &Rim, index: LakeIndex) {
-        if self.pieces.insert((bucket, index), rim.lakes[index.0 as usize]).is_none() {
-            self.unexplored.push((bucket, index));
+    fn add(&mut self, bucket: Bucket, summary: &BorderSummary, index: LakeIndex) {
+        if self.pieces.insert((bucket, index), summary.lakes[index.0 as usize]).is_none() {
+            self.pending.push((bucket, index));
         }
     }
 

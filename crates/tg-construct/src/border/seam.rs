@@ -10,12 +10,12 @@ use tg_core::bucket::Bucket;
 use tg_core::geodesy::{TangentPlane, Vector};
 use tg_core::lattice::Point;
 
-use super::perimeter::Along;
-use super::survey::Surveyed;
-use super::{Perimeter, Survey};
-use crate::cache::Origin;
+use super::lake_level::LakeLevels;
+use super::neighbours::{Neighbour, Neighbours};
+use crate::area::LakeIndex;
 use crate::error::TileError;
-use crate::layout::LakeIndex;
+use crate::geometry::{Along, Perimeter};
+use crate::input::InputDigests;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct SeamVertex {
@@ -23,7 +23,7 @@ pub(crate) struct SeamVertex {
     pub(crate) height: f64,
     normal: [f64; 3],
     /// Whether the existing tile beyond has an edge here, but no vertex.
-    pub(crate) is_intruder: bool,
+    pub(crate) is_t_junction: bool,
 }
 
 impl SeamVertex {
@@ -33,33 +33,33 @@ impl SeamVertex {
     }
 }
 
-/// Along with the tile's own inputs, all that its model depends on.
+/// What a tile's mesh takes from its neighbours. The mesh depends on nothing else but the tile's own inputs.
 #[derive(Debug, Serialize)]
 pub(crate) struct Seam {
-    /// The digests of those inputs.
-    pub(crate) origin: Origin,
+    /// The digests of the tile's own inputs.
+    pub(crate) digests: InputDigests,
     /// In order around the perimeter.
     pub(crate) vertices: Vec<SeamVertex>,
     lake_levels: Vec<f64>,
 }
 
 struct Neighbourhood<'a> {
-    survey: &'a Survey<'a>,
+    lakes: &'a LakeLevels<'a>,
     own: Perimeter,
-    tiles: Vec<(Perimeter, Arc<Surveyed>)>,
+    tiles: Vec<(Perimeter, Arc<Neighbour>)>,
 }
 
 impl Seam {
     /// `None` for a tile with no polygons.
-    pub(crate) fn new(bucket: Bucket, survey: &Survey) -> Result<Option<Self>, TileError> {
-        let Surveyed::Fresh { rim, origin } = &*survey.tile(bucket)? else { return Ok(None) };
+    pub(crate) fn new(bucket: Bucket, neighbours: &Neighbours, lakes: &LakeLevels) -> Result<Option<Self>, TileError> {
+        let Neighbour::New { summary, digests } = &*neighbours.tile(bucket)? else { return Ok(None) };
         let own = Perimeter::of(bucket);
-        let tiles = own.neighbourhood().into_iter().map(|bucket| Ok((Perimeter::of(bucket), survey.tile(bucket)?)));
-        let around = Neighbourhood { survey, own, tiles: tiles.collect::<Result<_, TileError>>()? };
-        let vertices = around.places(rim.stations()).into_iter().map(|along| around.vertex(along));
-        let lake_levels = (0..rim.lakes.len() as u32).map(|index| survey.lake_level(bucket, rim, LakeIndex(index)));
+        let tiles = own.neighbourhood().into_iter().map(|bucket| Ok((Perimeter::of(bucket), neighbours.tile(bucket)?)));
+        let around = Neighbourhood { lakes, own, tiles: tiles.collect::<Result<_, TileError>>()? };
+        let vertices = around.places(summary.vertices()).into_iter().map(|along| around.vertex(along));
+        let lake_levels = (0..summary.lakes.len() as u32).map(|index| lakes.level(bucket, summary, LakeIndex(index)));
         Ok(Some(Self {
-            origin: *origin,
+            digests: *digests,
             vertices: vertices.collect::<Result<_, _>>()?,
             lake_levels: lake_levels.collect::<Result<_, _>>()?,
         }))
@@ -82,18 +82,19 @@ impl Seam {
 }
 
 impl Neighbourhood<'_> {
-    /// Where any tile needs a vertex on this one's perimeter.
-    fn places(&self, own_stations: impl Iterator<Item = Along>) -> Vec<Along> {
-        let own_stations: Vec<Along> = own_stations.collect();
-        let mut places = own_stations.clone();
+    /// The places on the perimeter where this tile or a neighbour needs a vertex.
+    fn places(&self, own_vertices: impl Iterator<Item = Along>) -> Vec<Along> {
+        let own_vertices: Vec<Along> = own_vertices.collect();
+        let mut places = own_vertices.clone();
         for (perimeter, tile) in &self.tiles {
-            let here = |along| self.own.meet(perimeter.point(along));
+            let here = |along| self.own.along_wrapped(perimeter.point(along));
             match &**tile {
-                Surveyed::Open => {}
-                Surveyed::Fresh { rim, .. } => places.extend(rim.stations().filter_map(here)),
-                Surveyed::Existing(existing) => {
+                Neighbour::OpenSea => {}
+                Neighbour::New { summary, .. } => places.extend(summary.vertices().filter_map(here)),
+                Neighbour::Existing(existing) => {
                     // The same vertex, moved by the file's rounding, is not added again.
-                    let shared = own_stations.iter().filter_map(|&along| perimeter.meet(self.own.point(along)));
+                    let shared =
+                        own_vertices.iter().filter_map(|&along| perimeter.along_wrapped(self.own.point(along)));
                     let known: Vec<Along> =
                         shared.filter_map(|along| Some(existing.vertex_at(perimeter, along)?.along)).collect();
                     places.extend(
@@ -115,7 +116,7 @@ impl Neighbourhood<'_> {
     fn vertex(&self, along: Along) -> Result<SeamVertex, TileError> {
         let point = self.own.point(along);
         let existing = self.touching(point).find_map(|(perimeter, tile, there)| match tile {
-            Surveyed::Existing(existing) => {
+            Neighbour::Existing(existing) => {
                 Some((existing.surface(perimeter, there)?, existing.vertex_at(perimeter, there).is_none()))
             }
             _ => None,
@@ -128,26 +129,28 @@ impl Neighbourhood<'_> {
             along,
             height,
             normal: [x, y, z],
-            is_intruder: is_unmatched && !self.own.corners().contains(&point),
+            is_t_junction: is_unmatched && !self.own.corners().contains(&point),
         })
     }
 
-    fn touching(&self, point: Point) -> impl Iterator<Item = (&Perimeter, &Surveyed, Along)> {
-        self.tiles.iter().filter_map(move |(perimeter, tile)| Some((perimeter, &**tile, perimeter.meet(point)?)))
+    fn touching(&self, point: Point) -> impl Iterator<Item = (&Perimeter, &Neighbour, Along)> {
+        self.tiles
+            .iter()
+            .filter_map(move |(perimeter, tile)| Some((perimeter, &**tile, perimeter.along_wrapped(point)?)))
     }
 
-    /// The height and normal where only fresh tiles touch.
+    /// The height and normal where only new tiles touch.
     fn agreed_surface(&self, point: Point) -> Result<(f64, Vector), TileError> {
-        let (mut fixed, mut is_at_sea, mut lake) = (None, false, None);
+        let (mut airport, mut is_at_sea, mut lake) = (None, false, None);
         let (mut sum, mut count) = ([0.0; 3], 0);
         for (perimeter, tile, there) in self.touching(point) {
-            let Surveyed::Fresh { rim, .. } = tile else { continue };
-            let contact = rim.contact(perimeter, there);
-            (fixed, is_at_sea) = (fixed.or(contact.fixed_height), is_at_sea || contact.is_at_sea);
-            if let (None, Some(index)) = (lake, contact.lake) {
-                lake = Some(self.survey.lake_level(perimeter.bucket, rim, index)?);
+            let Neighbour::New { summary, .. } = tile else { continue };
+            let overrides = summary.overrides(perimeter, there);
+            (airport, is_at_sea) = (airport.or(overrides.airport_height), is_at_sea || overrides.is_at_sea);
+            if let (None, Some(index)) = (lake, overrides.lake) {
+                lake = Some(self.lakes.level(perimeter.bucket, summary, index)?);
             }
-            if let Some(ground) = rim.ground(perimeter, there) {
+            if let Some(ground) = summary.ground(perimeter, there) {
                 (sum, count) = ([0, 1, 2].map(|part| sum[part] + ground[part]), count + 1);
             }
         }
@@ -155,7 +158,7 @@ impl Neighbourhood<'_> {
         let water = is_at_sea.then_some(0.0).or(lake);
         let tilt = if water.is_some() { 0.0 } else { -1.0 };
         Ok((
-            fixed.or(water).unwrap_or(ground),
+            airport.or(water).unwrap_or(ground),
             TangentPlane::new(point.lon_lat()).direction(tilt * east, tilt * north, 1.0),
         ))
     }

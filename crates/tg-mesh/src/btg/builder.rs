@@ -13,10 +13,25 @@ pub struct VertexIndex(u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NormalIndex(u32);
 
-/// How many of a vertex's texture coordinates are searched for one to share. The hub of a fan may have thousands.
+/// How many of a vertex's texture coordinates are searched for one to share. The centre of a fan may have thousands.
 const SHARING_DEPTH: usize = 8;
 
 /// Collects the triangles and lights of a [`Model`].
+///
+/// ```
+/// use tg_core::geodesy::Vector;
+/// use tg_mesh::btg::Builder;
+///
+/// let (centre, up) = (Vector::new(6_378_137.0, 0.0, 0.0), Vector::new(1.0, 0.0, 0.0));
+/// let mut builder = Builder::new(centre);
+/// let corners = [(0.0, 0.0), (10.0, 0.0), (0.0, 10.0)].map(|(y, z)| builder.vertex(centre + Vector::new(0.0, y, z)));
+/// let normal = builder.normal(up);
+/// builder.triangle("Grass", corners, [normal; 3], [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]);
+///
+/// let model = builder.finish();
+/// assert_eq!(model.surfaces[0].material, "Grass");
+/// assert_eq!(model.position(1), Some(Vector::new(6_378_137.0, 10.0, 0.0)));
+/// ```
 #[derive(Debug, Default)]
 pub struct Builder {
     model: Model,
@@ -30,12 +45,12 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// An empty model around an earth-centred point.
+    /// An empty model around an ECEF point.
     pub fn new(centre: Vector) -> Self {
         Self { model: Model { centre, ..Model::default() }, ..Self::default() }
     }
 
-    /// The vertex at an earth-centred point. Points that the file cannot tell apart are one vertex.
+    /// The vertex at an ECEF point. Points that the file cannot tell apart are one vertex.
     pub fn vertex(&mut self, point: Vector) -> VertexIndex {
         let Vector { x, y, z } = point - self.model.centre;
         let offset = [x as f32, y as f32, z as f32];
@@ -45,7 +60,7 @@ impl Builder {
         }))
     }
 
-    /// The normal in an earth-centred direction of any length.
+    /// The normal in an ECEF direction of any length.
     pub fn normal(&mut self, direction: Vector) -> NormalIndex {
         let Vector { x, y, z } = direction.unit();
         let bytes = [x, y, z].map(|component| ((component + 1.0) * 127.5 + 0.5) as u8);

@@ -21,8 +21,8 @@ struct Reader<'a> {
     width: usize,
 }
 
-/// What the properties of an object say.
-struct Layout {
+/// The material of an object, and which indices its corners have.
+struct Properties {
     material: Option<String>,
     mask: u8,
     attribute_mask: u32,
@@ -68,9 +68,9 @@ impl<'a> Reader<'a> {
     fn object(&mut self, model: &mut Model) -> Result<(), Malformed> {
         let [kind] = self.cursor.array()?;
         let (property_count, element_count) = (self.count()?, self.count()?);
-        let layout = self.properties(kind, property_count)?;
+        let properties = self.properties(kind, property_count)?;
         if (object::POINTS..=object::FANS).contains(&kind) {
-            return self.geometry(kind, element_count, &layout, model);
+            return self.geometry(kind, element_count, &properties, model);
         }
         for _ in 0..element_count {
             let data = self.block()?;
@@ -89,30 +89,37 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn properties(&mut self, kind: u8, count: u32) -> Result<Layout, Malformed> {
+    fn properties(&mut self, kind: u8, count: u32) -> Result<Properties, Malformed> {
         let mask = if kind == object::POINTS { mask::VERTEX } else { mask::VERTEX | mask::TEX_COORD };
-        let mut layout = Layout { material: None, mask, attribute_mask: 0 };
+        let mut properties = Properties { material: None, mask, attribute_mask: 0 };
         for _ in 0..count {
             match (self.cursor.array()?, self.block()?) {
                 ([property::MATERIAL], name) => {
-                    layout.material = Some(text::decode(&name[..name.len().min(255)]).into())
+                    properties.material = Some(text::decode(&name[..name.len().min(255)]).into())
                 }
-                ([property::INDEX_MASK], &[mask, ..]) => layout.mask = mask,
-                ([property::ATTRIBUTE_MASK], data) => layout.attribute_mask = little_endian(data),
+                ([property::INDEX_MASK], &[mask, ..]) => properties.mask = mask,
+                ([property::ATTRIBUTE_MASK], data) => properties.attribute_mask = little_endian(data),
                 _ => {}
             }
         }
-        Ok(layout)
+        Ok(properties)
     }
 
-    fn geometry(&mut self, kind: u8, element_count: u32, layout: &Layout, model: &mut Model) -> Result<(), Malformed> {
-        let material = layout.material.as_ref().ok_or_else(|| self.cursor.malformed("an object has no material"))?;
-        if layout.mask & mask::VERTEX == 0 {
+    fn geometry(
+        &mut self,
+        kind: u8,
+        element_count: u32,
+        properties: &Properties,
+        model: &mut Model,
+    ) -> Result<(), Malformed> {
+        let material =
+            properties.material.as_ref().ok_or_else(|| self.cursor.malformed("an object has no material"))?;
+        if properties.mask & mask::VERTEX == 0 {
             return Err(self.cursor.malformed(format!("the {material} object has no vertex indices")));
         }
         let (mut triangles, mut corners) = (Vec::new(), Vec::new());
         for _ in 0..element_count {
-            self.corners(layout, &mut corners)?;
+            self.corners(properties, &mut corners)?;
             let pairs = corners.windows(2).skip(1);
             match kind {
                 _ if corners.is_empty() => {}
@@ -131,13 +138,14 @@ impl<'a> Reader<'a> {
     }
 
     /// Replaces `corners` with those of the next element.
-    fn corners(&mut self, layout: &Layout, corners: &mut Vec<Corner>) -> Result<(), Malformed> {
+    fn corners(&mut self, properties: &Properties, corners: &mut Vec<Corner>) -> Result<(), Malformed> {
         let (data, width) = (self.block()?, self.width);
-        let tuple_bytes = width * (layout.mask.count_ones() + layout.attribute_mask.count_ones()) as usize;
+        let tuple_bytes = width * (properties.mask.count_ones() + properties.attribute_mask.count_ones()) as usize;
         if data.len() % tuple_bytes != 0 {
             return Err(self.cursor.malformed("an element ends in the middle of a corner"));
         }
-        let slot = |bit: u8| (layout.mask & bit != 0).then(|| width * (layout.mask & (bit - 1)).count_ones() as usize);
+        let slot =
+            |bit: u8| (properties.mask & bit != 0).then(|| width * (properties.mask & (bit - 1)).count_ones() as usize);
         let (normal_slot, tex_coord_slot) = (slot(mask::NORMAL), slot(mask::TEX_COORD));
         corners.clear();
         corners.extend(data.chunks_exact(tuple_bytes).map(|tuple| {

@@ -1,4 +1,4 @@
-//! Writing the file, in the narrow version where that can hold the model.
+//! Writing the file, with 16-bit indices (version 7) if the model fits, and otherwise with 32-bit ones (version 10).
 
 use std::path::Path;
 
@@ -21,12 +21,16 @@ impl Model {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("the material name {0:?} is longer than {MAX_MATERIAL_BYTES} bytes")]
+pub(super) struct MaterialTooLong(String);
+
 struct Writer {
     bytes: Vec<u8>,
     is_wide: bool,
 }
 
-pub(super) fn encode(model: &Model, time: u32) -> Result<Vec<u8>, String> {
+pub(super) fn encode(model: &Model, time: u32) -> Result<Vec<u8>, MaterialTooLong> {
     let light_runs: Vec<_> = model.lights.chunk_by(|one, next| one.material == next.material).collect();
     let object_count = LEADING_OBJECTS + light_runs.len() + model.surfaces.len();
     let is_wide = model.vertices.len().max(model.normals.len()).max(model.tex_coords.len()) >= NARROW_MAX_INDICES
@@ -84,9 +88,9 @@ impl Writer {
         self.block(|writer| writer.bytes.extend(data));
     }
 
-    fn geometry(&mut self, kind: u8, material: &str, elements: &[&[Corner]]) -> Result<(), String> {
+    fn geometry(&mut self, kind: u8, material: &str, elements: &[&[Corner]]) -> Result<(), MaterialTooLong> {
         if material.len() > MAX_MATERIAL_BYTES {
-            return Err(format!("the material name {material:?} is longer than {MAX_MATERIAL_BYTES} bytes"));
+            return Err(MaterialTooLong(material.to_owned()));
         }
         let is_textured = elements.iter().copied().flatten().all(|corner| corner.tex_coord.is_some());
         let mask = mask::VERTEX | mask::NORMAL | if is_textured { mask::TEX_COORD } else { 0 };

@@ -3,15 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tg_core::geodesy::{Position, TangentPlane};
 
-use super::Rim;
+use super::Boundary;
 use super::weld::{OpenEdge, open_edges};
 
 /// Metres to the right of an edge at which other ground is looked for.
 const PROBE: f64 = 0.05;
 
 /// The indices of the open edges that have ground just beyond them, or surround a missing triangle.
-pub(super) fn inner_edges(rim: &Rim) -> FxHashSet<usize> {
-    let open = open_edges([rim].into_iter());
+pub(super) fn inner_edges(boundary: &Boundary) -> FxHashSet<usize> {
+    let open = open_edges([boundary].into_iter());
     let Some(first) = open.first() else { return FxHashSet::default() };
     let plane = TangentPlane::new(Position::from_cartesian(first.ends[0]).place);
     let plan: Vec<[[f64; 2]; 2]> = open.iter().map(|edge| edge.ends.map(|end| plane.project(end))).collect();

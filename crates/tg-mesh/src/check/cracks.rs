@@ -1,4 +1,4 @@
-//! Laying the rims of tiles and airports together, to find the cracks in and between them.
+//! Matching the boundaries of tiles and airports against each other, to find the cracks in and between them.
 
 use rustc_hash::FxHashSet;
 use tg_core::bucket::Bucket;
@@ -6,26 +6,26 @@ use tg_core::geodesy::{LonLat, Position, Vector, metres_per_degree};
 
 use super::airport::inner_edges;
 use super::weld::open_edges;
-use super::{Defect, Fault, Rim};
+use super::{Boundary, Defect, Fault};
 
 /// Metres from a bucket's side within which an edge lies on it.
 const ON_BORDER: f64 = 0.022;
 
-/// The cracks of each model, given its rim and its bucket, which an airport lacks.
+/// The cracks of each model, given its boundary and its bucket, which an airport lacks.
 ///
 /// Among the given tiles every open edge is a crack, but for those on a border with a tile that is not given.
 /// Elsewhere an airport stands alone, and its outline is no crack.
-pub fn cracks(models: &[(Option<Bucket>, &Rim)]) -> Vec<Vec<Fault>> {
+pub fn cracks(models: &[(Option<Bucket>, &Boundary)]) -> Vec<Vec<Fault>> {
     let built: FxHashSet<Bucket> = models.iter().filter_map(|&(tile, _)| tile).collect();
     // An edge that is open in two models goes to the same one, in whatever order they are given.
     let mut order: Vec<usize> = (0..models.len()).collect();
     order.sort_by_key(|&model| std::cmp::Reverse(models[model].0));
     let mut seen = FxHashSet::default();
     let mut found = vec![Vec::new(); models.len()];
-    for own in open_edges(order.iter().map(|&model| models[model].1)).chunk_by(|a, b| a.rim == b.rim) {
-        let model = order[own[0].rim];
-        let (tile, rim) = models[model];
-        let inner = if tile.is_none() { inner_edges(rim) } else { FxHashSet::default() };
+    for own in open_edges(order.iter().map(|&model| models[model].1)).chunk_by(|a, b| a.boundary == b.boundary) {
+        let model = order[own[0].boundary];
+        let (tile, boundary) = models[model];
+        let inner = if tile.is_none() { inner_edges(boundary) } else { FxHashSet::default() };
         for edge in own.iter().filter(|edge| seen.insert(edge.vertices)) {
             let place = middle(edge.ends);
             if buckets_around(place).iter().all(|bucket| built.contains(bucket)) || inner.contains(&edge.index) {
@@ -37,7 +37,7 @@ pub fn cracks(models: &[(Option<Bucket>, &Rim)]) -> Vec<Vec<Fault>> {
     found
 }
 
-/// On the map and not in space, since a chord between two points of a parallel leaves it.
+/// The latitude is the mean of the ends', since a chord between two points of a parallel leaves it.
 fn middle(ends: [Vector; 2]) -> LonLat {
     let [from, to, half_way] = [ends[0], ends[1], (ends[0] + ends[1]) * 0.5].map(Position::from_cartesian);
     LonLat::new(half_way.place.lon, (from.place.lat + to.place.lat) / 2.0)

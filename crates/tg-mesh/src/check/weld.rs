@@ -1,32 +1,35 @@
-//! Joining vertices that rounding has parted, to see which edges stay open.
+//! Welding vertices that rounding has separated, to see which edges stay open.
 
 use disjoint::DisjointSet;
 use rustc_hash::FxHashMap;
 use tg_core::geodesy::Vector;
 
 use super::ROUNDING;
-use super::rim::{Rim, unmatched};
+use super::boundary::{Boundary, unmatched};
 
 /// An edge that no other cancels.
 pub(super) struct OpenEdge {
-    /// Which of the rims it belongs to.
-    pub(super) rim: usize,
-    /// Its index among that rim's edges.
+    /// Which of the boundaries it belongs to.
+    pub(super) boundary: usize,
+    /// Its index among that boundary's edges.
     pub(super) index: usize,
     pub(super) ends: [Vector; 2],
     /// The numbers of its welded ends.
     pub(super) vertices: [u32; 2],
 }
 
-/// The edges that no opposite one cancels once close vertices are welded, rim by rim.
-pub(super) fn open_edges<'a>(rims: impl Iterator<Item = &'a Rim>) -> Vec<OpenEdge> {
-    let (owners, edges): (Vec<(usize, usize)>, Vec<[Vector; 2]>) = rims
+/// The edges that no opposite one cancels once close vertices are welded, boundary by boundary.
+pub(super) fn open_edges<'a>(boundaries: impl Iterator<Item = &'a Boundary>) -> Vec<OpenEdge> {
+    let (owners, edges): (Vec<(usize, usize)>, Vec<[Vector; 2]>) = boundaries
         .enumerate()
-        .flat_map(|(owner, rim)| rim.edges.iter().enumerate().map(move |(index, &ends)| ((owner, index), ends)))
+        .flat_map(|(owner, boundary)| {
+            boundary.edges.iter().enumerate().map(move |(index, &ends)| ((owner, index), ends))
+        })
         .unzip();
     let welded = weld(edges.as_flattened());
     let (pairs, _) = welded.as_chunks();
-    let open = |at: usize| OpenEdge { rim: owners[at].0, index: owners[at].1, ends: edges[at], vertices: pairs[at] };
+    let open =
+        |at: usize| OpenEdge { boundary: owners[at].0, index: owners[at].1, ends: edges[at], vertices: pairs[at] };
     unmatched(pairs).into_iter().map(open).collect()
 }
 

@@ -1,4 +1,4 @@
-//! Shapes, and the edges that are left when theirs are cut at every meeting and shared ones are merged.
+//! Shapes, and their planar arrangement: their edges, split wherever they meet, with coincident parts merged.
 
 use std::ops::Range;
 
@@ -64,7 +64,7 @@ impl Shapes {
     }
 }
 
-/// A stretch between two vertices that no other touches on the way.
+/// An edge of the arrangement. Others touch it only at its ends.
 #[derive(Clone, Debug)]
 pub(super) struct ArrangedEdge {
     /// The lower index first.
@@ -72,7 +72,7 @@ pub(super) struct ArrangedEdge {
     /// One of the input segments that run along it.
     pub(super) segment: u32,
     /// For each end, whether such a segment ends there. If not, only a cut put the vertex there.
-    pub(super) is_anchored: [bool; 2],
+    pub(super) is_segment_end: [bool; 2],
     shapes: Range<u32>,
 }
 
@@ -108,11 +108,11 @@ impl Arrangement {
             let along = || coincident.iter().flat_map(|piece| segments[piece.segment as usize]);
             let first = arrangement.shapes.len() as u32;
             arrangement.shapes.extend(along().map(|side| side.shape));
-            let is_anchored = ends.map(|end| along().any(|side| side.ends.contains(&end)));
+            let is_segment_end = ends.map(|end| along().any(|side| side.ends.contains(&end)));
             arrangement.edges.push(ArrangedEdge {
                 ends,
                 segment,
-                is_anchored,
+                is_segment_end,
                 shapes: first..arrangement.shapes.len() as u32,
             });
         }

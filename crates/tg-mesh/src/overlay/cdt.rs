@@ -14,7 +14,7 @@ use spade::handles::{DirectedEdgeHandle, FixedDirectedEdgeHandle, FixedVertexHan
 use spade::{CdtEdge, ConstrainedDelaunayTriangulation, Point2, PositionInTriangulation, Triangulation};
 use tg_core::lattice::Point;
 
-use super::{MeshError, curve};
+use super::{MeshError, hilbert};
 use crate::mesh::{Mesh, NO_TRIANGLE};
 
 /// Fewer are not worth handing to another thread.
@@ -42,11 +42,11 @@ pub(super) struct Cdt {
     point_indices: Vec<u32>,
     /// For each of `points`, spade's vertex.
     vertices: Vec<FixedVertexHandle>,
-    edges: Vec<Found>,
+    edges: Vec<TrackedEdge>,
 }
 
-/// An edge, and where it was last seen. Unless it is a constraint, a flip may since have given that side other ends.
-struct Found {
+/// An edge, and spade's handle for it. Unless it is a constraint, a flip may since have given that handle other ends.
+struct TrackedEdge {
     ends: [FixedVertexHandle; 2],
     side: FixedDirectedEdgeHandle,
 }
@@ -85,10 +85,10 @@ impl Cdt {
             self.vertices[first + index] = vertex;
         }
         self.points.extend_from_slice(points);
-        for Found { side, .. } in &self.edges {
+        for TrackedEdge { side, .. } in &self.edges {
             *self.inner.undirected_edge_data_mut(side.as_undirected()).data_mut() = None;
         }
-        self.settle_edges()
+        self.restore_edges()
     }
 
     /// Sets the edges, which must meet only at their ends. The points so far must be distinct.
@@ -103,30 +103,31 @@ impl Cdt {
         let sought: Vec<_> = edges.with_min_len(EDGES_PER_TASK).map(find).collect();
         self.edges.reserve(sought.len());
         for (ends, present) in sought {
-            let side = present.map_or_else(|| self.force(ends), Ok)?;
-            self.edges.push(Found { ends, side });
+            let side = present.map_or_else(|| self.add_constraint(ends), Ok)?;
+            self.edges.push(TrackedEdge { ends, side });
         }
-        self.settle_edges()
+        self.restore_edges()
     }
 
-    fn force(&mut self, [from, to]: [FixedVertexHandle; 2]) -> Result<FixedDirectedEdgeHandle, MeshError> {
+    fn add_constraint(&mut self, [from, to]: [FixedVertexHandle; 2]) -> Result<FixedDirectedEdgeHandle, MeshError> {
         let [side] = self.inner.try_add_constraint(from, to)[..] else { return Err(MeshError::Tangled) };
         Ok(side)
     }
 
-    /// Brings back the edges that flips have taken, and numbers them all. One that is forced stays, so this ends.
-    fn settle_edges(&mut self) -> Result<(), MeshError> {
+    /// Restores as constraints the edges that flips have removed, and numbers all edges. A constraint is never flipped,
+    /// so the loop ends.
+    fn restore_edges(&mut self) -> Result<(), MeshError> {
         let mut is_settled = false;
         while !std::mem::replace(&mut is_settled, true) {
             for index in 0..self.edges.len() {
-                let Found { ends, side } = self.edges[index];
+                let TrackedEdge { ends, side } = self.edges[index];
                 let now = self.inner.directed_edge(side).vertices().map(|vertex| vertex.fix());
                 if now != ends && now != [ends[1], ends[0]] {
-                    (self.edges[index].side, is_settled) = (self.force(ends)?, false);
+                    (self.edges[index].side, is_settled) = (self.add_constraint(ends)?, false);
                 }
             }
         }
-        for (number, Found { side, .. }) in (1..).zip(&self.edges) {
+        for (number, TrackedEdge { side, .. }) in (1..).zip(&self.edges) {
             *self.inner.undirected_edge_data_mut(side.as_undirected()).data_mut() =
                 NonZeroU32::new(number).map(EdgeIndex);
         }
@@ -175,7 +176,7 @@ impl Cdt {
         if sides.into_iter().any(|side| distance_squared(side) <= clearance * clearance) {
             return None;
         }
-        // Turning about all three corners at once is quick even if one is the hub of a great fan.
+        // Rotating about all three corners at once is quick even if one of them has thousands of edges.
         let turning = std::iter::successors(Some(sides), |sides| Some(sides.map(|side| side.cw())));
         turning.take(self.points.len()).flatten().find_map(|side| Some((edge_on(side)?, self.start_of(side))))
     }
@@ -185,10 +186,12 @@ fn edge_on(side: Side) -> Option<EdgeIndex> {
     *side.as_undirected().data().data()
 }
 
-/// Along a curve, so that each point is near the last, in rounds from coarse to fine, so that it flips few edges.
+/// Hilbert order keeps each point near the last. Rounds from coarse to fine keep the number of flips low.
 fn insertion_order(points: &[Point]) -> impl Iterator<Item = usize> {
-    let mut order: Vec<(u32, u32)> =
-        (0_u32..).zip(curve::order(points)).map(|(place, index)| (place.trailing_zeros() / 3, index as u32)).collect();
+    let mut order: Vec<(u32, u32)> = (0_u32..)
+        .zip(hilbert::order(points))
+        .map(|(place, index)| (place.trailing_zeros() / 3, index as u32))
+        .collect();
     order.sort_by_key(|&(round, _)| Reverse(round));
     order.into_iter().map(|(_, index)| index as usize)
 }

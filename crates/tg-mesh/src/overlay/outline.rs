@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use tg_core::lattice::Point;
 
 use super::cdt::{Cdt, EdgeIndex, SideEdges};
-use super::{MeshError, curve};
+use super::{MeshError, hilbert};
 use crate::mesh::{Mesh, NO_TRIANGLE};
 
 /// A border between two owners.
@@ -79,8 +79,8 @@ impl<Owner: Copy + Eq> Outline<Owner> {
         let mut cdt = Cdt::new(&self.points, nodes.len())?;
         cdt.constrain(self.edges.iter().map(|edge| edge.ends).collect::<Vec<_>>().into_par_iter())?;
         let mut is_wanted = vec![false; nodes.len()];
-        // Each search walks on from the last.
-        for index in curve::order(nodes) {
+        // spade starts each search where the last one ended.
+        for index in hilbert::order(nodes) {
             let beside = cdt.edge_beside(nodes[index], clearance.max(1).into());
             let owner = beside.map(|(edge, start)| self.owner_left_of(edge, start));
             is_wanted[index] = owner.is_some_and(|owner| owner != self.outside && accepts(index, owner));
@@ -96,7 +96,7 @@ impl<Owner: Copy + Eq> Outline<Owner> {
         self.edges[edge.get()].starting_at(start).left
     }
 
-    /// The owners of the triangles, which spread from the edges.
+    /// The owners of the triangles, by a flood fill from the edges.
     fn fill(&self, mesh: &Mesh<()>, side_edges: Vec<SideEdges>) -> Vec<Owner> {
         let beside = |(corners, sides): (&[u32; 3], SideEdges)| {
             (0..3).find_map(|side| Some(self.owner_left_of(sides[side]?, corners[side])))
@@ -115,7 +115,7 @@ impl<Owner: Copy + Eq> Outline<Owner> {
         owners.into_iter().map(|owner| owner.unwrap_or(self.outside)).collect()
     }
 
-    /// Also puts neighbours next to each other in the list, which makes files pack better and draw faster.
+    /// Drops the outside, and lists adjacent triangles together, which makes files compress better and draw faster.
     fn without_outside(&self, bare: Mesh<()>, owners: &[Owner]) -> Mesh<Owner> {
         let (mut order, mut new_index, mut pending) = (Vec::new(), vec![NO_TRIANGLE; owners.len()], Vec::new());
         for seed in (0..owners.len()).filter(|&seed| owners[seed] != self.outside) {

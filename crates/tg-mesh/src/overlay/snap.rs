@@ -10,7 +10,7 @@ pub(super) const MAX_CUTS: usize = 40_000_000;
 /// A cell with no more segments than this is searched pair by pair.
 const LEAF_SIZE: usize = 24;
 
-/// Halving does not part a bundle of near-parallel segments, so it is given up after this many failures.
+/// Halving a cell does not separate a bundle of near-parallel segments, so it stops after this many such splits.
 const MAX_FUTILE_SPLITS: u32 = 4;
 
 /// Steps from the south-west corner of all segments. Below 2^31, so that cross products fit in 64 bits.
@@ -44,7 +44,7 @@ impl Cell {
     }
 
     fn meets(&self, other: &Self) -> bool {
-        // No short cuts: the branches would be unpredictable.
+        // No short-circuiting: the branches would be unpredictable.
         (self.low[0] <= other.high[0])
             & (other.low[0] <= self.high[0])
             & (self.low[1] <= other.high[1])
@@ -86,7 +86,7 @@ impl Segment {
         self.offset_to(place).iter().map(|offset| offset.abs()).sum()
     }
 
-    /// Whether its line touches the square around `place`, which has its south-west corner but not the other three.
+    /// Whether its line touches the square around `place`, which includes only its south-west corner.
     fn touches(&self, place: Place) -> bool {
         let ([dx, dy], twice_side) = (self.offset_to(self.end), 2 * self.side_of(place));
         twice_side.abs() < dx.abs() + dy.abs() || twice_side == dx - dy

@@ -17,8 +17,8 @@ struct Junction {
 }
 
 impl Junction {
-    /// Whether it is no more than a cut in one straight segment.
-    fn is_idle(&self) -> bool {
+    /// Whether it only splits one straight segment, and so can be dropped.
+    fn is_redundant(&self) -> bool {
         self.edge_count == 2 && !self.is_corner
     }
 }
@@ -29,10 +29,10 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
     /// A shape's own vertices stay wherever its side shows, even on a straight line.
     pub fn outline(&self) -> Outline<Owner> {
         let (pieces, junctions) = self.visible_edges();
-        let is_idle = |vertex: u32| junctions[vertex as usize].is_idle();
+        let is_redundant = |vertex: u32| junctions[vertex as usize].is_redundant();
         let (mut edges, mut joined) = (Vec::with_capacity(pieces.len()), FxHashSet::default());
         let unordered = |[from, to]: [u32; 2]| [from.min(to), from.max(to)];
-        for piece in pieces.iter().filter(|piece| !piece.ends.into_iter().any(is_idle)) {
+        for piece in pieces.iter().filter(|piece| !piece.ends.into_iter().any(is_redundant)) {
             edges.push(*piece);
             joined.insert(unordered(piece.ends));
         }
@@ -41,16 +41,16 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
         let mut is_used = vec![false; pieces.len()];
         let mut run = Vec::new();
         for first in 0..pieces.len() {
-            if is_used[first] || is_idle(pieces[first].ends[0]) == is_idle(pieces[first].ends[1]) {
+            if is_used[first] || is_redundant(pieces[first].ends[0]) == is_redundant(pieces[first].ends[1]) {
                 continue;
             }
-            let start = pieces[first].starting_at(pieces[first].ends[usize::from(is_idle(pieces[first].ends[0]))]);
+            let start = pieces[first].starting_at(pieces[first].ends[usize::from(is_redundant(pieces[first].ends[0]))]);
             let (mut index, mut at) = (first, start.ends[0]);
             loop {
                 is_used[index] = true;
                 run.push(pieces[index]);
                 at = pieces[index].starting_at(at).ends[1];
-                if !is_idle(at) {
+                if !is_redundant(at) {
                     break;
                 }
                 let [one, other] = junctions[at as usize].edges.map(|edge| edge as usize);
@@ -85,7 +85,7 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
                 for end in ends {
                     let junction = &mut junctions[end as usize];
                     junction.is_corner |= arranged
-                        .is_none_or(|edge| edge.is_anchored[usize::from(edge.ends[1] == end)])
+                        .is_none_or(|edge| edge.is_segment_end[usize::from(edge.ends[1] == end)])
                         || (junction.edge_count > 0 && junction.segment != segment);
                     junction.edges[usize::from(junction.edge_count > 0)] = edges.len() as u32;
                     (junction.edge_count, junction.segment) = (junction.edge_count + 1, segment);

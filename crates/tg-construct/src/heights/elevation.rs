@@ -1,4 +1,4 @@
-//! The height of the ground in one tile: its grid, and the cliffs that break it.
+//! The elevation data of one tile: its grid, and the cliff lines across which it is not interpolated.
 
 use rustc_hash::FxHashMap;
 use tg_core::bucket::Bucket;
@@ -7,22 +7,22 @@ use tg_core::grid::{Axis, Grid, Ground};
 use tg_core::lattice::Point;
 use tg_core::{FileError, polygon};
 
-use crate::inputs::Inputs;
-use crate::scale::{blend, twice_area};
+use crate::geometry::{lerp, twice_area};
+use crate::input::Inputs;
 
 /// A column and a row of the grid.
 type Cell = [u32; 2];
 
 /// Without a grid, all heights are 0.
-pub(crate) struct Relief {
+pub(crate) struct Elevation {
     ground: Option<Ground>,
     cliffs: FxHashMap<Cell, Vec<[Point; 2]>>,
 }
 
-impl Relief {
+impl Elevation {
     pub(crate) fn read(bucket: Bucket, inputs: &Inputs) -> Result<Self, FileError> {
-        let mut relief = Self { ground: None, cliffs: FxHashMap::default() };
-        let Some(path) = &inputs.grid else { return Ok(relief) };
+        let mut elevation = Self { ground: None, cliffs: FxHashMap::default() };
+        let Some(path) = &inputs.grid else { return Ok(elevation) };
         let grid = Grid::read(path)?;
         let holds = |axis: Axis, degrees: f64| (axis.degrees(0)..=axis.degrees(axis.count - 1)).contains(&degrees);
         if !(holds(grid.columns(), bucket.centre().lon) && holds(grid.rows(), bucket.centre().lat)) {
@@ -33,11 +33,11 @@ impl Relief {
         for path in &inputs.cliffs {
             for line in polygon::read(path)?.iter().flat_map(|polygon| &polygon.rings) {
                 for pair in line.points.windows(2) {
-                    relief.add_cliff(&grid, [in_tile(pair[0].place), in_tile(pair[1].place)]);
+                    elevation.add_cliff(&grid, [in_tile(pair[0].place), in_tile(pair[1].place)]);
                 }
             }
         }
-        Ok(Self { ground: Ground::new(grid), ..relief })
+        Ok(Self { ground: Ground::new(grid), ..elevation })
     }
 
     fn add_cliff(&mut self, grid: &Grid, ends: [Point; 2]) {
@@ -59,25 +59,25 @@ impl Relief {
         beside_cliff.unwrap_or_else(|| ground.height(point.lon_lat()))
     }
 
-    /// Uses only the corners of the cell that are on the point's own side of every cliff, if a cliff hides some.
+    /// Interpolates between the cell's corners on the point's own side of every cliff. `None` if those are all or none.
     fn height_beside_cliff(&self, ground: &Ground, point: Point) -> Option<f64> {
         let (grid, cell) = (ground.grid(), cell_of(ground.grid(), point));
         let cliffs = self.cliffs.get(&cell)?;
         let corners = [[0, 0], [1, 0], [1, 1], [0, 1]].map(|[east, north]| {
             Point::nearest(LonLat::new(grid.columns().degrees(cell[0] + east), grid.rows().degrees(cell[1] + north)))
         });
-        let parts = |[a, b]: [Point; 2], [c, d]: [Point; 2]| {
+        let separates = |[a, b]: [Point; 2], [c, d]: [Point; 2]| {
             twice_area([a, b, c]).signum() * twice_area([a, b, d]).signum() < 0
         };
-        let is_seen = |&corner: &Point| {
-            !cliffs.iter().any(|&cliff| parts(cliff, [point, corner]) && parts([point, corner], cliff))
+        let is_on_own_side = |&corner: &Point| {
+            !cliffs.iter().any(|&cliff| separates(cliff, [point, corner]) && separates([point, corner], cliff))
         };
         let height = |corner: Point| ground.height(corner.lon_lat());
-        match corners.into_iter().filter(is_seen).collect::<Vec<_>>()[..] {
+        match corners.into_iter().filter(is_on_own_side).collect::<Vec<_>>()[..] {
             [a] => Some(height(a)),
             [a, b] => {
                 let dot = |to: Point| ((b.x - a.x) * (to.x - a.x) + (b.y - a.y) * (to.y - a.y)) as f64;
-                Some(blend(height(a), height(b), dot(point) / dot(b)))
+                Some(lerp(height(a), height(b), dot(point) / dot(b)))
             }
             [a, b, c] => {
                 let share = |corner, one, other| height(corner) * twice_area([point, one, other]) as f64;

@@ -1,4 +1,4 @@
-//! What is kept between runs: rims, and the stamps of finished tiles.
+//! What is kept between runs: border summaries, and the stamps of finished tiles.
 
 use std::path::PathBuf;
 
@@ -6,8 +6,7 @@ use tg_cache::Digest;
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
 
-use crate::Settings;
-use crate::inputs::Inputs;
+use super::files::Inputs;
 
 /// A folder of intermediate results. It never changes the output, and may be deleted or shared between processes.
 #[derive(Clone, Debug)]
@@ -16,9 +15,9 @@ pub struct Cache {
     program: Digest,
 }
 
-/// The digests of all that a tile's layout and rim depend on.
+/// The digests of all that a tile's cover and border summary depend on.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
-pub(crate) struct Origin {
+pub(crate) struct InputDigests {
     pub(crate) program: Digest,
     pub(crate) rules: Digest,
     pub(crate) elevation: Digest,
@@ -26,7 +25,7 @@ pub(crate) struct Origin {
 }
 
 impl Cache {
-    /// A cache in `folder`. `program` identifies the running code: what other code stored is not used.
+    /// A cache in `folder`. `program` identifies the running code: entries that another program stored are ignored.
     pub fn new(folder: PathBuf, program: &str) -> Self {
         Self { folder, program: Digest::of(&program) }
     }
@@ -35,11 +34,12 @@ impl Cache {
         bucket.file(&self.folder.join("tiles"), kind)
     }
 
-    pub(crate) fn origin(&self, inputs: &Inputs, settings: &Settings) -> Result<Origin, FileError> {
+    /// `rules` is the digest of the settings.
+    pub(crate) fn digests(&self, inputs: &Inputs, rules: Digest) -> Result<InputDigests, FileError> {
         let elevation: Vec<PathBuf> = inputs.grid.iter().chain(&inputs.fit).chain(&inputs.cliffs).cloned().collect();
-        Ok(Origin {
+        Ok(InputDigests {
             program: self.program,
-            rules: Digest::of(&(settings.priorities.content(), settings.ignores_landmass, settings.time)),
+            rules,
             elevation: Digest::of_files(&elevation)?,
             polygons: Digest::of_files(&inputs.polygons)?,
         })

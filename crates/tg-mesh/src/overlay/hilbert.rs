@@ -1,4 +1,4 @@
-//! An order of points in which each is near the last: that of Hilbert's curve.
+//! Sorting points along a Hilbert curve, so that each is near the last.
 
 use tg_core::lattice::Point;
 

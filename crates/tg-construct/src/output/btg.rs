@@ -1,4 +1,4 @@
-//! From terrain to the model in the file: normals, materials and texture coordinates.
+//! From a tile's mesh to its `.btg` model: normals, materials and texture coordinates.
 
 use rayon::prelude::*;
 use tg_core::bucket::Bucket;
@@ -6,16 +6,16 @@ use tg_core::geodesy::Vector;
 use tg_mesh::btg::{Builder, Model};
 use tg_mesh::texture::{Mapping, Vertex};
 
-use super::terrain::Terrain;
-use crate::Priorities;
-use crate::layout::{Style, StyleIndex};
+use crate::area::{Style, StyleIndex};
+use crate::input::Priorities;
+use crate::mesh::TileMesh;
 
-pub(super) fn assemble(bucket: Bucket, terrain: &Terrain, styles: &[Style], priorities: &Priorities) -> Model {
-    let (vertices, order) = rayon::join(|| vertices(terrain), || by_style(terrain));
-    let (normals, tex_coords) = rayon::join(|| normals(terrain, &vertices), || tex_coords(&order, &vertices, styles));
+pub(crate) fn assemble(bucket: Bucket, mesh: &TileMesh, styles: &[Style], priorities: &Priorities) -> Model {
+    let (vertices, order) = rayon::join(|| vertices(mesh), || by_style(mesh));
+    let (normals, tex_coords) = rayon::join(|| normals(mesh, &vertices), || tex_coords(&order, &vertices, styles));
 
     let mut builder = Builder::new(bucket.centre().at_height(0.0).to_cartesian());
-    // Numbered as they are first used, indices stay close to each other and pack well.
+    // Numbering vertices in order of first use keeps indices close together, which compresses well.
     let mut indices = vec![None; vertices.len()];
     for ((style, corners), tex_coords) in order.into_iter().zip(tex_coords) {
         let stored = corners.map(|corner| corner as usize).map(|corner| {
@@ -28,13 +28,13 @@ pub(super) fn assemble(bucket: Bucket, terrain: &Terrain, styles: &[Style], prio
     builder.finish()
 }
 
-fn vertices(terrain: &Terrain) -> Vec<Vertex> {
-    let placed = terrain.points.par_iter().zip(&terrain.heights);
+fn vertices(mesh: &TileMesh) -> Vec<Vertex> {
+    let placed = mesh.points.par_iter().zip(&mesh.heights);
     placed.map(|(point, &height)| Vertex::new(point.lon_lat().at_height(height))).collect()
 }
 
-fn by_style(terrain: &Terrain) -> Vec<(StyleIndex, [u32; 3])> {
-    let mut order: Vec<_> = terrain.triangles.iter().map(|&(corners, area)| (area.style, corners)).collect();
+fn by_style(mesh: &TileMesh) -> Vec<(StyleIndex, [u32; 3])> {
+    let mut order: Vec<_> = mesh.triangles.iter().map(|&(corners, area)| (area.style, corners)).collect();
     order.sort_by_key(|&(style, _)| style);
     order
 }
@@ -47,18 +47,18 @@ fn tex_coords(triangles: &[(StyleIndex, [u32; 3])], vertices: &[Vertex], styles:
     triangles.par_iter().map(map).collect()
 }
 
-/// The mean of the normals of the triangles around each vertex, by area.
-fn normals(terrain: &Terrain, vertices: &[Vertex]) -> Vec<Vector> {
+/// The mean of the normals of the triangles around each vertex, weighted by area.
+fn normals(mesh: &TileMesh, vertices: &[Vertex]) -> Vec<Vector> {
     // A square centimetre of level ground, for a vertex that has only slivers.
     let mut normals: Vec<Vector> = vertices.iter().map(|vertex| vertex.point().unit() * 2e-4).collect();
-    for (corners, _) in &terrain.triangles {
+    for (corners, _) in &mesh.triangles {
         let [a, b, c] = corners.map(|corner| vertices[corner as usize].point());
         let normal = (b - a).cross(c - a);
         for &corner in corners {
             normals[corner as usize] += normal;
         }
     }
-    for &(vertex, normal) in &terrain.seam_normals {
+    for &(vertex, normal) in &mesh.seam_normals {
         normals[vertex] = normal;
     }
     normals

@@ -18,10 +18,10 @@ pub(crate) enum Class {
     Hole,
     /// Adds to the land mask.
     Land,
-    /// Keeps lakes and the sea away.
+    /// Hides the lakes and the sea that overlap it.
     Island,
-    /// A road or a stream: level from side to side.
-    Way,
+    Road,
+    Stream,
     Lake,
     Sea,
     /// Only shows on land.
@@ -29,12 +29,18 @@ pub(crate) enum Class {
 }
 
 impl Class {
+    /// Whether it is made level from side to side.
+    pub(crate) fn is_levelled(self) -> bool {
+        matches!(self, Self::Road | Self::Stream)
+    }
+
     fn named(word: &str) -> Option<Self> {
         Some(match word.to_ascii_lowercase().as_str() {
             "hole" => Self::Hole,
             "landmass" | "other" | "cliff" => Self::Land,
             "island" => Self::Island,
-            "road" | "stream" => Self::Way,
+            "road" => Self::Road,
+            "stream" => Self::Stream,
             "lake" => Self::Lake,
             "ocean" => Self::Sea,
             _ => return None,
@@ -42,7 +48,23 @@ impl Class {
     }
 }
 
+#[derive(Debug, thiserror::Error)]
+enum SyntaxError {
+    #[error("the file must start with two area types, such as Default and Ocean")]
+    NoHeader,
+    #[error("line {line}: the area type {name} has no class")]
+    NoClass { line: usize, name: String },
+    #[error("line {line}: {name}, the area type of whatever no polygon covers, is not in the list")]
+    UnlistedLeftover { line: usize, name: String },
+}
+
 /// The area types, in the order in which they win.
+///
+/// ```
+/// let priorities = tg_construct::Priorities::default();
+/// assert_eq!(priorities.spelling("drycrop"), Some("DryCrop"));
+/// assert_eq!(priorities.spelling("Grasland"), None);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Priorities {
     types: Vec<(String, Class)>,
@@ -52,7 +74,7 @@ pub struct Priorities {
 
 impl Default for Priorities {
     fn default() -> Self {
-        Self::parse(include_str!("../../../data/default_priorities.txt"), drop)
+        Self::parse(include_str!("../../../../data/default_priorities.txt"), drop)
             .expect("the built-in priorities are tested")
     }
 }
@@ -69,12 +91,12 @@ impl Priorities {
         self.rank(area_type).map(|rank| self.name(rank))
     }
 
-    fn parse(content: &str, warn: impl Fn(String)) -> Result<Self, String> {
+    fn parse(content: &str, warn: impl Fn(String)) -> Result<Self, SyntaxError> {
         let mut words = text::lines(content).flat_map(|(number, line)| {
             line.split('#').next().unwrap_or_default().split_whitespace().map(move |word| (number, word))
         });
         let (Some(_unused_default), Some((leftover_line, leftover))) = (words.next(), words.next()) else {
-            return Err("the file must start with two area types, such as Default and Ocean".into());
+            return Err(SyntaxError::NoHeader);
         };
         let mut priorities = Self { types: Vec::new(), ranks: BTreeMap::new(), leftover: Rank(0) };
         while let Some((line, name)) = words.next() {
@@ -89,13 +111,13 @@ impl Priorities {
                 class if at == line => class,
                 class => class.filter(|_| word.starts_with(char::is_lowercase)),
             });
-            let class = class.ok_or_else(|| format!("line {line}: the area type {name} has no class"))?;
+            let class = class.ok_or_else(|| SyntaxError::NoClass { line, name: name.to_owned() })?;
             priorities.ranks.entry(name.to_owned()).or_insert(Rank(priorities.types.len() as u32));
             priorities.types.push((name.to_owned(), class));
         }
-        priorities.leftover = priorities.rank(leftover).ok_or_else(|| {
-            format!("line {leftover_line}: {leftover}, the area type of whatever no polygon covers, is not in the list")
-        })?;
+        priorities.leftover = priorities
+            .rank(leftover)
+            .ok_or_else(|| SyntaxError::UnlistedLeftover { line: leftover_line, name: leftover.to_owned() })?;
         Ok(priorities)
     }
 
@@ -119,7 +141,7 @@ impl Priorities {
         self.types[rank.0 as usize].1
     }
 
-    /// All that bears on a tile, for a digest.
+    /// The part that affects a tile, for a digest.
     pub(crate) fn content(&self) -> impl Serialize {
         (&self.types, self.leftover)
     }

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use tg_cache::Digest;
 use tg_core::bucket::Bucket;
 
-use crate::{Cache, Priorities};
+use super::cache::Cache;
+use super::priorities::Priorities;
 
 /// The settings of [`construct`](crate::construct).
 #[derive(Clone, Debug)]
@@ -24,7 +26,7 @@ pub struct Settings {
     pub replaced_tiles: Vec<Bucket>,
     /// Which tiles are written.
     pub rebuild: Rebuild,
-    /// Where to keep what spares work in later runs.
+    /// Where to keep intermediate results for later runs.
     pub cache: Option<Cache>,
     /// The time of writing to store in the tiles, in Unix seconds.
     pub time: u32,
@@ -44,6 +46,11 @@ impl Settings {
             cache: None,
             time: 0,
         }
+    }
+
+    /// The digest of the settings that affect a tile's content.
+    pub(crate) fn digest(&self) -> Digest {
+        Digest::of(&(self.priorities.content(), self.ignores_landmass, self.time))
     }
 }
 

@@ -10,14 +10,14 @@ use tg_mesh::btg::Model;
 use tg_mesh::stg;
 
 #[derive(Debug, Default)]
-pub(super) struct Objects {
+pub(crate) struct Objects {
     lines: Vec<String>,
     /// The files that the lines name.
     models: Vec<PathBuf>,
 }
 
 impl Objects {
-    pub(super) fn read(lists: &[PathBuf]) -> Result<Self, FileError> {
+    pub(crate) fn read(lists: &[PathBuf]) -> Result<Self, FileError> {
         let mut objects = Self::default();
         for list in lists {
             for entry in stg::read(list)? {
@@ -32,44 +32,52 @@ impl Objects {
         Ok(objects)
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.lines.is_empty()
     }
 
-    pub(super) fn digest(&self) -> Result<Digest, FileError> {
+    pub(crate) fn digest(&self) -> Result<Digest, FileError> {
         Ok(Digest::of(&(&self.lines, Digest::of_files(&self.models)?)))
     }
 
     /// Refuses a damaged airport, which would leave a hole in the world.
-    pub(super) fn check_models(&self) -> Result<(), FileError> {
+    pub(crate) fn check_models(&self) -> Result<(), FileError> {
         let is_btg = |path: &&PathBuf| path.to_str().is_some_and(|name| name.trim_end_matches(".gz").ends_with(".btg"));
         self.models.iter().filter(is_btg).try_for_each(|path| Model::read(path).map(drop))
     }
 
     /// Where the models go in the tile's `folder`.
-    pub(super) fn copies(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    pub(crate) fn copies(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
         self.models.iter().map(|model| folder.join(model.file_name().unwrap_or_default()))
     }
 
     /// Gives the number of models.
-    pub(super) fn copy_models(&self, folder: &Path) -> Result<usize, FileError> {
+    pub(crate) fn copy_models(&self, folder: &Path) -> Result<usize, FileError> {
         for (model, copy) in self.models.iter().zip(self.copies(folder)) {
             files::write(&copy, &fs::read(model).map_err(|error| FileError::read(model, error))?)?;
         }
         Ok(self.models.len())
     }
 
-    /// The text of the `.stg` file. Without `terrain` FlightGear makes up open sea.
-    pub(super) fn list(&self, terrain: Option<Bucket>) -> String {
+    /// The text of the `.stg` file. Without `terrain` FlightGear draws open sea.
+    pub(crate) fn list(&self, terrain: Option<Bucket>) -> String {
         let base = terrain.map(|bucket| format!("OBJECT_BASE {bucket}.btg"));
         base.iter().chain(&self.lines).flat_map(|line| [line, "\n"]).collect()
     }
 }
 
-fn find_model(list: &Path, name: &str) -> Result<PathBuf, String> {
+#[derive(Debug, thiserror::Error)]
+enum ModelError<'a> {
+    #[error("the object {0:?} must lie beside its list, not in another folder")]
+    Elsewhere(&'a str),
+    #[error("the object {0}.gz is missing")]
+    Missing(&'a str),
+}
+
+fn find_model<'a>(list: &Path, name: &'a str) -> Result<PathBuf, ModelError<'a>> {
     if name.contains(['/', '\\']) {
-        return Err(format!("the object {name:?} must lie beside its list, not in another folder"));
+        return Err(ModelError::Elsewhere(name));
     }
     let candidates = [list.with_file_name(format!("{name}.gz")), list.with_file_name(name)];
-    candidates.into_iter().find(|path| path.is_file()).ok_or_else(|| format!("the object {name}.gz is missing"))
+    candidates.into_iter().find(|path| path.is_file()).ok_or(ModelError::Missing(name))
 }

@@ -1,27 +1,18 @@
-//! The separate waters of a tile, and the height of the ground under each.
+//! The lakes of a tile, and the height of the ground under each.
 
 use disjoint::DisjointSet;
 use serde::{Deserialize, Serialize};
 use tg_core::lattice::Point;
 use tg_mesh::Overlay;
 
-use super::Owner;
-use crate::priorities::Class;
-use crate::relief::Relief;
-use crate::scale::{Scale, point_between};
+use super::elevation::Elevation;
+use crate::area::{LakeIndex, Owner, triangles_of};
+use crate::geometry::{Scale, point_between};
+use crate::input::Class;
 
 /// Metres between the places where the ground under a lake is sampled.
 const SAMPLE_SPACING: f64 = 100.0;
 const MAX_SAMPLES_ALONG_SIDE: f64 = 32.0;
-
-/// A place in a tile's list of lake pieces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct LakeIndex(pub(crate) u32);
-
-impl LakeIndex {
-    /// Marks water until [`number`] has run.
-    pub(super) const UNNUMBERED: Self = Self(u32::MAX);
-}
 
 /// The part of a lake that lies in one tile.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -34,7 +25,7 @@ pub(crate) struct LakePiece {
 }
 
 impl LakePiece {
-    /// The pieces as one. The ground is their median, by area.
+    /// Merges pieces. The ground is their median, weighted by area.
     pub(crate) fn joined(mut pieces: Vec<Self>) -> Self {
         let (area, touches_sea) =
             (pieces.iter().map(|piece| piece.area).sum(), pieces.iter().any(|piece| piece.touches_sea));
@@ -49,8 +40,8 @@ impl LakePiece {
     }
 }
 
-/// Gives each body of water its index. Waters that share so much as a vertex are one, for they must share a level.
-pub(super) fn number(overlay: &mut Overlay<Owner>, relief: &Relief, scale: Scale) -> Vec<LakePiece> {
+/// Numbers the lakes. Waters that share a vertex are one lake, since that vertex has one height.
+pub(crate) fn number(overlay: &mut Overlay<Owner>, elevation: &Elevation, scale: Scale) -> Vec<LakePiece> {
     let mesh = overlay.mesh();
     let is_wet = |&triangle: &usize| mesh.owners[triangle].is_some_and(|area| area.lake.is_some());
     let wet: Vec<usize> = (0..mesh.triangles.len()).filter(is_wet).collect();
@@ -64,7 +55,7 @@ pub(super) fn number(overlay: &mut Overlay<Owner>, relief: &Relief, scale: Scale
         bodies.join(a, c);
     }
     let mut is_at_sea = vec![false; mesh.points.len()];
-    for vertex in super::triangles_of(mesh, Class::Sea).flat_map(|triangle| mesh.triangles[triangle]) {
+    for vertex in triangles_of(mesh, |class| class == Class::Sea).flat_map(|triangle| mesh.triangles[triangle]) {
         is_at_sea[vertex as usize] = true;
     }
     let mut members: Vec<_> =
@@ -77,7 +68,8 @@ pub(super) fn number(overlay: &mut Overlay<Owner>, relief: &Relief, scale: Scale
         for &(_, triangle) in body {
             let touches_sea = overlay.mesh().triangles[triangle].iter().any(|&vertex| is_at_sea[vertex as usize]);
             samples.extend(
-                sample(overlay.mesh().corners(triangle), relief, scale).map(|piece| LakePiece { touches_sea, ..piece }),
+                sample(overlay.mesh().corners(triangle), elevation, scale)
+                    .map(|piece| LakePiece { touches_sea, ..piece }),
             );
             if let Some(area) = &mut overlay.owners_mut()[triangle] {
                 area.lake = Some(lake);
@@ -88,8 +80,8 @@ pub(super) fn number(overlay: &mut Overlay<Owner>, relief: &Relief, scale: Scale
     pieces
 }
 
-/// Cuts a triangle into parts of equal area: rows parallel to one side, each with two more parts than the last.
-fn sample([a, b, c]: [Point; 3], relief: &Relief, scale: Scale) -> impl Iterator<Item = LakePiece> {
+/// Samples the ground in parts of a triangle that have equal areas: rows parallel to one side, each with two more parts than the last.
+fn sample([a, b, c]: [Point; 3], elevation: &Elevation, scale: Scale) -> impl Iterator<Item = LakePiece> {
     let whole = scale.area([a, b, c]);
     let rows = (whole.sqrt() / SAMPLE_SPACING).clamp(1.0, MAX_SAMPLES_ALONG_SIDE) as u32;
     (0..rows).flat_map(move |row| {
@@ -97,7 +89,7 @@ fn sample([a, b, c]: [Point; 3], relief: &Relief, scale: Scale) -> impl Iterator
             [b, c].map(|corner| point_between(a, corner, (f64::from(row) + 2.0 / 3.0) / f64::from(rows)));
         (0..=2 * row).map(move |part| {
             let point = point_between(left, right, (f64::from(part) + 0.5) / f64::from(2 * row + 1));
-            let ground = relief.grid().map(|_| relief.height(point));
+            let ground = elevation.grid().map(|_| elevation.height(point));
             LakePiece { ground, area: whole / f64::from(rows * rows), touches_sea: false }
         })
     })

@@ -1,4 +1,4 @@
-//! The polygons of a tile in the order in which they win, and the rules that pick one for each face.
+//! Sorting the polygons of a tile by priority, and choosing the one that shows on each face.
 
 use std::path::{Path, PathBuf};
 
@@ -10,28 +10,11 @@ use tg_core::lattice::Point;
 use tg_core::polygon::{self, Polygon, Texture};
 use tg_mesh::Shapes;
 
-use super::{Area, FixedHeights, LakeIndex, Owner, drape, gaps};
-use crate::border::Perimeter;
-use crate::priorities::{Class, Rank};
-use crate::relief::Relief;
-use crate::{Priorities, Settings};
-
-/// How an area looks. Faces of one style merge.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Style {
-    pub(crate) rank: Rank,
-    pub(crate) texture: Texture,
-}
-
-/// A place in a tile's list of styles, which is in the order of winning, with the leftover last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct StyleIndex(u32);
-
-impl StyleIndex {
-    pub(crate) fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use super::{drape, gaps};
+use crate::area::{Area, LakeIndex, Owner, Style, StyleIndex};
+use crate::geometry::Perimeter;
+use crate::heights::{AirportHeights, Elevation};
+use crate::input::{Class, Priorities, Rank, Settings};
 
 struct Ranked {
     style: Style,
@@ -40,33 +23,33 @@ struct Ranked {
 }
 
 impl Ranked {
-    /// Polygons with textures of their own keep the order of their files. Among the others order does not show,
-    /// so they are sorted, and the tile does not depend on which file holds them.
+    /// Polygons with textures of their own keep the order of their files. The order of the others cannot be
+    /// seen, so they are sorted by their points, and the tile does not depend on which file holds them.
     fn sort_key(&self) -> (Rank, Option<&[Vec<Point>]>) {
         (self.style.rank, matches!(self.style.texture, Texture::Geographic { .. }).then_some(&self.rings))
     }
 }
 
-pub(super) struct Areas {
+pub(super) struct Ranking {
     bucket: Bucket,
     polygons: Vec<Ranked>,
     /// For each polygon, and last for the tile's own rectangle.
     areas: Vec<Area>,
     styles: Vec<Style>,
-    fixed: FixedHeights,
+    airports: AirportHeights,
     ignores_landmass: bool,
 }
 
-impl Areas {
+impl Ranking {
     /// `None` if the files hold no polygon.
     pub(super) fn read(bucket: Bucket, paths: &[PathBuf], settings: &Settings) -> Result<Option<Self>, FileError> {
         let (priorities, geographic) = (&settings.priorities, Texture::Geographic { centre_lat: bucket.centre().lat });
-        let (mut polygons, mut fixed) = (Vec::new(), FixedHeights::default());
+        let (mut polygons, mut airports) = (Vec::new(), AirportHeights::default());
         let files: Vec<_> = paths.par_iter().map(|path| read_file(path, bucket, priorities, geographic)).collect();
         for file in files {
-            let (ranked, fixed_rings) = file?;
+            let (ranked, airport_rings) = file?;
             polygons.extend(ranked);
-            fixed_rings.iter().for_each(|ring| fixed.add(ring));
+            airport_rings.iter().for_each(|ring| airports.add(ring));
         }
         if polygons.is_empty() {
             return Ok(None);
@@ -86,17 +69,17 @@ impl Areas {
             areas.extend(std::iter::repeat_n(area, count));
             styles.push(style);
         }
-        Ok(Some(Self { bucket, polygons, areas, styles, fixed, ignores_landmass: settings.ignores_landmass }))
+        Ok(Some(Self { bucket, polygons, areas, styles, airports, ignores_landmass: settings.ignores_landmass }))
     }
 
     /// The polygons, and last the tile's own rectangle.
-    pub(super) fn shapes(&self, relief: &Relief) -> Shapes {
+    pub(super) fn shapes(&self, elevation: &Elevation) -> Shapes {
         let (mut shapes, perimeter) = (Shapes::default(), Perimeter::of(self.bucket));
         for (polygon, area) in self.polygons.iter().zip(&self.areas) {
             if polygon.keeps_heights || area.class == Class::Hole {
                 shapes.push(polygon.rings.iter().map(|ring| ring.iter().copied()));
             } else {
-                shapes.push(polygon.rings.iter().map(|ring| drape::ring(ring, relief, &perimeter)));
+                shapes.push(polygon.rings.iter().map(|ring| drape::ring(ring, elevation, &perimeter)));
             }
         }
         shapes.push([gaps::tile_ring(
@@ -106,12 +89,12 @@ impl Areas {
         shapes
     }
 
-    /// What no polygon covers.
+    /// The area of ground that no polygon covers.
     pub(super) fn leftover(&self) -> Area {
         self.areas[self.polygons.len()]
     }
 
-    /// The owner of a face that these shapes cover.
+    /// The owner of a face, given the indices of the shapes that cover it.
     pub(super) fn owner(&self, covering: &[usize]) -> Owner {
         let polygons = covering.strip_suffix(&[self.polygons.len()])?.iter().map(|&shape| self.areas[shape]);
         let lies_on = |class: Class| polygons.clone().any(|area| area.class == class);
@@ -121,24 +104,24 @@ impl Areas {
         if !is_land && let Some(hole) = showing.clone().find(|area| area.class == Class::Hole) {
             return Some(hole);
         }
-        // A bridge does not part a lake.
-        let lake = showing.clone().find(|area| area.class != Class::Way).and_then(|area| area.lake);
+        // A lake continues under a bridge.
+        let lake = showing.clone().find(|area| !area.class.is_levelled()).and_then(|area| area.lake);
         Some(showing.next().map_or(self.leftover(), |area| Area { lake, is_masked: !is_land, ..area }))
     }
 
-    pub(super) fn finish(self) -> (Vec<Style>, FixedHeights) {
-        (self.styles, self.fixed)
+    pub(super) fn finish(self) -> (Vec<Style>, AirportHeights) {
+        (self.styles, self.airports)
     }
 }
 
-/// The polygons of a file on the grid, and the rings whose heights are kept.
+/// The polygons of a file, snapped to the world grid, and the rings whose heights are kept: airports' outlines.
 fn read_file(
     path: &Path,
     bucket: Bucket,
     priorities: &Priorities,
     geographic: Texture,
 ) -> Result<(Vec<Ranked>, Vec<polygon::Ring>), FileError> {
-    let (mut polygons, mut fixed_rings) = (Vec::new(), Vec::new());
+    let (mut polygons, mut airport_rings) = (Vec::new(), Vec::new());
     for Polygon { rings, texture, area_type, keeps_heights, .. } in polygon::read(path)? {
         let unknown = || FileError::invalid(path, format!("the area type {area_type:?} is not in the priorities"));
         let rank = priorities.rank(&area_type).ok_or_else(unknown)?;
@@ -150,11 +133,11 @@ fn read_file(
             return Err(FileError::invalid(path, format!("the point {lon} {lat} is far outside tile {bucket}")));
         }
         if keeps_heights {
-            fixed_rings.extend(rings);
+            airport_rings.extend(rings);
         }
         polygons.push(Ranked { style: Style { rank, texture }, rings: points, keeps_heights });
     }
-    Ok((polygons, fixed_rings))
+    Ok((polygons, airport_rings))
 }
 
 /// Polygons come cut to their tile. One that overshoots is cut again, but one a degree away is in the wrong file.

@@ -10,12 +10,12 @@ use crate::btg::Model;
 ///
 /// It is all that the search for cracks needs, and a small part of the model's size.
 #[derive(Clone, Debug, Default)]
-pub struct Rim {
+pub struct Boundary {
     pub(super) edges: Vec<[Vector; 2]>,
 }
 
-impl Rim {
-    /// The rim of `model`. A triangle with a vertex out of range counts as missing.
+impl Boundary {
+    /// The boundary of `model`. A triangle with a vertex out of range counts as missing.
     pub fn of(model: &Model) -> Self {
         let mut first_at = FxHashMap::with_capacity_and_hasher(model.vertices.len(), Default::default());
         let vertices = (0..).zip(&model.vertices);
@@ -33,7 +33,7 @@ impl Rim {
     }
 }
 
-/// The indices, rising, of the edges that remain when opposite ones cancel. Of several alike, the first remain.
+/// The indices, ascending, of the edges that remain when opposite ones cancel. Of several alike, the first remain.
 pub(super) fn unmatched(edges: &[[u32; 2]]) -> Vec<usize> {
     let mut sorted: Vec<(u64, u32)> = (0..)
         .zip(edges)

@@ -67,7 +67,7 @@ pub(crate) fn twice_area([a, b, c]: [Point; 3]) -> i64 {
 }
 
 /// The value at `fraction` of the way from `start` to `end`.
-pub(crate) fn blend(start: f64, end: f64, fraction: f64) -> f64 {
+pub(crate) fn lerp(start: f64, end: f64, fraction: f64) -> f64 {
     start + (end - start) * fraction
 }
 

@@ -1,18 +1,17 @@
-//! Telling the sea from gaps between polygons that were meant to touch. As sea, a gap would be a canyon.
+//! Filling sliver gaps between polygons that were meant to touch. Left as sea, a gap would be a canyon down to 0 m.
 
 use rustc_hash::FxHashMap;
 use tg_core::lattice::Point;
 use tg_mesh::{Mesh, Overlay};
 
-use super::{Area, Owner};
-use crate::border::Perimeter;
-use crate::priorities::Class;
-use crate::scale::Scale;
+use crate::area::{Area, Owner};
+use crate::geometry::{Perimeter, Scale};
+use crate::input::Class;
 
-/// Metres. The sea does not pass where the shores are closer than this.
+/// Metres. Uncovered ground that is narrower than this is a gap, not sea.
 const GAP_WIDTH: f64 = 2.5;
 
-/// Square metres. An enclosed patch smaller than this is where gaps meet.
+/// Square metres. An enclosed patch smaller than this is a gap too, whatever its width.
 const GAP_AREA: f64 = 100.0;
 
 struct Search<'a> {
@@ -34,22 +33,22 @@ pub(super) fn tile_ring<'a>(perimeter: &Perimeter, vertices: impl Iterator<Item 
     ring
 }
 
-/// Settles the faces that no land covers. A gap counts as land: it goes to the polygon over it, or else to one beside
-/// it. The rest becomes `leftover`.
+/// Gives owners to the faces that no land covers. A gap counts as land: it goes to the polygon over it, or else to one
+/// beside it. The rest becomes `leftover`.
 pub(super) fn fill(overlay: &mut Overlay<Owner>, leftover: Area, scale: Scale) {
-    let heirs = heirs(&Search { mesh: overlay.mesh(), leftover, scale });
+    let fills = fills(&Search { mesh: overlay.mesh(), leftover, scale });
     for (triangle, owner) in overlay.owners_mut().iter_mut().enumerate() {
         if let Some(area) = owner.as_mut().filter(|area| area.is_masked || **area == leftover) {
-            *area = match heirs.get(&triangle) {
+            *area = match fills.get(&triangle) {
                 Some(_) if area.is_masked => Area { is_masked: false, ..*area },
-                heir => heir.copied().unwrap_or(leftover),
+                fill => fill.copied().unwrap_or(leftover),
             };
         }
     }
 }
 
-/// The triangles that are only gaps, each with an area beside it.
-fn heirs(search: &Search) -> FxHashMap<usize, Area> {
+/// The triangles that are gaps, each with the adjacent area that fills it.
+fn fills(search: &Search) -> FxHashMap<usize, Area> {
     let mesh = search.mesh;
     let mut is_seen = vec![false; mesh.triangles.len()];
     let mut gaps = Vec::new();
@@ -61,7 +60,7 @@ fn heirs(search: &Search) -> FxHashMap<usize, Area> {
             }
         }
     }
-    search.hand_over(gaps)
+    search.choose_fills(gaps)
 }
 
 impl Search<'_> {
@@ -74,8 +73,8 @@ impl Search<'_> {
         self.mesh.owners[self.mesh.neighbour(triangle, side).filter(|&next| !self.is_uncovered(next))?]
     }
 
-    /// Whether a corner comes too close to the shore opposite.
-    fn is_pinched(&self, triangle: usize) -> bool {
+    /// Whether a corner is closer than [`GAP_WIDTH`] to a shore on the opposite side.
+    fn is_narrow(&self, triangle: usize) -> bool {
         let corners = self.mesh.corners(triangle);
         (0..3).filter(|&side| self.shore(triangle, side).is_some()).any(|side| {
             let (along, aside) = self.scale.beside([corners[side], corners[(side + 1) % 3]], corners[(side + 2) % 3]);
@@ -83,11 +82,11 @@ impl Search<'_> {
         })
     }
 
-    /// The triangles that can be reached from `start` without passing a narrows.
+    /// The triangles that can be reached from `start` without passing a narrow place.
     fn flood(&self, start: usize, is_seen: &mut [bool]) -> Vec<usize> {
         is_seen[start] = true;
         let mut reached = vec![start];
-        let mut done = usize::from(self.is_pinched(start));
+        let mut done = usize::from(self.is_narrow(start));
         while let Some(&triangle) = reached.get(done) {
             done += 1;
             for side in 0..3 {
@@ -96,7 +95,7 @@ impl Search<'_> {
                     && self.is_uncovered(next)
                     && !is_seen[next]
                     && self.scale.distance(from, to) >= GAP_WIDTH
-                    && !self.is_pinched(next)
+                    && !self.is_narrow(next)
                 {
                     is_seen[next] = true;
                     reached.push(next);
@@ -115,26 +114,26 @@ impl Search<'_> {
     }
 
     /// A gap goes to the lowest-ranked area near it, so that a road or a lake does not grow ragged.
-    fn hand_over(&self, gaps: Vec<usize>) -> FxHashMap<usize, Area> {
+    fn choose_fills(&self, gaps: Vec<usize>) -> FxHashMap<usize, Area> {
         let around = |triangle: usize| (0..3).filter_map(move |side| self.mesh.neighbour(triangle, side));
-        let mut heirs: FxHashMap<usize, Option<Area>> = gaps.iter().map(|&gap| (gap, None)).collect();
+        let mut fills: FxHashMap<usize, Option<Area>> = gaps.iter().map(|&gap| (gap, None)).collect();
         let mut settled = Vec::new();
         for gap in gaps {
-            let near = around(gap).filter(|next| heirs.contains_key(next)).chain([gap]);
+            let near = around(gap).filter(|next| fills.contains_key(next)).chain([gap]);
             let shores = near.flat_map(|triangle| (0..3).filter_map(move |side| self.shore(triangle, side)));
-            if let Some(heir) = shores.filter(|area| area.class != Class::Hole).max_by_key(|area| area.style) {
-                heirs.insert(gap, Some(heir));
-                settled.push((gap, heir));
+            if let Some(fill) = shores.filter(|area| area.class != Class::Hole).max_by_key(|area| area.style) {
+                fills.insert(gap, Some(fill));
+                settled.push((gap, fill));
             }
         }
-        while let Some((gap, heir)) = settled.pop() {
+        while let Some((gap, fill)) = settled.pop() {
             for next in around(gap) {
-                if let Some(unsettled @ None) = heirs.get_mut(&next) {
-                    *unsettled = Some(heir);
-                    settled.push((next, heir));
+                if let Some(unsettled @ None) = fills.get_mut(&next) {
+                    *unsettled = Some(fill);
+                    settled.push((next, fill));
                 }
             }
         }
-        heirs.into_iter().filter_map(|(gap, heir)| Some((gap, heir?))).collect()
+        fills.into_iter().filter_map(|(gap, fill)| Some((gap, fill?))).collect()
     }
 }

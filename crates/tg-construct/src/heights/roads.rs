@@ -1,23 +1,22 @@
 //! Levelling roads and streams from side to side.
 //!
-//! Their heights minimise the integral of (height - ground)² + reach² × slope². Across a strip much narrower than
-//! the reach that leaves no slope, while along it the ground is still followed. It needs no centre line, so it serves
-//! junctions and hand-drawn polygons too.
+//! Their heights minimise the integral of (height - ground)² + radius² × slope², by linear finite elements. A strip much
+//! narrower than the smoothing radius keeps no cross slope, but still follows the ground along its length. This needs
+//! no centre line, so it works for junctions and hand-drawn polygons too.
 
 mod solver;
 
 use tg_mesh::Mesh;
 
 use self::solver::System;
-use crate::layout::Owner;
-use crate::priorities::Class;
-use crate::scale::Scale;
+use crate::area::Owner;
+use crate::geometry::Scale;
 
-/// The reach in widths of the strip, which then keeps 1 / (1 + 12 × 2²) of the ground's slope across it.
-const REACH_IN_WIDTHS: f64 = 2.0;
+/// The smoothing radius, in widths of the strip. The strip then keeps 1 / (1 + 12 × 2²) of the ground's cross slope.
+const RADIUS_IN_WIDTHS: f64 = 2.0;
 
-/// Metres. The least serves a narrow track that joins a wide road; the most keeps a wide area from flattening hills.
-const REACH_LIMITS: (f64, f64) = (12.0, 100.0);
+/// Metres. The minimum levels a narrow track that joins a wide road; the maximum keeps a wide area from flattening hills.
+const RADIUS_LIMITS: (f64, f64) = (12.0, 100.0);
 
 /// Metres. A thinner triangle counts as this wide, or it would be infinitely stiff.
 const MIN_WIDTH: f64 = 0.05;
@@ -26,15 +25,15 @@ const MIN_WIDTH: f64 = 0.05;
 #[derive(Clone, Copy, Default)]
 struct Strip {
     area: f64,
-    /// The length of its sides that other ground lies beyond.
-    banks: f64,
+    /// The length of the sides that border on other ground.
+    edge_length: f64,
 }
 
 impl Strip {
-    fn reach(self) -> f64 {
-        // A piece in the middle of a junction has no banks.
-        let width = (2.0 * self.area / self.banks).min(self.area.sqrt());
-        (REACH_IN_WIDTHS * width).clamp(REACH_LIMITS.0, REACH_LIMITS.1)
+    fn radius(self) -> f64 {
+        // A piece in the middle of a junction has no such sides.
+        let width = (2.0 * self.area / self.edge_length).min(self.area.sqrt());
+        (RADIUS_IN_WIDTHS * width).clamp(RADIUS_LIMITS.0, RADIUS_LIMITS.1)
     }
 }
 
@@ -56,8 +55,8 @@ pub(crate) fn level(
         let (corners, points) = (mesh.triangles[triangle], mesh.corners(triangle));
         let opposite = [0, 1, 2].map(|corner| scale.offset(points[(corner + 1) % 3], points[(corner + 2) % 3]));
         let longest = opposite.iter().map(|side| side.dot(*side)).fold(0.0, f64::max).sqrt();
-        let (area, reach) =
-            (scale.area(points).max(MIN_WIDTH * longest / 2.0), strips[style_of(mesh, triangle)].reach());
+        let (area, radius) =
+            (scale.area(points).max(MIN_WIDTH * longest / 2.0), strips[style_of(mesh, triangle)].radius());
         let rows = corners.map(|vertex| {
             let add = || {
                 vertices.push(vertex as usize);
@@ -68,7 +67,7 @@ pub(crate) fn level(
         for (corner, row) in rows.into_iter().enumerate() {
             let Some(row) = row else { continue };
             for other in 0..3 {
-                let stiffness = reach * reach * opposite[corner].dot(opposite[other]) / (4.0 * area);
+                let stiffness = radius * radius * opposite[corner].dot(opposite[other]) / (4.0 * area);
                 system
                     .add_load(row, stiffness * (heights[corners[corner] as usize] - heights[corners[other] as usize]));
                 if let Some(column) = rows[other] {
@@ -91,14 +90,14 @@ fn strips(mesh: &Mesh<Owner>, triangles: &[usize], scale: Scale) -> Vec<Strip> {
     let mut strips = vec![Strip::default(); count];
     for &triangle in triangles {
         let (strip, corners) = (&mut strips[style_of(mesh, triangle)], mesh.corners(triangle));
-        let is_bank = |&side: &usize| {
+        let is_edge = |&side: &usize| {
             mesh.neighbour(triangle, side)
                 .and_then(|next| mesh.owners[next])
-                .is_some_and(|area| area.class != Class::Way)
+                .is_some_and(|area| !area.class.is_levelled())
         };
         strip.area += scale.area(corners);
-        strip.banks +=
-            (0..3).filter(is_bank).map(|side| scale.distance(corners[side], corners[(side + 1) % 3])).sum::<f64>();
+        strip.edge_length +=
+            (0..3).filter(is_edge).map(|side| scale.distance(corners[side], corners[(side + 1) % 3])).sum::<f64>();
     }
     strips
 }

@@ -1,9 +1,9 @@
-//! Gaussian elimination for a sparse, symmetric, positive definite system, least connected unknown first.
+//! Gaussian elimination for a sparse, symmetric, positive definite system, in minimum-degree order.
 //!
-//! A road is a strip of triangles, which this order eats from its ends in linear time. Library solvers choose their
-//! vector instructions, and so their rounding, by the processor; tiles must be the same on every machine.
+//! A road is a strip of triangles, which this order eliminates from its ends in linear time. Library solvers choose
+//! their vector instructions, and so their rounding, by the processor; tiles must be the same on every machine.
 
-/// Links weaker than this, against the geometric mean of their diagonals, are not made. That keeps street grids sparse.
+/// Fill-in smaller than this, relative to the geometric mean of its diagonals, is dropped, so street grids stay sparse.
 const NEGLIGIBLE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +75,7 @@ impl System {
         values
     }
 
-    /// Takes `unknown` out of the other rows. Its own is kept for the way back.
+    /// Eliminates `unknown` from the other rows. Its own row is kept for back substitution.
     fn eliminate(&mut self, unknown: Unknown) {
         let pivot = std::mem::take(self.row(unknown));
         for &(linked, entry) in &pivot.links {

@@ -1,14 +1,14 @@
-//! Telling a stray triangle with no area from a sound sliver that rounding has flattened.
+//! Telling a degenerate triangle from a sound sliver that rounding has flattened.
 
 use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 use tg_core::geodesy::Vector;
 
-use super::{Defect, Rim};
+use super::{Boundary, Defect};
 use crate::btg::{Corner, Model};
 
-/// Widths in metres: what rounding leaves of none, and what only corners exactly in a line have.
+/// Widths in metres: the most that rounding gives a flat triangle, and that of exactly collinear corners.
 const NEARLY_FLAT: f64 = 0.001;
 const FLAT: f64 = 1e-9;
 
@@ -23,7 +23,7 @@ impl<'a> Finder<'a> {
         Self { model, open_edges: OnceCell::new() }
     }
 
-    /// A sound sliver shares all its edges with its neighbours, or at least one if it lies on the model's rim.
+    /// A sound sliver shares all its edges with its neighbours, or at least one if it lies on the model's boundary.
     pub(super) fn defect(&self, triangle: &[Corner; 3]) -> Option<Defect> {
         let [a, b, c] = triangle.map(|corner| self.model.position(corner.vertex));
         let (a, b, c) = (a?, b?, c?);
@@ -32,7 +32,7 @@ impl<'a> Finder<'a> {
         if width > NEARLY_FLAT {
             return None;
         }
-        let open_edges = self.open_edges.get_or_init(|| Rim::of(self.model).edges.into_iter().map(bits).collect());
+        let open_edges = self.open_edges.get_or_init(|| Boundary::of(self.model).edges.into_iter().map(bits).collect());
         let open = [[a, b], [b, c], [c, a]].into_iter().filter(|&edge| open_edges.contains(&bits(edge))).count();
         (open == 3 || (open > 0 && width <= FLAT)).then_some(Defect::Flat)
     }

@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use tg_core::bucket::Bucket;
 use tg_core::lattice::{Point, UNITS_PER_DEGREE};
 
-use crate::scale::Scale;
+use super::scale::Scale;
 
 const FULL_TURN: i64 = 360 * UNITS_PER_DEGREE;
 const POLE: i64 = 90 * UNITS_PER_DEGREE;
 
-/// Grid steps along a perimeter.
+/// A distance along a perimeter, in grid steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Along(pub(super) i64);
+pub(crate) struct Along(pub(crate) i64);
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Perimeter {
@@ -39,7 +39,7 @@ impl Perimeter {
         (self.high.x - self.low.x, self.high.y - self.low.y)
     }
 
-    pub(super) fn length(&self) -> i64 {
+    pub(crate) fn length(&self) -> i64 {
         2 * (self.size().0 + self.size().1)
     }
 
@@ -57,8 +57,8 @@ impl Perimeter {
         .map(Along)
     }
 
-    /// The same for a point of any tile: longitude 180 is -180, and a pole is one place.
-    pub(super) fn meet(&self, point: Point) -> Option<Along> {
+    /// Like [`Self::along`], for a point of any tile: longitudes wrap, and all points at a pole are one.
+    pub(crate) fn along_wrapped(&self, point: Point) -> Option<Along> {
         let x =
             if point.y.abs() == POLE { self.low.x } else { self.low.x + (point.x - self.low.x).rem_euclid(FULL_TURN) };
         self.along(Point::new(x, point.y))
@@ -117,8 +117,8 @@ impl Perimeter {
     }
 
     /// The items before and after `along` in a list sorted by it, and how far from the first to the second it lies.
-    /// An item right there comes first.
-    pub(super) fn between<'a, T>(
+    /// An item exactly at `along` counts as the one before.
+    pub(crate) fn between<'a, T>(
         &self,
         items: &'a [T],
         along: Along,
@@ -144,7 +144,7 @@ mod tests {
         for along in (0..2000).map(|_| Along(random.i64(0..perimeter.length()))) {
             let point = perimeter.point(along);
             assert_eq!(perimeter.along(point), Some(along));
-            assert_eq!(perimeter.meet(Point::new(point.x - FULL_TURN, point.y)), Some(along));
+            assert_eq!(perimeter.along_wrapped(Point::new(point.x - FULL_TURN, point.y)), Some(along));
         }
         let corners = perimeter.corners().map(|corner| perimeter.along(corner).unwrap().0 / 12_500_000);
         assert_eq!(corners, [0, 2, 3, 5]);

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, files, fit, grid, polygon};
 
-/// How many one-degree folders are remembered. A run moves across the map, and seldom comes back.
+/// How many listings of one-degree folders are cached. A run seldom returns to a folder that it has left.
 const REMEMBERED_FOLDERS: usize = 32;
 
 /// The files that one tile is made from, each kind in the order of the load directories.
@@ -31,7 +31,7 @@ impl Inputs {
         self.polygons.iter().chain(&self.fit).filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum()
     }
 
-    /// Takes what is wanted of the tile's files in one load directory.
+    /// Sorts the tile's files in one load directory by kind, and ignores those of no known kind.
     fn add(&mut self, root: &Path, bucket: Bucket, mut paths: Vec<PathBuf>) {
         // Shorter names first puts the numbered files in the order of their numbers.
         paths.sort_by_key(|path| path.as_os_str().len());

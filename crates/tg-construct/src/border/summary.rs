@@ -1,0 +1,139 @@
+//! The summary of a tile's border: all that its neighbours need to know of it.
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use tg_core::lattice::Point;
+use tg_mesh::Mesh;
+
+use super::profile::{Profile, Sample};
+use crate::area::{Area, Owner, triangles_of};
+use crate::cover::Cover;
+use crate::geometry::{Along, Perimeter, lerp};
+use crate::heights::lakes::LakePiece;
+use crate::heights::{HeightOverride, roads};
+use crate::input::Class;
+
+/// Metres from a side within which a road affects its own height on that side.
+const LEVELLING_DEPTH: f64 = 300.0;
+
+/// Metres that a fitted point must keep from a polygon vertex.
+const NODE_CLEARANCE: f64 = 0.5;
+
+/// A vertex that a tile needs on its perimeter.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct BorderVertex {
+    along: Along,
+    overrides: HeightOverride,
+    /// What overrides heights between this vertex and the next.
+    onward: HeightOverride,
+    /// Metres by which levelling a road raises the ground here.
+    road_offset: f64,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct BorderSummary {
+    /// Sorted, and with the four corners among them.
+    vertices: Vec<BorderVertex>,
+    profile: Option<Profile>,
+    pub(super) lakes: Vec<LakePiece>,
+}
+
+impl BorderSummary {
+    /// `mesh` is the overlay that `cover` was traced from.
+    pub(super) fn new(perimeter: Perimeter, cover: &Cover, mesh: &Mesh<Owner>) -> Self {
+        let (points, overrides, offsets) =
+            (cover.outline.points(), cover.overrides(), road_offsets(&perimeter, cover, mesh));
+        let mut stretches: Vec<(BorderVertex, Area)> = (cover.outline.edges().iter())
+            .filter_map(|edge| {
+                let (start, area) = match (edge.left, edge.right) {
+                    (Some(area), None) => (edge.ends[0] as usize, area),
+                    (None, Some(area)) => (edge.ends[1] as usize, area),
+                    _ => return None,
+                };
+                let (along, road_offset) =
+                    (perimeter.along(points[start])?, offsets.get(&points[start]).copied().unwrap_or(0.0));
+                Some((
+                    BorderVertex {
+                        along,
+                        overrides: overrides[start],
+                        onward: HeightOverride::default().with(area),
+                        road_offset,
+                    },
+                    area,
+                ))
+            })
+            .collect();
+        stretches.sort_unstable_by_key(|(vertex, _)| vertex.along);
+
+        let scale = perimeter.scale();
+        let vertex_for = |point: Point, is_wanted: fn(Class) -> bool| {
+            let along = perimeter.along(point)?;
+            let ((before, area), (after, _), _) = perimeter.between(&stretches, along, |(vertex, _)| vertex.along)?;
+            let is_clear = [before, after]
+                .iter()
+                .all(|other| scale.distance(perimeter.point(other.along), point) > NODE_CLEARANCE);
+            (is_clear && is_wanted(area.class)).then_some(BorderVertex {
+                along,
+                overrides: before.onward,
+                onward: before.onward,
+                road_offset: 0.0,
+            })
+        };
+        let fitted = cover
+            .nodes
+            .iter()
+            .filter_map(|&node| vertex_for(node, |class| matches!(class, Class::Land | Class::Island | Class::Plain)));
+        let lattice = perimeter
+            .lattice()
+            .filter_map(|point| vertex_for(point, |class| !matches!(class, Class::Hole | Class::Road | Class::Stream)));
+        let mut vertices: Vec<_> = stretches.iter().map(|&(vertex, _)| vertex).chain(fitted).chain(lattice).collect();
+        vertices.sort_by_key(|vertex| vertex.along);
+        vertices.dedup_by_key(|vertex| vertex.along);
+        Self { vertices, profile: Profile::new(&perimeter, &cover.elevation), lakes: cover.lakes.clone() }
+    }
+
+    pub(super) fn vertices(&self) -> impl Iterator<Item = Along> {
+        self.vertices.iter().map(|vertex| vertex.along)
+    }
+
+    pub(super) fn overrides(&self, perimeter: &Perimeter, along: Along) -> HeightOverride {
+        let stretch = perimeter.between(&self.vertices, along, |vertex| vertex.along);
+        stretch.map_or(
+            HeightOverride::default(),
+            |(before, ..)| if before.along == along { before.overrides } else { before.onward },
+        )
+    }
+
+    /// The ground, with roads levelled, if the tile has a grid.
+    pub(super) fn ground(&self, perimeter: &Perimeter, along: Along) -> Option<Sample> {
+        let [height, east, north] = self.profile.as_ref()?.at(perimeter, along);
+        let (before, after, fraction) = perimeter.between(&self.vertices, along, |vertex| vertex.along)?;
+        let is_on_road = before.along == along || (before.road_offset != 0.0 && after.road_offset != 0.0);
+        Some([
+            height + if is_on_road { lerp(before.road_offset, after.road_offset, fraction) } else { 0.0 },
+            east,
+            north,
+        ])
+    }
+}
+
+/// How far levelling moves the vertices of roads and streams on the perimeter, if the neighbours are ignored.
+fn road_offsets(perimeter: &Perimeter, cover: &Cover, mesh: &Mesh<Owner>) -> FxHashMap<Point, f64> {
+    let scale = perimeter.scale();
+    let is_near = |&point: &Point| scale.distance(point, perimeter.nearest(point)) < LEVELLING_DEPTH;
+    let roads: Vec<usize> =
+        triangles_of(mesh, Class::is_levelled).filter(|&triangle| mesh.corners(triangle).iter().any(is_near)).collect();
+    let vertices = || {
+        roads
+            .iter()
+            .flat_map(|&triangle| mesh.triangles[triangle])
+            .map(|vertex| (vertex as usize, mesh.points[vertex as usize]))
+    };
+    let mut heights = vec![0.0; mesh.points.len()];
+    for (vertex, point) in vertices() {
+        heights[vertex] = cover.elevation.height(point);
+    }
+    roads::level(mesh, &roads, scale, &mut heights, |_| true);
+    let on_perimeter = vertices().filter(|&(_, point)| perimeter.along(point).is_some());
+    on_perimeter.map(|(vertex, point)| (point, heights[vertex] - cover.elevation.height(point))).collect()
+}

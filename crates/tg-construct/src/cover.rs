@@ -1,0 +1,84 @@
+//! Land cover: which material lies where in a tile. It depends on the tile's own inputs alone.
+
+mod drape;
+mod gaps;
+mod ranking;
+
+use tg_core::bucket::Bucket;
+use tg_core::lattice::Point;
+use tg_core::{FileError, fit};
+use tg_mesh::{Outline, Overlay};
+
+use self::ranking::Ranking;
+use crate::area::{Owner, Style};
+use crate::error::TileError;
+use crate::geometry::Scale;
+use crate::heights::lakes::{self, LakePiece};
+use crate::heights::{AirportHeights, Elevation, HeightOverride};
+use crate::input::{Inputs, Settings};
+
+/// The boundaries between the materials of a tile, and all else that its mesh needs from its own inputs.
+pub(crate) struct Cover {
+    pub(crate) outline: Outline<Owner>,
+    pub(crate) styles: Vec<Style>,
+    pub(crate) elevation: Elevation,
+    pub(crate) airports: AirportHeights,
+    pub(crate) lakes: Vec<LakePiece>,
+    /// The fitted points.
+    pub(crate) nodes: Vec<Point>,
+}
+
+impl Cover {
+    /// The cover, and the overlay that it was traced from. `None` for a tile with no polygon, which is open sea.
+    pub(crate) fn new(
+        bucket: Bucket,
+        inputs: &Inputs,
+        settings: &Settings,
+    ) -> Result<Option<(Self, Overlay<Owner>)>, TileError> {
+        let (ranking, (elevation, nodes)) = rayon::join(
+            || Ranking::read(bucket, &inputs.polygons, settings),
+            || (Elevation::read(bucket, inputs), read_nodes(bucket, inputs)),
+        );
+        let Some(ranking) = ranking? else { return Ok(None) };
+        let (elevation, nodes) = (elevation?, nodes?);
+        let (scale, shapes) = (Scale::of(bucket), ranking.shapes(&elevation));
+        let mut overlay =
+            Overlay::new(&shapes, |covering| ranking.owner(covering)).map_err(TileError::meshing(bucket))?;
+        drop(shapes);
+        gaps::fill(&mut overlay, ranking.leftover(), scale);
+        let lakes = lakes::number(&mut overlay, &elevation, scale);
+        let (outline, (styles, mut airports)) = (overlay.outline(), ranking.finish());
+        airports.find_t_junctions(&outline, scale);
+        Ok(Some((Self { outline, styles, elevation, airports, lakes, nodes }, overlay)))
+    }
+
+    /// What overrides the height of each point of the outline.
+    pub(crate) fn overrides(&self) -> Vec<HeightOverride> {
+        let alone =
+            |&point| HeightOverride { airport_height: self.airports.height(point), ..HeightOverride::default() };
+        let mut overrides: Vec<_> = self.outline.points().iter().map(alone).collect();
+        for edge in self.outline.edges() {
+            for end in edge.ends {
+                let at_end = &mut overrides[end as usize];
+                *at_end = [edge.left, edge.right].into_iter().flatten().fold(*at_end, HeightOverride::with);
+            }
+        }
+        overrides
+    }
+
+    /// Roughly the memory that it takes.
+    pub(crate) fn bytes(&self) -> usize {
+        let grid = self.elevation.grid().map_or(0, |grid| size_of_val(grid.heights()));
+        grid + size_of_val(self.outline.points())
+            + size_of_val(self.outline.edges())
+            + size_of_val(&self.styles[..])
+            + size_of_val(&self.nodes[..])
+    }
+}
+
+fn read_nodes(bucket: Bucket, inputs: &Inputs) -> Result<Vec<Point>, FileError> {
+    let fitted = inputs.fit.as_deref().map(fit::read).transpose()?.unwrap_or_default();
+    let [low, high] = bucket.corners();
+    let points = fitted.into_iter().map(|node| Point::nearest(node.place));
+    Ok(points.filter(|&point| point.clamped(low, high) == point).collect())
+}

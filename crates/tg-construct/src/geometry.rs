@@ -1,0 +1,7 @@
+//! Plane geometry within one tile.
+
+mod perimeter;
+mod scale;
+
+pub(crate) use perimeter::{Along, Perimeter};
+pub(crate) use scale::{Offset, Scale, lerp, point_between, twice_area};

@@ -1,0 +1,13 @@
+//! What a run reads: its settings, the priorities, and each tile's files.
+
+mod cache;
+mod files;
+mod priorities;
+mod settings;
+
+pub use cache::Cache;
+pub(crate) use cache::InputDigests;
+pub(crate) use files::{Catalogue, Inputs};
+pub use priorities::Priorities;
+pub(crate) use priorities::{Class, Rank};
+pub use settings::{Rebuild, Settings};

@@ -1,0 +1,4 @@
+//! The files of a tile.
+
+pub(crate) mod btg;
+pub(crate) mod stg;
