@@ -13,7 +13,7 @@ pub use boundary::Boundary;
 /// The earlier name of [`Boundary`].
 pub use boundary::Boundary as Rim;
 pub use cracks::cracks;
-use tg_core::geodesy::{LonLat, Position, TangentPlane, Vector, metres_per_degree};
+use tg_core::geodesy::{EnuFrame, LonLat, Position, Vector, metres_per_degree, wrap_lon};
 
 use crate::btg::{Corner, Model};
 
@@ -112,7 +112,7 @@ pub fn faults(model: &Model) -> Vec<(&str, Fault)> {
 fn middle(model: &Model, corners: &[Corner]) -> LonLat {
     let points = || corners.iter().filter_map(|corner| model.position(corner.vertex));
     let mean = points().reduce(|sum, point| sum + point).map(|sum| sum * (points().count() as f64).recip());
-    Position::from_cartesian(mean.unwrap_or(model.centre)).place
+    Position::from_ecef(mean.unwrap_or(model.centre)).place
 }
 
 fn index_defect(model: &Model, corners: &[Corner]) -> Option<Defect> {
@@ -145,15 +145,14 @@ fn shape_defect(model: &Model, triangle: &[Corner; 3]) -> Option<Defect> {
     }
     let longest = [b - a, c - b, a - c].map(Vector::length).into_iter().fold(0.0, f64::max);
     // A long sliver can be anticlockwise in longitude and latitude and clockwise in ENU, or the reverse. Either will do.
-    let places = [a, b, c].map(|point| Position::from_cartesian(point).place);
-    let in_space = normal.dot(TangentPlane::new(places[0]).direction(0.0, 0.0, 1.0)) / 2.0;
+    let places = [a, b, c].map(|point| Position::from_ecef(point).place);
+    let in_space = normal.dot(EnuFrame::new(places[0]).direction(0.0, 0.0, 1.0)) / 2.0;
     (in_space.max(area_on_map(places)) < -ROUNDING * longest / 2.0).then_some(Defect::Flipped { area: -in_space })
 }
 
 /// Square metres; negative if the corners run clockwise.
 fn area_on_map([a, b, c]: [LonLat; 3]) -> f64 {
     let [east, north] = metres_per_degree(a.lat);
-    let [b, c] =
-        [b, c].map(|to| [((to.lon - a.lon + 180.0).rem_euclid(360.0) - 180.0) * east, (to.lat - a.lat) * north]);
+    let [b, c] = [b, c].map(|to| [(wrap_lon(to.lon, a.lon) - a.lon) * east, (to.lat - a.lat) * north]);
     (b[0] * c[1] - b[1] * c[0]) / 2.0
 }

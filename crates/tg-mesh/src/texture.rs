@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use tg_core::geodesy::{Position, TangentPlane, Vector};
+use tg_core::geodesy::{EnuFrame, Position, Vector, wrap_lon};
 use tg_core::polygon::{Frame, Texture};
 
 /// SimGear's radius, which is not quite that of WGS84. Textures must line up with scenery made with it.
@@ -23,7 +23,7 @@ pub struct Vertex {
 impl Vertex {
     /// The vertex at `position`.
     pub fn new(position: Position) -> Self {
-        Self { position, point: position.to_cartesian() }
+        Self { position, point: position.to_ecef() }
     }
 
     /// Its ECEF coordinates.
@@ -53,10 +53,10 @@ struct Axes {
 
 impl Axes {
     fn new(frame: &Frame) -> Self {
-        let plane = TangentPlane::new(frame.reference);
+        let enu = EnuFrame::new(frame.reference);
         let (east, north) = libm::sincos(frame.heading.to_radians());
-        let origin = frame.reference.at_height(0.0).to_cartesian();
-        Self { origin, ahead: plane.direction(east, north, 0.0), right: plane.direction(north, -east, 0.0) }
+        let origin = frame.reference.at_height(0.0).to_ecef();
+        Self { origin, ahead: enu.direction(east, north, 0.0), right: enu.direction(north, -east, 0.0) }
     }
 
     /// Metres ahead and to the right, measured at height 0 as the frame is.
@@ -107,9 +107,8 @@ fn along([start, end]: [f64; 2], fraction: f64, clamp: Option<[f64; 2]>) -> f64 
 fn geographic(corners: [&Vertex; 3], units_per_degree_east: f64) -> [[f64; 2]; 3] {
     let places = corners.map(|corner| corner.position.place);
     // A triangle of an airport may lie across longitude 180.
-    let unwrapped = |lon: f64| if (lon - places[0].lon).abs() > 180.0 { lon - 360.0_f64.copysign(lon) } else { lon };
     let axes = [
-        places.map(|place| unwrapped(place.lon) * units_per_degree_east),
+        places.map(|place| wrap_lon(place.lon, places[0].lon) * units_per_degree_east),
         places.map(|place| place.lat * UNITS_PER_DEGREE),
     ];
     let ranges = axes.map(|[a, b, c]| (a.min(b).min(c), a.max(b).max(c)));

@@ -1,6 +1,6 @@
 //! Tiles meet each other, airports and existing scenery.
 
-use tg_core::geodesy::TangentPlane;
+use tg_core::geodesy::EnuFrame;
 
 use super::scenery::Scenery;
 use super::work::{Sides, TILE, TWO_TILES, Work, grown, hills, rectangle, tiles};
@@ -74,11 +74,7 @@ fn a_box_may_run_from_the_far_east_to_the_far_west() {
 fn normals_on_a_border_lean_as_the_ground_does() {
     let work = Work::with_land(grown(TWO_TILES, 0.125), |lon, _| 3000.0 + (lon - 10.0) * 10_888.0);
     for [corner, _] in work.build(TWO_TILES, "").joints() {
-        assert_near(
-            corner.normal.dot(TangentPlane::new(corner.position.place).direction(1.0, 0.0, 0.0)),
-            -0.0995,
-            0.015,
-        );
+        assert_near(corner.normal.dot(EnuFrame::new(corner.position.place).direction(1.0, 0.0, 0.0)), -0.0995, 0.015);
     }
 }
 

@@ -1,6 +1,6 @@
 //! The heights of the sea, lakes, roads and plain ground.
 
-use tg_core::geodesy::{LonLat, TangentPlane};
+use tg_core::geodesy::{EnuFrame, LonLat};
 use tg_core::polygon::{self, Polygon, Ring, Texture};
 
 use super::work::{TILE, TWO_TILES, Work, grown, hills, rectangle, tiles};
@@ -72,7 +72,7 @@ fn roads_and_streams_on_a_steep_hillside_are_level_sideways_also_at_tile_borders
     for (material, lat) in [("Road", 12.05), ("Stream", 12.07)] {
         for [a, b, c] in scenery.triangles(material) {
             let normal = (b.point - a.point).cross(c.point - a.point).unit();
-            let tilt = normal.dot(TangentPlane::new(a.position.place).direction(0.0, 1.0, 0.0));
+            let tilt = normal.dot(EnuFrame::new(a.position.place).direction(0.0, 1.0, 0.0));
             assert!(tilt.abs() < 0.06, "{material} tilts by {tilt} at {:?}", a.position);
             // A strip's end leans to one bank, whichever the diagonal of its last quadrilateral leads to.
             let is_end = (a.position.place.lon - 10.125).abs() > 0.0249;

@@ -27,7 +27,7 @@ pub(super) struct Scenery {
 }
 
 fn plan_area([a, b, c]: &[Corner; 3]) -> f64 {
-    let [a, b, c] = [a, b, c].map(|corner| corner.position.place.at_height(0.0).to_cartesian());
+    let [a, b, c] = [a, b, c].map(|corner| corner.position.place.at_height(0.0).to_ecef());
     (b - a).cross(c - a).dot(a.unit()) / 2.0
 }
 
@@ -52,7 +52,7 @@ impl Scenery {
             let (point, normal) = (model.position(stored.vertex).unwrap(), model.normal(stored.normal).unwrap());
             Corner {
                 point,
-                position: Position::from_cartesian(point),
+                position: Position::from_ecef(point),
                 normal,
                 tex_coord: model.tex_coords[stored.tex_coord.unwrap() as usize],
             }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tg_core::FileError;
-use tg_core::geodesy::{LonLat, Position, Vector};
+use tg_core::geodesy::{LonLat, Position, Vector, wrap_lon};
 use tg_core::lattice::Point;
 use tg_mesh::btg::Model;
 
@@ -81,11 +81,9 @@ impl ExistingBorder {
 
 /// The place on the perimeter and the height of an ECEF point, if it lies on the perimeter.
 fn on_perimeter(perimeter: &Perimeter, point: Vector) -> Option<(Along, f64)> {
-    let Position { place, height } = Position::from_cartesian(point);
-    let turns = ((perimeter.bucket.centre().lon - place.lon) / 360.0).round();
-    let found = Point::nearest(LonLat::new(place.lon + 360.0 * turns, place.lat));
-    let is_there =
-        |&candidate: &Point| (candidate.lon_lat().at_height(height).to_cartesian() - point).length() <= ROUNDING;
+    let Position { place, height } = Position::from_ecef(point);
+    let found = Point::nearest(LonLat::new(wrap_lon(place.lon, perimeter.bucket.centre().lon), place.lat));
+    let is_there = |&candidate: &Point| (candidate.lon_lat().at_height(height).to_ecef() - point).length() <= ROUNDING;
     let foot = Some(perimeter.nearest(found)).filter(is_there)?;
     Some((perimeter.along(perimeter.corners().into_iter().find(is_there).unwrap_or(foot))?, height))
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 use tg_core::bucket::Bucket;
-use tg_core::geodesy::{TangentPlane, Vector};
+use tg_core::geodesy::{EnuFrame, Vector};
 use tg_core::lattice::Point;
 
 use super::lake_level::LakeLevels;
@@ -159,7 +159,7 @@ impl Neighbourhood<'_> {
         let tilt = if water.is_some() { 0.0 } else { -1.0 };
         Ok((
             airport.or(water).unwrap_or(ground),
-            TangentPlane::new(point.lon_lat()).direction(tilt * east, tilt * north, 1.0),
+            EnuFrame::new(point.lon_lat()).direction(tilt * east, tilt * north, 1.0),
         ))
     }
 }

@@ -2,11 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use tg_core::bucket::Bucket;
-use tg_core::lattice::{Point, UNITS_PER_DEGREE};
+use tg_core::lattice::{Point, UNITS_PER_DEGREE, wrap_x};
 
 use super::scale::Scale;
 
-const FULL_TURN: i64 = 360 * UNITS_PER_DEGREE;
 const POLE: i64 = 90 * UNITS_PER_DEGREE;
 
 /// A distance along a perimeter, in grid steps.
@@ -59,8 +58,7 @@ impl Perimeter {
 
     /// Like [`Self::along`], for a point of any tile: longitudes wrap, and all points at a pole are one.
     pub(crate) fn along_wrapped(&self, point: Point) -> Option<Along> {
-        let x =
-            if point.y.abs() == POLE { self.low.x } else { self.low.x + (point.x - self.low.x).rem_euclid(FULL_TURN) };
+        let x = if point.y.abs() == POLE { self.low.x } else { wrap_x(point.x, self.low.x) };
         self.along(Point::new(x, point.y))
     }
 
@@ -144,7 +142,7 @@ mod tests {
         for along in (0..2000).map(|_| Along(random.i64(0..perimeter.length()))) {
             let point = perimeter.point(along);
             assert_eq!(perimeter.along(point), Some(along));
-            assert_eq!(perimeter.along_wrapped(Point::new(point.x - FULL_TURN, point.y)), Some(along));
+            assert_eq!(perimeter.along_wrapped(Point::new(point.x - 360 * UNITS_PER_DEGREE, point.y)), Some(along));
         }
         let corners = perimeter.corners().map(|corner| perimeter.along(corner).unwrap().0 / 12_500_000);
         assert_eq!(corners, [0, 2, 3, 5]);

@@ -14,7 +14,7 @@ pub(crate) fn assemble(bucket: Bucket, mesh: &TileMesh, styles: &[Style], priori
     let (vertices, order) = rayon::join(|| vertices(mesh), || by_style(mesh));
     let (normals, tex_coords) = rayon::join(|| normals(mesh, &vertices), || tex_coords(&order, &vertices, styles));
 
-    let mut builder = Builder::new(bucket.centre().at_height(0.0).to_cartesian());
+    let mut builder = Builder::new(bucket.centre().at_height(0.0).to_ecef());
     // Numbering vertices in order of first use keeps indices close together, which compresses well.
     let mut indices = vec![None; vertices.len()];
     for ((style, corners), tex_coords) in order.into_iter().zip(tex_coords) {

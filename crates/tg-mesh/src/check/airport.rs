@@ -1,7 +1,7 @@
 //! Telling the cracks of an airport from its outline, where there is no terrain to meet it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tg_core::geodesy::{Position, TangentPlane};
+use tg_core::geodesy::{EnuFrame, Position};
 
 use super::Boundary;
 use super::weld::{OpenEdge, open_edges};
@@ -13,8 +13,8 @@ const PROBE: f64 = 0.05;
 pub(super) fn inner_edges(boundary: &Boundary) -> FxHashSet<usize> {
     let open = open_edges([boundary].into_iter());
     let Some(first) = open.first() else { return FxHashSet::default() };
-    let plane = TangentPlane::new(Position::from_cartesian(first.ends[0]).place);
-    let plan: Vec<[[f64; 2]; 2]> = open.iter().map(|edge| edge.ends.map(|end| plane.project(end))).collect();
+    let enu = EnuFrame::new(Position::from_ecef(first.ends[0]).place);
+    let plan: Vec<[[f64; 2]; 2]> = open.iter().map(|edge| edge.ends.map(|end| enu.project(end))).collect();
 
     let gaps = missing_triangles(&open, &plan);
     let windings = windings_to_the_right(&plan);

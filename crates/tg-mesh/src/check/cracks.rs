@@ -39,7 +39,7 @@ pub fn cracks(models: &[(Option<Bucket>, &Boundary)]) -> Vec<Vec<Fault>> {
 
 /// The latitude is the mean of the ends', since a chord between two points of a parallel leaves it.
 fn middle(ends: [Vector; 2]) -> LonLat {
-    let [from, to, half_way] = [ends[0], ends[1], (ends[0] + ends[1]) * 0.5].map(Position::from_cartesian);
+    let [from, to, half_way] = [ends[0], ends[1], (ends[0] + ends[1]) * 0.5].map(Position::from_ecef);
     LonLat::new(half_way.place.lon, (from.place.lat + to.place.lat) / 2.0)
 }
 
