@@ -32,7 +32,7 @@ impl ExistingBorder {
         perimeter: &Perimeter,
         priorities: &Priorities,
     ) -> Result<Option<Self>, FileError> {
-        let roots = [folder.to_owned(), folder.join("TileMesh")];
+        let roots = [folder.to_owned(), folder.join("Terrain")];
         let mut paths =
             roots.iter().flat_map(|root| ["btg.gz", "btg"].map(|extension| perimeter.bucket.file(root, extension)));
         let Some(path) = paths.find(|path| path.exists()) else { return Ok(None) };
