@@ -125,7 +125,7 @@ fn bounds(text: &str) -> Result<Bounds, String> {
     if has_area { Ok(bounds) } else { Err("the box has no area".into()) }
 }
 
-/// A coordinate takes no unit: to drop the letter of `122.4W` would be to misread it.
+/// No trailing letters are allowed: `122.4W` read as 122.4 would be on the wrong side of the world.
 fn plain_number(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
     number.ok_or_else(|| format!("{text:?} is not a plain number, such as -122.375"))

@@ -31,7 +31,7 @@ fn main() -> ExitCode {
     })
 }
 
-/// Findings are printed as they come, also as JSON, so that a world's worth of them is never held.
+/// Findings are printed as they come, also as JSON, so that memory does not grow with their number.
 fn check(arguments: &Check, console: &Console) -> Result<()> {
     const OPENING: &str = "{\"findings\":[\n";
     let materials = arguments.materials.as_deref().map(KnownMaterials::read).transpose()?;

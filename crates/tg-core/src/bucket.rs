@@ -12,6 +12,16 @@ const HALF_TURN: i64 = 180 * 8;
 const POLE: i64 = 90 * 8;
 
 /// One tile of the world. Buckets sort by index, and print as it.
+///
+/// ```
+/// use tg_core::bucket::Bucket;
+/// use tg_core::geodesy::LonLat;
+///
+/// let bucket = Bucket::containing(LonLat::new(-122.375, 37.619));
+/// assert_eq!(bucket.index(), 942_050);
+/// assert_eq!(bucket.folder(), std::path::Path::new("w130n30/w123n37"));
+/// assert_eq!((bucket.bounds().west, bucket.bounds().east), (-122.5, -122.25));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Bucket(u32);
 
@@ -105,7 +115,7 @@ impl Bucket {
         ]
     }
 
-    /// The sides, which are exact in binary.
+    /// The sides, which an `f64` holds exactly.
     pub fn bounds(self) -> Bounds {
         let [low, high] = self.corners().map(Point::lon_lat);
         Bounds { west: low.lon, south: low.lat, east: high.lon, north: high.lat }

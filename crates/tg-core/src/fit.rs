@@ -3,6 +3,18 @@
 //! A fit starts from the outline of the samples that hold data, which is the four corners unless one is void. It then
 //! keeps adding the sample that is furthest from a Delaunay triangulation of the nodes so far. Errors are found in
 //! integers and ties break by a fixed order, so the nodes are the same on every machine.
+//!
+//! ```
+//! use tg_core::fit::{Field, Fit, Goal, Sample};
+//!
+//! // Level ground with one peak of 30 m.
+//! let mut heights = [0; 25];
+//! heights[2 * 5 + 2] = 30;
+//! let field = Field::new(5, 5, &heights)?;
+//! let fit = Fit::new(&field, Goal::new(0, 100, 20.0), &[]);
+//! assert_eq!((fit.nodes().len(), fit.nodes()[2]), (5, Sample::new(2, 2)));
+//! # Ok::<(), tg_core::fit::FieldError>(())
+//! ```
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -12,6 +24,7 @@ mod file;
 mod folders;
 mod greedy;
 mod mesh;
+mod plane;
 mod queue;
 mod scan;
 mod spans;

@@ -1,4 +1,4 @@
-//! Elevation grids: their file, the ground that they describe, and chopping them from sources of heights.
+//! Elevation grids: their files, interpolation in them, and chopping them from sources of heights.
 
 mod arr;
 mod ground;

@@ -41,7 +41,7 @@ pub struct Polygon {
 }
 
 impl Polygon {
-    /// A polygon with no source, whose heights mean nothing.
+    /// A polygon with no source, whose heights are ignored.
     pub fn new(area_type: Arc<str>, rings: Vec<Ring>, texture: Texture) -> Self {
         Self { rings, texture, area_type, source: String::new(), keeps_heights: false }
     }

@@ -1,6 +1,7 @@
 //! Elevation rasters of any format and projection, as sources of grids.
 
 mod band;
+mod error;
 mod open;
 mod placement;
 mod sample;
@@ -25,7 +26,7 @@ pub fn open(datasets: &[PathBuf], reporter: &dyn Reporter) -> Mosaic {
     Mosaic::new(sources.flatten().collect())
 }
 
-/// SRTM tiles are read without GDAL: that is faster, takes more names, and equals `hgtchop` by construction.
+/// SRTM tiles go to `hgtchop`'s reader, which is faster than GDAL and accepts more file names.
 fn sources_in(path: &Path) -> Result<Vec<Box<dyn Source>>, FileError> {
     let as_raster = || Raster::open(path).map(|raster| vec![Box::new(raster) as _]);
     let is_hgt = path.file_name().is_some_and(|name| name.to_string_lossy().to_ascii_lowercase().contains(".hgt"));

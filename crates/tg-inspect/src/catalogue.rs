@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 use tg_core::{FileError, files, gzip, polygon};
-use walkdir::WalkDir;
 
 use crate::objects;
 
@@ -74,12 +73,19 @@ impl Entry {
     }
 }
 
+/// The tile and the airports that an object list names. A list that cannot be read names none.
+pub(crate) fn meshes_of(list: &Path) -> impl Iterator<Item = Entry> {
+    let objects = objects::read(list).unwrap_or_default().into_iter();
+    let local = objects.filter(|object| object.is_local && object.position.is_none());
+    local.filter_map(|object| Entry::by_name(object.file(list)?)).filter(|entry| entry.kind == Kind::Mesh)
+}
+
 /// The terrain files directly in `folder`, by name.
 pub(crate) fn in_folder(folder: &Path) -> Result<Vec<Entry>, FileError> {
     Ok(files::list(folder)?.into_iter().filter_map(Entry::by_name).filter(|entry| !entry.path.is_dir()).collect())
 }
 
-/// Hands `visit` the terrain files under `root`, one folder at a time, so that a world's names are never all held.
+/// Hands `visit` the terrain files under `root`, one folder at a time, so that memory does not grow with the scenery.
 ///
 /// An object list as `root` brings the meshes that it names.
 /// A folder that cannot be read is reported and passed over. To find no file at all is an error.
@@ -91,17 +97,14 @@ pub(crate) fn for_each_folder(
     if !fs::metadata(root).map_err(|error| FileError::read(root, error))?.is_dir() {
         let mut entries = vec![Entry::by_name_or_content(root)?];
         if entries[0].kind == Kind::ObjectList {
-            entries.extend(objects::meshes_of(root));
+            entries.extend(meshes_of(root));
         }
         visit(entries);
         return Ok(());
     }
     let mut found_any = false;
-    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-    // The walk's errors are dropped. A closed folder fails again when it is listed, and a dangling link with a terrain
-    // file's name when it is read. Other dangling links, and loops, are passed over in silence.
-    for folder in walk.flatten().filter(|item| item.file_type().is_dir()) {
-        match in_folder(folder.path()) {
+    for folder in files::folders(root) {
+        match folder.and_then(|folder| in_folder(&folder)) {
             Ok(entries) if entries.is_empty() => {}
             Ok(entries) => {
                 found_any = true;

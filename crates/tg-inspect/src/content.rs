@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use tg_core::bucket::Bounds;
-use tg_core::geodesy::{LonLat, Position};
+use tg_core::geodesy::Position;
 use tg_core::grid::{Grid, is_void};
 use tg_core::polygon::{self, Polygon};
 use tg_core::report::Reporter;
@@ -10,6 +10,7 @@ use tg_core::{FileError, fit};
 
 use crate::catalogue::{Entry, Kind};
 use crate::extent::bounds_of;
+use crate::grid::{grid_bounds, samples};
 use crate::model::Model;
 use crate::objects::{self, Object};
 
@@ -76,22 +77,7 @@ impl Content {
     }
 }
 
-pub(crate) fn grid_bounds(grid: &Grid) -> Bounds {
-    let [(west, east), (south, north)] =
-        [grid.columns(), grid.rows()].map(|axis| (axis.degrees(0), axis.degrees(axis.count - 1)));
-    Bounds { west, south, east, north }
-}
-
-/// The samples of a grid in their stored order, voids included.
-pub(crate) fn samples(grid: &Grid) -> impl Iterator<Item = Position> {
-    let (columns, rows) = (grid.columns(), grid.rows());
-    let places = (0..columns.count).flat_map(move |column| {
-        (0..rows.count).map(move |row| LonLat::new(columns.degrees(column), rows.degrees(row)))
-    });
-    places.zip(grid.heights()).map(|(place, &height)| place.at_height(height.into()))
-}
-
-/// What `work` gives for each item, in order. It runs on all threads, with only a few results in hand at a time.
+/// What `work` gives for each item, in order. It runs on all threads, and holds only a few results at a time.
 ///
 /// An item that fails is reported and passed over.
 pub(crate) fn in_order<'a, Item: Sync, Output: Send + 'a>(

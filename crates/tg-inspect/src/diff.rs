@@ -78,7 +78,7 @@ fn pair_up(old: &Path, new: &Path, reporter: &dyn Reporter) -> Result<Vec<Pair>,
         entries.sort_by_key(|entry| entry.path.as_os_str().len());
         for entry in entries.drain(..) {
             let name = name_of(&entry, root);
-            // A file goes with its unpacked self, unless a side holds both.
+            // `x.gz` is paired with `x`, unless one side holds both.
             let has_both =
                 |plain: &str| [old, new].iter().any(|root| root.join(plain).exists() && root.join(&name).exists());
             let key = name.strip_suffix(".gz").filter(|plain| !has_both(plain)).unwrap_or(&name);

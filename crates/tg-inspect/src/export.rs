@@ -58,7 +58,7 @@ pub fn export(path: &Path, output: &Path, format: Format, reporter: &dyn Reporte
     Ok(entries.len())
 }
 
-/// A work folder describes the same ground several times over, of which a surface or a raster can take only one.
+/// A work folder holds the same ground as grids, fits and meshes. glTF and GeoTIFF can take only one of these.
 fn select(mut entries: Vec<Entry>, format: Format) -> Result<Vec<Entry>, &'static str> {
     if format == Format::GeoPackage {
         entries.retain(|entry| entry.kind != Kind::Grid);

@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::json;
 use tg_core::bucket::Bounds;
-use tg_core::geodesy::LonLat;
+use tg_core::geodesy::{LonLat, lon_shift};
 
 use crate::rounded;
 
@@ -71,11 +71,6 @@ pub(crate) fn centre_of(bounds: Bounds) -> LonLat {
     LonLat::new((bounds.west + bounds.east) / 2.0, (bounds.south + bounds.north) / 2.0)
 }
 
-/// The whole turns, in degrees, that bring `lon` nearest to `target`.
-pub(crate) fn turns_towards(lon: f64, target: f64) -> f64 {
-    ((target - lon) / 360.0).round() * 360.0
-}
-
 /// The union of boxes, kept both on a map cut at longitude 180 and on one cut at 0. The narrower counts.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
@@ -87,7 +82,7 @@ pub(crate) struct Extent {
 impl Extent {
     pub(crate) fn add(&mut self, bounds: Bounds) {
         for (span, middle) in [(&mut self.atlantic, 0.0), (&mut self.pacific, 180.0)] {
-            let shift = turns_towards(centre_of(bounds).lon, middle);
+            let shift = lon_shift(centre_of(bounds).lon, middle);
             span.merge(Span { min: bounds.west + shift, max: bounds.east + shift });
         }
         self.lat.merge(Span { min: bounds.south, max: bounds.north });
@@ -95,7 +90,7 @@ impl Extent {
 
     /// The box, whose east side passes 180 if the data does.
     pub(crate) fn bounds(&self) -> Option<Bounds> {
-        // The margin keeps the rounding of a shifted longitude from deciding.
+        // Without the margin, rounding in the shift could make one of two equal spans the narrower.
         let lon = if self.pacific.length() + 1e-6 < self.atlantic.length() { self.pacific } else { self.atlantic };
         (!lon.is_empty()).then_some(Bounds { west: lon.min, south: self.lat.min, east: lon.max, north: self.lat.max })
     }

@@ -1,17 +1,17 @@
 //! Triangles and lights on the map, whether from a `.btg` file, a grid or a fit.
 
 mod heights;
-mod terrain;
+mod triangulate;
 
 use std::path::Path;
 
 use tg_core::FileError;
 use tg_core::bucket::Bounds;
-use tg_core::geodesy::{Position, Vector};
+use tg_core::geodesy::{Position, Vector, wrap_lon};
 use tg_mesh::btg::{self, Corner, Lights, Surface};
 use tg_mesh::check::{is_paint, stray_vertex};
 
-use crate::extent::{bounds_of, turns_towards};
+use crate::extent::bounds_of;
 
 /// Every vertex index is in range, and longitudes do not jump at 180.
 #[derive(Debug, Default, PartialEq)]
@@ -40,7 +40,7 @@ impl Model {
     pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
         let stored = read_btg(path)?;
         let points = (0..).map_while(|vertex| stored.position(vertex));
-        let positions = unwrapped(points.map(Position::from_cartesian).collect(), stored.centre);
+        let positions = unwrapped(points.map(Position::from_ecef).collect(), stored.centre);
         let normals = (0..).map_while(|normal| stored.normal(normal)).collect();
         let exists = |corner: &Corner| (corner.vertex as usize) < positions.len();
         let (mut surfaces, mut lights) = (stored.surfaces, stored.lights);
@@ -74,10 +74,10 @@ impl Model {
         triangle.map(|corner| self.position(corner))
     }
 
-    /// The unit normal, on earth-centred axes; upwards if the file has none.
+    /// The unit normal, in ECEF; upwards if the file has none.
     pub(crate) fn normal(&self, corner: Corner) -> Vector {
         let stored = self.normals.get(corner.normal as usize).copied();
-        stored.unwrap_or_else(|| self.position(corner).to_cartesian().unit())
+        stored.unwrap_or_else(|| self.position(corner).to_ecef().unit())
     }
 
     pub(crate) fn tex_coord(&self, corner: Corner) -> [f32; 2] {
@@ -92,9 +92,9 @@ pub(crate) fn loaded_triangles(surface: &Surface) -> impl Iterator<Item = &[Corn
 
 /// Brings longitudes to the side of 180 where `centre` is. A vertex on a pole, which has none, takes the centre's.
 fn unwrapped(mut positions: Vec<Position>, centre: Vector) -> Vec<Position> {
-    let middle = Position::from_cartesian(centre).place.lon;
+    let middle = Position::from_ecef(centre).place.lon;
     for Position { place, .. } in &mut positions {
-        place.lon = if place.lat.abs() > 90.0 - 1e-7 { middle } else { place.lon + turns_towards(place.lon, middle) };
+        place.lon = if place.lat.abs() > 90.0 - 1e-7 { middle } else { wrap_lon(place.lon, middle) };
     }
     positions
 }

@@ -1,12 +1,10 @@
-//! The lines of an object list, taken apart.
+//! Parsing object lists.
 
 use std::path::{Path, PathBuf};
 
 use tg_core::FileError;
 use tg_core::geodesy::{LonLat, Position};
 use tg_mesh::stg;
-
-use crate::catalogue::{Entry, Kind};
 
 /// Keywords that start like these are followed by a name and a position. `true` if the name is of a file beside the
 /// list; a shared model is in FlightGear's own data, and a sign's name is its text.
@@ -29,20 +27,13 @@ pub(crate) struct Object {
 }
 
 impl Object {
-    /// The file beside `list` that it names, packed or not, if it is there.
+    /// The file beside `list` that it names, gzipped or not, if it is there.
     pub(crate) fn file(&self, list: &Path) -> Option<PathBuf> {
         [".gz", ""]
             .into_iter()
             .map(|ending| list.with_file_name(self.name.clone() + ending))
             .find(|file| file.is_file())
     }
-}
-
-/// The tile and the airports that a list names. A list that cannot be read names none.
-pub(crate) fn meshes_of(list: &Path) -> impl Iterator<Item = Entry> {
-    let local =
-        read(list).unwrap_or_default().into_iter().filter(|object| object.is_local && object.position.is_none());
-    local.filter_map(|object| Entry::by_name(object.file(list)?)).filter(|entry| entry.kind == Kind::Mesh)
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<Object>, FileError> {

@@ -17,7 +17,7 @@ impl Colour {
         self * (1.0 - share) + other * share
     }
 
-    /// The channels as amounts of light.
+    /// The channels in linear RGB.
     pub(crate) fn linear(self) -> [f32; 3] {
         self.0.map(|value| if value < 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) })
     }
@@ -136,7 +136,7 @@ fn earthy(name: &str) -> u32 {
     0x807858 + (hash >> 8 & 0x3F3F3F)
 }
 
-/// The tint of an atlas. Elevation sources give the sea a height of exactly 0.
+/// A hypsometric tint. Elevation sources give the sea a height of exactly 0.
 pub(crate) fn look_at_height(height: f64) -> Look {
     const STOPS: [(f64, u32); 7] = [
         (-400.0, 0x4E7E6A),

@@ -43,7 +43,7 @@ pub struct RenderSettings {
     pub marks: Vec<LonLat>,
 }
 
-/// A picture in the making.
+/// The canvas, and the view that is drawn on it.
 struct Painter {
     canvas: Canvas,
     view: View,

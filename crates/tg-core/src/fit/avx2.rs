@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::field::{Field, NO_DATA, Sample};
-use super::scan::ScaledPlane;
+use super::plane::ScaledPlane;
 use super::spans::spans;
 
 const LANES: usize = 8;
@@ -90,10 +90,10 @@ impl Shape {
     }
 }
 
-/// Goes across the triangle in bands of rows. There are far fewer of those than of columns, and each loop that ends
-/// costs a wrong guess.
+/// Goes across the triangle in bands of rows. There are far fewer of those than of columns, and the end of each loop
+/// costs a branch misprediction.
 ///
-/// The lowest `tag_bits` of an error count the columns that are still to come, so one maximum finds both.
+/// The lowest `tag_bits` of an error count the columns that are still to come, so one maximum finds the error and its column.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn by_bands<const HAS_VOIDS: bool>(field: &Field, shape: &Shape, plane: &ScaledPlane, tag_bits: u32) -> (i64, Sample) {

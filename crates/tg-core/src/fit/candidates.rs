@@ -1,11 +1,11 @@
-//! Which triangle takes the next node.
+//! Choosing the triangle that gets the next node.
 
 use super::Goal;
 use super::field::double_area;
 use super::mesh::Triangle;
 use super::queue::Queue;
 
-/// In a triangle of more samples than this, an error counts for more by the root of the excess.
+/// The error of a triangle with more samples than this is weighted by the square root of its size over this.
 const BROAD_SAMPLES: f32 = 1500.0;
 
 /// Broad triangles get at most one node for this many that the error limit called for.
@@ -14,7 +14,7 @@ const NODES_PER_EXTRA: usize = 8;
 pub(super) struct Candidates {
     min_nodes: usize,
     max_error: f32,
-    /// The triangles past the error limit, worst first. They hold all others too, until there are `min_nodes`.
+    /// The triangles past the error limit, worst first. Until there are `min_nodes`, all others too.
     over_limit: Queue,
     /// Triangles within the limit that are off over a wide area, such as a sea that slopes up to a beach.
     /// A few nodes for these take away much of the mean error.
@@ -43,7 +43,7 @@ impl Candidates {
         }
     }
 
-    /// The triangle whose turn it is, unless the fit is done.
+    /// The triangle to refine next, unless the fit is done.
     pub(super) fn next(&mut self, triangles: &[Triangle], nodes: usize) -> Option<u32> {
         let over_limit = self.over_limit.pop(|index| priority(&triangles[index as usize]));
         if nodes < self.min_nodes || over_limit.is_some_and(|index| triangles[index as usize].error > self.max_error) {
@@ -55,7 +55,7 @@ impl Candidates {
     }
 }
 
-/// The bits of the error, which sort as it does. With no error it is the area, which is below them all.
+/// The bits of a positive `f32` sort as its value does. Exact triangles come after all others, largest first.
 fn priority(triangle: &Triangle) -> u32 {
     if triangle.error > 0.0 { triangle.error.to_bits() } else { double_area(triangle.corners) as u32 }
 }

@@ -40,17 +40,29 @@ pub fn read(path: &Path) -> Result<Vec<Position>, FileError> {
     decode(&text::decode(&gzip::read(path)?)).map_err(|fault| FileError::invalid(path, fault))
 }
 
-pub(super) fn decode(text: &str) -> Result<Vec<Position>, String> {
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ParseError {
+    #[error("does not start with a count of nodes")]
+    NoCount,
+    #[error("is cut short at node {node} of {count}")]
+    CutShort { node: usize, count: usize },
+    #[error("node {node} holds {word:.40}, which is not a number")]
+    NotANumber { node: usize, word: String },
+    #[error("holds more than its count of {0} nodes")]
+    TooLong(usize),
+}
+
+pub(super) fn decode(text: &str) -> Result<Vec<Position>, ParseError> {
     let mut words = text.split_ascii_whitespace();
-    let count: usize = words.next().and_then(|word| word.parse().ok()).ok_or("does not start with a count of nodes")?;
+    let count: usize = words.next().and_then(|word| word.parse().ok()).ok_or(ParseError::NoCount)?;
     let mut nodes = Vec::with_capacity(count.min(text.len() / 6));
     for node in 1..=count {
         let mut number = || {
-            let word = words.next().ok_or_else(|| format!("is cut short at node {node} of {count}"))?;
+            let word = words.next().ok_or(ParseError::CutShort { node, count })?;
             let number = word.parse().ok().filter(|number: &f64| number.is_finite());
-            number.ok_or_else(|| format!("node {node} holds {word:.40}, which is not a number"))
+            number.ok_or_else(|| ParseError::NotANumber { node, word: word.to_owned() })
         };
         nodes.push(LonLat::new(number()?, number()?).at_height(number()?));
     }
-    if words.next().is_some() { Err(format!("holds more than its count of {count} nodes")) } else { Ok(nodes) }
+    if words.next().is_some() { Err(ParseError::TooLong(count)) } else { Ok(nodes) }
 }

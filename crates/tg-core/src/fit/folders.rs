@@ -41,7 +41,7 @@ pub fn fit_all(paths: &[PathBuf], goal: Goal, refit: Refit, reporter: &dyn Repor
     let mut grids = find_grids(paths, reporter);
     let found = grids.len();
     grids.retain(|grid| refit == Refit::All || !is_up_to_date(grid));
-    // The roughest terrain packs worst and takes longest, so it should not come last.
+    // Largest first: the roughest terrain has the largest file and takes longest.
     grids.sort_by_cached_key(|grid| Reverse(fs::metadata(grid).map_or(0, |file| file.len())));
     reporter.begin("fitting", grids.len() as u64);
     let fit = |grid: &PathBuf| {
@@ -75,7 +75,7 @@ fn find_grids(paths: &[PathBuf], reporter: &dyn Reporter) -> Vec<PathBuf> {
     grids.into_iter().map(|(fit, grid)| preferred_grid(&fit).unwrap_or(grid)).collect()
 }
 
-/// Hidden files are drafts, or what macOS adds on foreign disks.
+/// Hidden files are drafts, or the `._` files of macOS.
 fn is_grid(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     !name.starts_with('.') && ENDINGS.iter().any(|ending| name.ends_with(ending))

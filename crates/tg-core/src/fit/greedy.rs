@@ -61,7 +61,7 @@ impl<'a> Fit<'a> {
     fn refine(&mut self, goal: Goal) {
         let mut candidates = Candidates::new(goal, self.field.height_range);
         let most = goal.max_nodes.max(goal.min_nodes);
-        // Pages that stay untouched cost nothing, and growing would copy the mesh again and again.
+        // Reserving generously is free until the pages are touched, and saves copying the mesh as it grows.
         self.mesh.triangles.reserve(2 * most.min(self.field.heights.len() / 4));
         self.mesh.fresh = (0..self.mesh.triangles.len() as u32).collect();
         while self.nodes.len() < most {

@@ -1,17 +1,17 @@
 //! The triangles that wait for a node, worst first.
 //!
 //! Most are replaced before their turn. So only the leading ones are kept in order; the others wait unsorted in bins
-//! by priority, and a bin is weeded before it joins the heap.
+//! by priority, and a bin loses its stale entries before it joins the heap.
 
 use std::collections::BinaryHeap;
 
 /// Priorities are the bits of an `f32`, so this makes 16 bins for each doubling.
 const BIN_SHIFT: u32 = 19;
 
-/// Spares a bin its first few doublings.
+/// Saves a bin its first few reallocations.
 const FIRST_CAPACITY: usize = 64;
 
-/// A priority in the upper half and a triangle in the lower, which so breaks ties.
+/// A priority in the upper half and a triangle in the lower, which breaks ties.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Entry(u64);
 
@@ -56,14 +56,14 @@ impl Queue {
             match self.leaders.pop() {
                 Some(entry) if entry.is_current(&priority_of) => return Some(entry.0 as u32),
                 Some(_) => {}
-                None => self.leaders.extend(weeded(self.bins.pop()?, &priority_of)),
+                None => self.leaders.extend(without_stale(self.bins.pop()?, &priority_of)),
             }
         }
     }
 }
 
-/// Unlike `retain`, this has no branch to guess, so the look-ups overlap.
-fn weeded(mut bin: Vec<Entry>, priority_of: impl Fn(u32) -> u32) -> Vec<Entry> {
+/// Unlike `retain`, this has no branch to mispredict, so the memory loads overlap.
+fn without_stale(mut bin: Vec<Entry>, priority_of: impl Fn(u32) -> u32) -> Vec<Entry> {
     let mut kept = 0;
     for index in 0..bin.len() {
         let entry = bin[index];

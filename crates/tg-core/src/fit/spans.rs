@@ -49,7 +49,7 @@ pub(super) fn spans([a, b, c]: [Sample; 3]) -> impl Iterator<Item = Span> {
     let middle = Sample(a.0 ^ b.0 ^ c.0 ^ left.0 ^ right.0);
     let long = Line::through(left, right, left);
     let (first, second) = (Line::through(left, middle, left), Line::through(middle, right, left));
-    // An upright side bounds no rows, so the other short side stands in for it.
+    // A vertical side limits no rows, so the other short side is used in its place.
     let short = [
         select(left.column() == middle.column(), second, first),
         select(middle.column() == right.column(), first, second),

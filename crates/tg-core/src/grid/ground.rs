@@ -3,14 +3,24 @@
 use super::{Axis, Grid, is_void};
 use crate::geodesy::LonLat;
 
-/// A grid without voids.
+/// A grid without voids, which gives a height at any place.
+///
+/// ```
+/// use tg_core::geodesy::LonLat;
+/// use tg_core::grid::{Axis, Grid, Ground};
+///
+/// let degree = Axis { origin: 0, step: 3600, count: 2 };
+/// let rising_eastward = Grid::new(degree, degree, vec![0, 0, 100, 100])?;
+/// assert_eq!(Ground::new(rising_eastward).unwrap().height(LonLat::new(0.25, 0.5)), 25.0);
+/// # Ok::<(), tg_core::grid::ShapeError>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Ground(Grid);
 
 impl Ground {
     /// Fills each void from the south, or else the north; then whole columns from the west, or else the east.
     ///
-    /// A grid with no height at all describes no ground.
+    /// `None` if the grid is all void.
     pub fn new(mut grid: Grid) -> Option<Self> {
         let rows = grid.rows.count as usize;
         for column in grid.heights.chunks_mut(rows) {

@@ -19,7 +19,7 @@ pub struct HgtTile {
     stored: Stored,
     columns: Axis,
     rows: Axis,
-    /// Kept from the first reading, since the buckets around the tile need no more.
+    /// Its outer rows and columns, cached because the buckets around the tile need nothing else.
     sides: OnceLock<Sides>,
 }
 

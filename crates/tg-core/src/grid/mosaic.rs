@@ -12,7 +12,7 @@ use super::{Axis, Grid};
 use crate::bucket::{Bounds, Bucket};
 use crate::report::Reporter;
 
-/// Corners typed with a few decimals make pixels a little smaller than was meant.
+/// A raster whose corners were rounded has pixels slightly under their nominal size, such as 2.9999997 for 3.
 const PIXEL_ALLOWANCE: f64 = 1.005;
 
 /// Sources of heights, of which a later one covers an earlier one wherever it has data.
@@ -64,7 +64,7 @@ impl Mosaic {
         self.sources_at(bucket, [0.0; 2]).flat_map(|index| self.sources[index].files()).map(PathBuf::as_path)
     }
 
-    /// The columns and rows of the grid of `bucket`: the longest steps that divide it and pass no source's pixel.
+    /// The columns and rows of the grid of `bucket`: the longest steps that divide it and are within the coarsest pixel.
     pub fn axes(&self, bucket: Bucket) -> [Axis; 2] {
         let Bounds { west, south, east, north } = bucket.bounds();
         let row = row_of(bucket);
@@ -94,7 +94,7 @@ impl Mosaic {
         let chop_batches = |batches: &Batches| -> usize {
             batches.par_iter().map(|(&(main, _), batch)| self.chop_batch(main, batch, &store, reporter)).sum()
         };
-        // The covered grids read those outside, which therefore change last.
+        // Covered grids read the borders of the others, so those are changed last.
         chop_batches(&covered) + chop_batches(&outside)
     }
 
@@ -135,7 +135,7 @@ impl Mosaic {
         batches
     }
 
-    /// What the readers hold is freed with them, which bounds the memory.
+    /// Readers last for one batch only, which bounds the memory that they hold.
     fn readers(&self, batch: &[Bucket]) -> Readers<'_> {
         let mut readers = BTreeMap::new();
         for index in batch.iter().flat_map(|&bucket| self.sources_at(bucket, [0.0; 2])) {
@@ -146,8 +146,8 @@ impl Mosaic {
 
     fn touched_buckets(&self) -> Vec<Bucket> {
         let grown = |Bounds { west, south, east, north }| {
-            let hair = 1e-9;
-            Bounds { west: west - hair, south: south - hair, east: east + hair, north: north + hair }
+            let margin = 1e-9;
+            Bounds { west: west - margin, south: south - margin, east: east + margin, north: north + margin }
         };
         let mut buckets: Vec<_> =
             self.sources.iter().flat_map(|source| Bucket::covering(grown(source.bounds()))).collect();

@@ -48,7 +48,7 @@ impl<'a> Store<'a> {
 
     /// Like [`put`](Self::put), for a grid that has heights on its border at most.
     ///
-    /// Unless its sources were all `sound` it gets no new file, which would hide the loss from later steps.
+    /// If a source could not be read, no new file is written: a void grid would hide the failure from later steps.
     pub(super) fn put_void(&self, bucket: Bucket, grid: Grid, sound: bool) -> bool {
         let path = &bucket.file(self.root, "arr.gz");
         if self.policy.writes_void_grids && sound {
@@ -62,7 +62,7 @@ impl<'a> Store<'a> {
 
     fn merge(&self, bucket: Bucket, path: &Path, new: Grid) -> Result<(), FileError> {
         let bordered = new.has(is_void).then(|| self.with_borders(bucket, new.clone()));
-        // Packing is the slow part, and seldom needs to be done again under the lock.
+        // Compressing is slow, so it is done before the lock is taken, and again only if the merge changes the grid.
         let mut packed = bordered.as_ref().unwrap_or(&new).pack();
         let _lock = lock_folder_of(path)?;
         if let Some(bordered) = bordered.filter(|_| path.exists()) {
@@ -84,7 +84,7 @@ impl<'a> Store<'a> {
     /// Fills the voids on a grid's border from the neighbours that this run leaves alone.
     fn with_borders(&self, bucket: Bucket, mut grid: Grid) -> Grid {
         for neighbour in bucket.neighbours().into_iter().filter(|other| !self.covered.contains(other)) {
-            // A neighbour that is missing or damaged has nothing to give.
+            // A missing or damaged neighbour is skipped.
             if let Ok(other) = Grid::read(&neighbour.file(self.root, "arr.gz")) {
                 grid.fill_voids_from(other);
             }
@@ -96,7 +96,7 @@ impl<'a> Store<'a> {
 /// Fills the voids of the grid at `path` from a grid that holds no more than a border. Says whether that changed it.
 fn mend(path: &Path, border: Grid) -> Result<bool, FileError> {
     let _lock = lock_folder_of(path)?;
-    // A damaged grid is for the run that covers it to replace.
+    // A damaged grid is left for a run that covers its bucket, which replaces it.
     let Ok(mut old) = Grid::read(path) else { return Ok(false) };
     let is_changed = old.has(is_void) && old.fill_voids_from(border);
     if is_changed {
@@ -111,7 +111,7 @@ fn lock_folder_of(path: &Path) -> Result<File, FileError> {
 }
 
 impl Grid {
-    /// Looks at a column at a time, so that the test is done in vectors.
+    /// Tests a whole column without branching, which compiles to SIMD instructions.
     fn has(&self, test: impl Fn(i16) -> bool) -> bool {
         let mut columns = self.heights.chunks(self.rows.count as usize);
         columns.any(|column| column.iter().fold(false, |found, &height| found | test(height)))

@@ -23,6 +23,16 @@ const POLE: i64 = 90 * UNITS_PER_DEGREE;
 /// - An edge takes the short way round the earth, unless it runs along a whole parallel. A ring that circles the earth
 ///   encloses the nearer pole.
 /// - A part with more points or rings than a file may hold comes as several.
+///
+/// ```
+/// use tg_core::geodesy::LonLat;
+/// use tg_core::polygon::{Polygon, Texture, chop, square};
+///
+/// // A square of 1 km around the corner of four buckets.
+/// let lake = Polygon::new("Lake".into(), vec![square(LonLat::new(10.0, 12.0), 1000.0)?], Texture::GEOGRAPHIC);
+/// assert_eq!(chop(&lake)?.count(), 4);
+/// # Ok::<(), tg_core::polygon::ShapeError>(())
+/// ```
 pub fn chop(polygon: &Polygon) -> Result<impl Iterator<Item = (Bucket, Polygon)>, ShapeError> {
     let rings = polygon.rings.iter().map(unrolled).collect::<Result<Rings, _>>()?;
     check_new_points(rings.iter().map(|ring| likely_cuts(ring)).sum())?;

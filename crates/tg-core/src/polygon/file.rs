@@ -20,6 +20,15 @@ const POINTS_IN_A_FULL_FILE: usize = 10_000_000;
 const POINT_BYTES: usize = 24;
 const TRIANGLE_BYTES: usize = 3 * (POINT_BYTES + 4);
 
+/// What a polygon file cannot hold.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum LimitError {
+    #[error("{count} {what} are more than the limit of {limit}")]
+    Count { count: usize, what: &'static str, limit: usize },
+    #[error("the name {0:?} is too long or holds a zero byte")]
+    Name(String),
+}
+
 /// Reads a polygon file, gzipped or not.
 pub fn read(path: &Path) -> Result<Vec<Polygon>, FileError> {
     decode(&gzip::read(path)?).map_err(|fault| FileError::invalid(path, format!("not a sound polygon file: {fault}")))
@@ -57,13 +66,13 @@ pub(super) fn take_polygon(cursor: &mut Cursor, previous: Option<&Polygon>) -> R
     Ok(Polygon { rings, texture, area_type, source, keeps_heights: cursor.u32()? != 0 })
 }
 
-fn count(cursor: &mut Cursor, what: &str, limit: usize) -> Result<usize, Malformed> {
+fn count(cursor: &mut Cursor, what: &'static str, limit: usize) -> Result<usize, Malformed> {
     let count = cursor.u32()? as usize;
     within(count, what, limit).map(|_| count).map_err(|fault| cursor.malformed(fault))
 }
 
-fn within(count: usize, what: &str, limit: usize) -> Result<u32, String> {
-    if count <= limit { Ok(count as u32) } else { Err(format!("{count} {what} are more than the limit of {limit}")) }
+fn within(count: usize, what: &'static str, limit: usize) -> Result<u32, LimitError> {
+    if count <= limit { Ok(count as u32) } else { Err(LimitError::Count { count, what, limit }) }
 }
 
 fn ring(cursor: &mut Cursor) -> Result<Ring, Malformed> {
@@ -117,14 +126,14 @@ fn name<'a>(cursor: &mut Cursor<'a>) -> Result<&'a [u8], Malformed> {
     Ok(&cursor.take(length + 1)?[..length])
 }
 
-fn encode(polygons: &[Polygon]) -> Result<Vec<u8>, String> {
+fn encode(polygons: &[Polygon]) -> Result<Vec<u8>, LimitError> {
     let mut bytes = Vec::new();
     put_word(&mut bytes, within(polygons.len(), "polygons", MAX_POLYGONS)?);
     polygons.iter().try_for_each(|polygon| put_polygon(&mut bytes, polygon))?;
     Ok(bytes)
 }
 
-pub(super) fn put_polygon(out: &mut Vec<u8>, polygon: &Polygon) -> Result<(), String> {
+pub(super) fn put_polygon(out: &mut Vec<u8>, polygon: &Polygon) -> Result<(), LimitError> {
     put_word(out, within(polygon.rings.len(), "rings", MAX_RINGS)?);
     for ring in &polygon.rings {
         put_word(out, within(ring.points.len(), "points", MAX_POINTS)?);
@@ -137,7 +146,7 @@ pub(super) fn put_polygon(out: &mut Vec<u8>, polygon: &Polygon) -> Result<(), St
     put_texture(out, &polygon.texture);
     for name in [&polygon.source, &*polygon.area_type] {
         if name.len() > MAX_NAME_BYTES || name.contains('\0') {
-            return Err(format!("the name {name:?} is too long or holds a zero byte"));
+            return Err(LimitError::Name(name.to_owned()));
         }
         out.extend_from_slice(name.as_bytes());
         out.push(0);

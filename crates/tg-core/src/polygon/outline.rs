@@ -6,7 +6,7 @@ use crate::geodesy::{EnuFrame, LonLat, lon_shift, metres_per_degree};
 /// The most points that one step may add to one shape.
 const MAX_NEW_POINTS: u32 = 10_000_000;
 
-/// How far rounding errors take published data past the edge of the map, in degrees.
+/// Degrees by which a coordinate may be out of range: published data has such rounding errors.
 const OVERSHOOT: f64 = 1e-4;
 
 /// Degrees between two points that differ only by rounding. No real edge is this short.

@@ -1,4 +1,4 @@
-//! From any rings, read by the even-odd rule, to outlines and holes that do not cross.
+//! Turning any rings, read by the even-odd rule, into outlines and holes that do not cross.
 //!
 //! The engine is the one beneath `geo`'s boolean operations. Used directly it stays on our grid, and keeps points that
 //! lie in a straight line, which a neighbouring polygon may share.

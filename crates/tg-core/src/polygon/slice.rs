@@ -15,7 +15,7 @@ pub(super) enum Axis {
 }
 
 impl Axis {
-    /// Brings this axis to `x`, and back again.
+    /// Swaps the coordinates, if need be, so that this axis is `x`. It is its own inverse.
     fn first(self, point: Point) -> Point {
         match self {
             Self::X => point,
@@ -27,7 +27,7 @@ impl Axis {
 /// Cuts `rings` at every multiple of `step`. Strip `k` starts at `k * step`.
 ///
 /// Where a ring leaves a strip, it follows the strip's side to where it comes back. That keeps the parity of every
-/// place in the strip, and takes time in step with the number of points and cuts, however many strips there are.
+/// place in the strip, and takes time linear in the number of points and cuts, however many strips there are.
 pub(super) fn slice(rings: Rings, axis: Axis, step: i64) -> BTreeMap<i64, Rings> {
     let mut strips = BTreeMap::<i64, Rings>::new();
     for ring in rings.into_iter().filter(|ring| ring.len() >= 3) {

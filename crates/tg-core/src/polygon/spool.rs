@@ -1,4 +1,4 @@
-//! Sorting more polygons than memory holds.
+//! An external sort, for more polygons than memory holds.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -13,7 +13,7 @@ use crate::{FileError, system};
 /// Bytes of polygons that are held before they go to the disk.
 const MEMORY_BYTES: usize = 12 << 20;
 
-/// Polygons filed under keys, each with a rank. What passes 12 MiB waits in a file that has no name.
+/// Polygons filed under keys, each with a rank. Past 12 MiB they spill to a temporary file.
 pub struct Spool<Key> {
     piles: BTreeMap<Key, Pile>,
     held_bytes: usize,

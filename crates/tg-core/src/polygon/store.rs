@@ -40,7 +40,7 @@ pub(super) fn reserve_path(root: &Path, bucket: Bucket) -> Result<PathBuf, FileE
     number.map(path_of).map_err(|error| FileError::write(&counter, error))
 }
 
-/// Moves the counter to the next free number. A lost counter thus overwrites nothing.
+/// Moves the counter to the next free number. So even if the counter was deleted, no file is overwritten.
 fn take_number(counter: &Path, is_free: impl Fn(u32) -> bool) -> io::Result<u32> {
     let mut file = files::lock(counter)?;
     let mut stored = Vec::new();

@@ -38,6 +38,15 @@ pub enum LineTexture {
 /// The polygons that cover a line `width` metres wide, ready for [`chop`](super::chop).
 ///
 /// Consecutive polygons share their corners. A line of fewer than two distinct points gives none.
+///
+/// ```
+/// use tg_core::geodesy::LonLat;
+/// use tg_core::polygon::{LineTexture, stroke};
+///
+/// let bend = [(10.0, 12.0), (10.0005, 12.0), (10.0005, 12.0005)].map(|(lon, lat)| LonLat::new(lon, lat));
+/// assert_eq!(stroke(&bend, 8.0, LineTexture::Along, &"Road".into())?.count(), 2);
+/// # Ok::<(), tg_core::polygon::ShapeError>(())
+/// ```
 pub fn stroke(
     line: &[LonLat],
     width: f64,

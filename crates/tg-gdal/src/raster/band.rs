@@ -52,7 +52,7 @@ impl Band {
         Ok(heights)
     }
 
-    /// Rounds half away from zero, as GDAL does. Unlike `round` and `as`, these steps can be done in vectors.
+    /// Rounds half away from zero, as GDAL does. Unlike `round` and `as`, these steps compile to SIMD instructions.
     fn height(&self, value: f32) -> i16 {
         /// Adding this rounds a small number half to even, and leaves it in the lowest bits.
         const ROUNDER: f32 = 12_582_912.0;

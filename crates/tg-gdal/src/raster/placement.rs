@@ -5,6 +5,7 @@ use gdal::{Dataset, GeoTransform, GeoTransformEx};
 use tg_core::bucket::Bounds;
 use tg_core::geodesy::{LonLat, metres_per_degree};
 
+use super::error::RasterError;
 use crate::messages::Messages;
 use crate::wgs84::{is_wgs84, wgs84};
 
@@ -29,11 +30,10 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn of(dataset: &Dataset, messages: &Messages) -> Result<Self, String> {
-        const ADVICE: &str = "give it one with gdal_translate or gdalwarp";
-        let from_pixels = dataset.geo_transform().map_err(|_| format!("has no position; {ADVICE}"))?;
-        let to_pixels = from_pixels.invert().map_err(|_| "its pixels have no size")?;
-        let system = dataset.spatial_ref().map_err(|_| format!("has no coordinate system; {ADVICE}"))?;
+    pub(super) fn of(dataset: &Dataset, messages: &Messages) -> Result<Self, RasterError> {
+        let from_pixels = dataset.geo_transform().map_err(|_| RasterError::NoPosition)?;
+        let to_pixels = from_pixels.invert().map_err(|_| RasterError::NoPixelSize)?;
+        let system = dataset.spatial_ref().map_err(|_| RasterError::NoCoordinateSystem)?;
         let size: [usize; 2] = dataset.raster_size().into();
         let [west, south, east, north] = extent(&from_pixels, size);
         let degrees = [from_pixels[1].abs() + from_pixels[2].abs(), from_pixels[4].abs() + from_pixels[5].abs()];
@@ -42,9 +42,9 @@ impl Placement {
             Self { size, bounds, pixel, system: None, to_pixels, is_geographic: system.is_geographic() };
         if !is_wgs84(&system) {
             let reprojected = placement.reproject(system, &from_pixels);
-            // Points of its border may lie off the projection's map.
+            // GDAL logs a failure for each point of the border outside the projection's domain, which is harmless.
             let _ = messages.check();
-            messages.checked(reprojected).map_err(|fault| format!("cannot be located: {fault}"))?;
+            messages.checked(reprojected).map_err(|fault| RasterError::CannotLocate(fault.to_string()))?;
         }
         placement.check()
     }
@@ -60,20 +60,20 @@ impl Placement {
             let around = [(column, row), (column + 1.0, row), (column, row + 1.0)];
             let (mut lons, mut lats): (Vec<_>, Vec<_>) = around.iter().map(|&(x, y)| from_pixels.apply(x, y)).unzip();
             to_wgs84.transform_coords(&mut lons, &mut lats, &mut [])?;
-            let point = |index: usize| LonLat::new(lons[index], lats[index]).at_height(0.0).to_cartesian();
+            let point = |index: usize| LonLat::new(lons[index], lats[index]).at_height(0.0).to_ecef();
             self.pixel = Pixel::Metres((point(1) - point(0)).length().min((point(2) - point(0)).length()));
         }
         Ok(())
     }
 
     /// Catches metres that are declared as degrees, among others.
-    fn check(self) -> Result<Self, String> {
+    fn check(self) -> Result<Self, RasterError> {
         let Bounds { west, south, east, north } = self.bounds;
         let is_within = |low: f64, high: f64, limit: f64| -limit <= low && low <= high && high <= limit;
         if is_within(west, east, 540.0) && is_within(south, north, 100.0) && south < 90.0 && north > -90.0 {
             return Ok(self);
         }
-        Err(format!("is not on the earth: longitude {west} to {east}, latitude {south} to {north}"))
+        Err(RasterError::NotOnEarth(self.bounds))
     }
 
     /// The size of a pixel at latitude `lat`, in arc-seconds east and north.
@@ -84,7 +84,7 @@ impl Placement {
         }
     }
 
-    /// What to add to a longitude, in turn, to find it in a raster that runs past 180.
+    /// The longitude shifts to try, since a geographic raster may run past 180.
     pub(super) fn turns(&self) -> &'static [f64] {
         if self.is_geographic { &[-360.0, 0.0, 360.0] } else { &[0.0] }
     }
@@ -95,7 +95,7 @@ impl Placement {
         if self.is_geographic { 0.01 } else { 0.0 }
     }
 
-    /// The way from WGS84 to the raster's system, if they differ. It serves one thread at a time.
+    /// The transformation from WGS84 to the raster's system, if they differ. One thread may use it at a time.
     pub(super) fn projection(&self) -> gdal::errors::Result<Option<CoordTransform>> {
         let project = |wkt| CoordTransform::new(&wgs84()?, &east_first(SpatialRef::from_wkt(wkt)?));
         self.system.as_deref().map(project).transpose()

@@ -1,7 +1,7 @@
 //! Taking the nearest pixel for each sample of a grid.
 //!
-//! The grid is halved until a block of it maps to the raster as a straight blend of its corners, and needs few enough
-//! pixels to read at once. So the projection is asked for few points, and memory is small however fine the raster.
+//! The grid is halved until bilinear interpolation between a block's corners gives its positions in the raster, and it
+//! needs few enough pixels to read at once. So few points are projected, and memory is small however fine the raster.
 
 use std::array;
 use std::ops::Range;
@@ -11,28 +11,29 @@ use gdal::spatial_ref::CoordTransform;
 use tg_core::grid::{Grid, VOID};
 
 use super::band::{Band, Window};
+use super::error::RasterError;
 use super::placement::Placement;
 use crate::messages::Messages;
 
-/// How many pixels a blend may be off.
-const MAX_BEND: f64 = 0.002;
+/// The greatest error of an interpolated position, in pixels.
+const MAX_POSITION_ERROR: f64 = 0.002;
 
 /// A window of this many pixels stays in the processor's cache while it is read down its columns.
 const MAX_PIXELS: usize = 1 << 17;
 
-/// A block that the raster's edge crosses is halved down to this many samples, as are those off the projection's map.
+/// A block that the raster's edge crosses is halved down to this many samples, as is one that cannot be projected.
 const MAX_SAMPLES_AT_EDGE: usize = 1 << 12;
 
 /// The bits of fraction in a fixed-point position, which spares a conversion for each sample.
 const FRACTION: u32 = 30;
 
-/// More pixels than a fixed-point position drifts along a column.
+/// A bound on the rounding error that a fixed-point position gathers along a column, in pixels.
 const DRIFT: f64 = 1e-5;
 
 /// Some columns and rows of a grid.
 type Block = [Range<usize>; 2];
 
-/// A column and a row of the raster, with fractions. Not finite off the projection's map.
+/// A column and a row of the raster, with fractions. Not finite outside the projection's domain.
 type Position = [f64; 2];
 
 /// The positions of a block's western and eastern corners, each from the south.
@@ -49,11 +50,11 @@ pub(super) struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
-    pub(super) fn fill(&self, grid: &mut Grid) -> Result<(), String> {
+    pub(super) fn fill(&self, grid: &mut Grid) -> Result<(), RasterError> {
         self.fill_block(grid, [grid.columns(), grid.rows()].map(|axis| 0..axis.count as usize))
     }
 
-    fn fill_block(&self, grid: &mut Grid, block: Block) -> Result<(), String> {
+    fn fill_block(&self, grid: &mut Grid, block: Block) -> Result<(), RasterError> {
         let samples = block[0].len() * block[1].len();
         let probes = self.probe(grid, &block);
         if !probes.as_flattened().as_flattened().iter().all(|value| value.is_finite()) {
@@ -62,10 +63,10 @@ impl Sampler<'_> {
             return if is_done { Ok(()) } else { self.fill_halves(grid, block) };
         }
         let corners = [0, 2].map(|across| [probes[across][0], probes[across][2]]);
-        let bend = bend(&probes, corners);
-        let Some((window, is_cut)) = self.window(corners, 2.0 * bend + DRIFT) else { return Ok(()) };
+        let position_error = position_error(&probes, corners);
+        let Some((window, is_cut)) = self.window(corners, 2.0 * position_error + DRIFT) else { return Ok(()) };
         let is_large = window.size[0] * window.size[1] > MAX_PIXELS || (is_cut && samples > MAX_SAMPLES_AT_EDGE);
-        if samples > 1 && (is_large || bend > MAX_BEND) {
+        if samples > 1 && (is_large || position_error > MAX_POSITION_ERROR) {
             return self.fill_halves(grid, block);
         }
         if block[0].clone().any(|column| grid.column_mut(column)[block[1].clone()].contains(&VOID)) {
@@ -74,7 +75,7 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    fn fill_halves(&self, grid: &mut Grid, block: Block) -> Result<(), String> {
+    fn fill_halves(&self, grid: &mut Grid, block: Block) -> Result<(), RasterError> {
         let axis = usize::from(block[1].len() >= block[0].len());
         let (mut low, mut high) = (block.clone(), block);
         low[axis].end = low[axis].start.midpoint(low[axis].end);
@@ -131,8 +132,9 @@ impl Sampler<'_> {
         corners: Corners,
         window: Window,
         is_cut: bool,
-    ) -> Result<(), String> {
-        let heights = self.messages.checked(self.band.read(self.dataset, window))?;
+    ) -> Result<(), RasterError> {
+        let heights = self.messages.checked(self.band.read(self.dataset, window));
+        let heights = heights.map_err(|fault| RasterError::Damaged(fault.to_string()))?;
         let Window { corner: [left, top], size: [width, height] } = window;
         let whole = |at: i64| (at >> FRACTION) as usize;
         if is_cut {
@@ -153,7 +155,7 @@ impl Sampler<'_> {
 fn walk(grid: &mut Grid, block: &Block, corners: Corners, height: impl Fn(i64, i64) -> i16) {
     let [per_column, per_row] = block.clone().map(|range| 1.0 / (range.len() - 1).max(1) as f64);
     for (index, column) in block[0].clone().enumerate() {
-        let [south, north] = [0, 1].map(|up| blend(corners[0][up], corners[1][up], index as f64 * per_column));
+        let [south, north] = [0, 1].map(|up| lerp(corners[0][up], corners[1][up], index as f64 * per_column));
         let [mut x, mut y] = south.map(fixed);
         let step = [0, 1].map(|axis| fixed((north[axis] - south[axis]) * per_row));
         for sample in &mut grid.column_mut(column)[block[1].clone()] {
@@ -169,16 +171,16 @@ fn fixed(pixels: f64) -> i64 {
     (pixels * (1_i64 << FRACTION) as f64) as i64
 }
 
-fn blend(from: Position, to: Position, part: f64) -> Position {
+fn lerp(from: Position, to: Position, part: f64) -> Position {
     [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * part)
 }
 
-/// How many pixels the probes lie, at most, from where a blend of the corners puts them.
-fn bend(probes: &[[Position; 3]; 3], corners: Corners) -> f64 {
+/// How many pixels the probes lie, at most, from their interpolated positions.
+fn position_error(probes: &[[Position; 3]; 3], corners: Corners) -> f64 {
     let distance = |at: usize| {
-        let [south, north] = [0, 1].map(|up| blend(corners[0][up], corners[1][up], (at / 3) as f64 / 2.0));
-        let (blended, exact) = (blend(south, north, (at % 3) as f64 / 2.0), probes[at / 3][at % 3]);
-        (blended[0] - exact[0]).abs().max((blended[1] - exact[1]).abs())
+        let [south, north] = [0, 1].map(|up| lerp(corners[0][up], corners[1][up], (at / 3) as f64 / 2.0));
+        let (interpolated, exact) = (lerp(south, north, (at % 3) as f64 / 2.0), probes[at / 3][at % 3]);
+        (interpolated[0] - exact[0]).abs().max((interpolated[1] - exact[1]).abs())
     };
     (0..9).map(distance).fold(0.0, f64::max)
 }

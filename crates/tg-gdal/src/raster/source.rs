@@ -10,6 +10,7 @@ use tg_core::bucket::Bounds;
 use tg_core::grid::{Grid, Reader, Source};
 
 use super::band::Band;
+use super::error::RasterError;
 use super::open;
 use super::placement::Placement;
 use super::sample::Sampler;
@@ -32,10 +33,11 @@ pub(super) struct Raster {
 
 impl Raster {
     pub(super) fn open(path: &Path) -> Result<Self, FileError> {
-        Messages::listen().and_then(|messages| Self::describe(path, &messages)).map_err(|fault| invalid(path, &fault))
+        Self::describe(path).map_err(|fault| invalid(path, &fault))
     }
 
-    fn describe(path: &Path, messages: &Messages) -> Result<Self, String> {
+    fn describe(path: &Path) -> Result<Self, RasterError> {
+        let messages = &Messages::listen()?;
         let (name, dataset) = open::find(path, messages)?;
         let placement = Placement::of(&dataset, messages)?;
         let band = messages.checked(Band::of(&dataset))?;
@@ -46,21 +48,21 @@ impl Raster {
         Ok(Self { path: path.to_owned(), name, files, placement, band })
     }
 
-    fn handle(&self, messages: &Messages) -> Result<Handle, String> {
+    fn handle(&self, messages: &Messages) -> Result<Handle, RasterError> {
         let projection = messages.checked(self.placement.projection())?;
         Ok(Handle { dataset: open::dataset(&self.name, messages)?, projection })
     }
 }
 
 /// The name of a dataset may be a connection string, whose password must not show.
-fn invalid(path: &Path, fault: &str) -> FileError {
+fn invalid(path: &Path, fault: &RasterError) -> FileError {
     let name = path.to_string_lossy();
     let secrets = Secrets::of(&name);
-    FileError::invalid(Path::new(&secrets.hide(&name)), secrets.hide(fault))
+    FileError::invalid(Path::new(&secrets.hide(&name)), secrets.hide(&fault.to_string()))
 }
 
-/// Left alone, GDAL keeps blocks until they fill 5% of the machine's memory. Only those that one bucket shares with
-/// the next are of use, which in a file of strips are all the strips across a row of buckets.
+/// By default GDAL caches blocks until they fill 5% of the machine's memory. Only those that one bucket shares with the
+/// next are read again. In a file of strips, those are all the strips across a row of buckets.
 #[expect(unsafe_code, reason = "the gdal crate does not wrap the cache")]
 fn size_cache(dataset: &Dataset, placement: &Placement) {
     static LARGEST: Mutex<i64> = Mutex::new(0);
@@ -112,14 +114,14 @@ struct Handles<'a> {
 impl Reader for Handles<'_> {
     fn fill_voids(&self, grid: &mut Grid) -> Result<(), FileError> {
         let Raster { path, placement, band, .. } = self.raster;
-        let messages = &Messages::listen().map_err(|fault| invalid(path, &fault))?;
+        let messages = &Messages::listen().map_err(|fault| invalid(path, &fault.into()))?;
         let idle = locked(&self.idle).pop();
         let handle = idle.map_or_else(|| self.raster.handle(messages), Ok).map_err(|fault| invalid(path, &fault))?;
         let (dataset, projection) = (&handle.dataset, handle.projection.as_ref());
         let sampler = |turn| Sampler { dataset, band, placement, projection, messages, turn };
         let filled = placement.turns().iter().try_for_each(|&turn| sampler(turn).fill(grid));
         locked(&self.idle).push(handle);
-        filled.map_err(|fault| invalid(path, &format!("is cut short or damaged: {fault}")))
+        filled.map_err(|fault| invalid(path, &fault))
     }
 }
 

@@ -68,11 +68,11 @@ fn examine_mesh(path: &Path, model: &btg::Model, known: Option<&KnownMaterials>)
     let lights = model.lights.iter().map(|lights| (&*lights.material, &lights.points[..]));
     let uses = surfaces.chain(lights).filter_map(|(material, corners)| {
         let point = corners.iter().find_map(|corner| model.position(corner.vertex))?;
-        Some((material, Position::from_cartesian(point)))
+        Some((material, Position::from_ecef(point)))
     });
     let mut findings = unknown_materials(path, uses, known);
     findings.extend(triangle_findings(path, model));
-    let place = model.position(0).map(|point| Position::from_cartesian(point).place);
+    let place = model.position(0).map(|point| Position::from_ecef(point).place);
     Examined { findings, rim: Some(Rim::of(model)), place, named: Vec::new() }
 }
 

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use tg_core::bucket::Bucket;
 
-use crate::catalogue::Entry;
-use crate::objects;
+use crate::catalogue::{self, Entry};
 
 /// The meshes on and around the tiles among `entries`, less the entries themselves. They may lie outside the folder
 /// that was asked for, so that a part of a scenery is judged as it would be in the whole.
@@ -21,7 +20,7 @@ pub(super) fn meshes_around(entries: &[Entry]) -> Vec<Entry> {
         let folder = root.map_or_else(|| folder.clone(), |root| root.join(bucket.folder()));
         let file = |extension: &str| folder.join(format!("{bucket}.{extension}"));
         paths.extend([file("btg.gz"), file("btg")].into_iter().find(|tile| tile.is_file()));
-        paths.extend(objects::meshes_of(&file("stg")).map(|mesh| mesh.path));
+        paths.extend(catalogue::meshes_of(&file("stg")).map(|mesh| mesh.path));
     }
     for name in entries.iter().filter_map(|entry| entry.path.file_name()) {
         paths.remove(&folder.join(name));
@@ -29,7 +28,7 @@ pub(super) fn meshes_around(entries: &[Entry]) -> Vec<Entry> {
     paths.into_iter().filter_map(Entry::by_name).collect()
 }
 
-/// The folder of `file`, by a path that shows its last names even if it was given as `.` or `..`.
+/// The canonical path of the folder of `file`, which has its real name even if it was given as `.` or `..`.
 pub(super) fn real_folder(file: &Path) -> Option<PathBuf> {
     std::path::absolute(file).ok()?.parent()?.canonicalize().ok()
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use tg_core::bucket::Bucket;
-use tg_core::geodesy::{LonLat, Position, metres_per_degree};
+use tg_core::geodesy::{LonLat, Position, metres_per_degree, wrap_lon};
 use tg_mesh::btg::Model;
 
 use super::Finding;
 use super::surroundings::real_folder;
 
-/// Metres that a vertex may lie outside its bucket. Less is a matter of cracks.
+/// Metres that a vertex may lie outside its bucket. A smaller overlap is reported as a crack.
 const MARGIN: f64 = 100.0;
 
 pub(super) fn findings(path: &Path, bucket: Bucket, model: &Model) -> Vec<Finding> {
@@ -18,7 +18,7 @@ pub(super) fn findings(path: &Path, bucket: Bucket, model: &Model) -> Vec<Findin
         found.push(Finding::new("empty", path, centre, "the tile has no triangles"));
     }
     let points = (0..model.vertices.len() as u32).filter_map(|vertex| model.position(vertex));
-    let stray = points.map(|point| Position::from_cartesian(point).place).find(|&place| is_outside(place, bucket));
+    let stray = points.map(|point| Position::from_ecef(point).place).find(|&place| is_outside(place, bucket));
     if stray.is_some() {
         found.push(Finding::new("misplaced", path, stray, format!("the tile reaches outside bucket {bucket}")));
     }
@@ -31,7 +31,7 @@ pub(super) fn findings(path: &Path, bucket: Bucket, model: &Model) -> Vec<Findin
 
 fn is_outside(place: LonLat, bucket: Bucket) -> bool {
     let (bounds, centre) = (bucket.bounds(), bucket.centre());
-    let across = ((place.lon - centre.lon + 180.0).rem_euclid(360.0) - 180.0).abs() - (bounds.east - centre.lon);
+    let across = (wrap_lon(place.lon, centre.lon) - centre.lon).abs() - (bounds.east - centre.lon);
     let up = (place.lat - centre.lat).abs() - (bounds.north - centre.lat);
     if across <= 0.0 && up <= 0.0 {
         return false;

@@ -1,4 +1,4 @@
-//! How one file differs from its earlier self.
+//! How the old and the new version of one file differ.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -87,7 +87,7 @@ impl Package {
 
     fn create_layer(&self, layer: &str, geometry: &str) -> rusqlite::Result<()> {
         let label = if layer == "objects" { "name" } else { "material" };
-        // The fixed time of change makes exports repeat.
+        // A fixed time of last change makes the file reproducible.
         self.database.execute_batch(&format!(
             "CREATE TABLE {layer} (fid INTEGER PRIMARY KEY NOT NULL, geom {geometry}, {label} TEXT, file TEXT);
              INSERT INTO gpkg_contents (table_name, data_type, identifier, last_change, srs_id)

@@ -5,20 +5,21 @@ use std::ops::RangeInclusive;
 
 use tg_core::FileError;
 use tg_core::bucket::{Bounds, Bucket};
-use tg_core::geodesy::LonLat;
+use tg_core::geodesy::{LonLat, lon_shift};
 use tg_core::grid::{Axis, Grid, VOID, is_void};
 use tg_core::report::Reporter;
 use tiff::encoder::{TiffEncoder, TiffValue, colortype};
 use tiff::tags::Tag;
 
 use super::Encoded;
+use crate::TooManyPixels;
 use crate::catalogue::{Entry, Kind};
 use crate::content::{Content, in_order};
-use crate::extent::{Extent, centre_of, turns_towards};
+use crate::extent::{Extent, centre_of};
 
 const MAX_PIXELS: usize = 1 << 28;
 
-/// One file's share, which takes far more memory a pixel while it is sampled.
+/// Lower than the limit of the whole, since sampling a file takes far more memory for each pixel.
 const MAX_PIXELS_OF_A_FILE: usize = 1 << 24;
 
 /// Version 1.1.0 with three keys: a geographic model, pixels that are areas, and EPSG 4326.
@@ -75,7 +76,7 @@ struct Raster {
 }
 
 impl Raster {
-    fn new(bounds: Bounds, [column_step, row_step]: [u32; 2], limit: usize) -> Result<Self, String> {
+    fn new(bounds: Bounds, [column_step, row_step]: [u32; 2], limit: usize) -> Result<Self, TooManyPixels> {
         let axis = |low: f64, high: f64, step: u32| {
             let origin = (low * 3600.0).round();
             Axis { origin: origin as i32, step, count: ((high * 3600.0 - origin) / f64::from(step)).round() as u32 + 1 }
@@ -83,7 +84,7 @@ impl Raster {
         let (columns, rows) = (axis(bounds.west, bounds.east, column_step), axis(bounds.south, bounds.north, row_step));
         let raster = Self { columns, rows };
         if raster.size() > limit {
-            return Err(format!("{} by {} pixels are more than the limit of {limit}", columns.count, rows.count));
+            return Err(TooManyPixels { size: [columns.count.into(), rows.count.into()], limit: limit as f64 });
         }
         Ok(raster)
     }
@@ -95,7 +96,7 @@ impl Raster {
     /// The pixels within `bounds` for which `content` has a height.
     fn sample(&self, content: Content, bounds: Bounds) -> Vec<(usize, f32)> {
         let Self { columns, rows } = *self;
-        let shift = turns_towards(centre_of(bounds).lon, columns.degrees(columns.count / 2));
+        let shift = lon_shift(centre_of(bounds).lon, columns.degrees(columns.count / 2));
         let between = |axis, low, high| -> RangeInclusive<u32> { nearest(axis, low)..=nearest(axis, high) };
         let (pixels, places): (Vec<usize>, Vec<LonLat>) = between(rows, bounds.south, bounds.north)
             .flat_map(|row| between(columns, bounds.west + shift, bounds.east + shift).map(move |column| (column, row)))

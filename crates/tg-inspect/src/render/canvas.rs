@@ -5,11 +5,11 @@ use std::f64::consts::TAU;
 use super::coverage::{Coverage, Pixel};
 use crate::palette::Colour;
 
-/// Ground is painted from the top down, each shape filling what those before it left. Marks go over everything.
+/// Ground is painted front to back: a shape fills only what is not yet covered. Marks go over everything.
 pub(super) struct Canvas {
     width: usize,
     height: usize,
-    /// Red, green and blue, each times the cover, and the cover.
+    /// Red, green and blue premultiplied by alpha, and alpha.
     pixels: Vec<[f32; 4]>,
     shape: Coverage,
 }
@@ -19,12 +19,12 @@ impl Canvas {
         Self { width, height, pixels: vec![[0.0; 4]; width * height], shape: Coverage::new(width, height) }
     }
 
-    /// Adds an outline or a hole to the shape in hand.
+    /// Adds an outline or a hole to the current shape.
     pub(super) fn ring(&mut self, ring: &[Pixel], is_hole: bool) {
         self.shape.add_ring(ring, is_hole);
     }
 
-    /// Adds a straight line to the shape in hand.
+    /// Adds a straight line to the current shape.
     pub(super) fn line(&mut self, from: Pixel, to: Pixel, width: f64) {
         let (right, down) = (to[0] - from[0], to[1] - from[1]);
         let length = (right * right + down * down).sqrt();
@@ -35,7 +35,7 @@ impl Canvas {
         }
     }
 
-    /// Adds a disc, or a round hole, to the shape in hand.
+    /// Adds a disc, or a round hole, to the current shape.
     pub(super) fn disc(&mut self, [x, y]: Pixel, radius: f64, is_hole: bool) {
         let corners: [Pixel; 16] = std::array::from_fn(|corner| {
             let (sin, cos) = libm::sincos(corner as f64 * TAU / 16.0);
@@ -44,7 +44,7 @@ impl Canvas {
         self.ring(&corners, is_hole);
     }
 
-    /// Paints the shape in hand beneath what is there, in the colour that `colour_at` gives for a pixel's centre.
+    /// Paints the current shape beneath what is there, in the colour that `colour_at` gives for a pixel's centre.
     pub(super) fn fill_beneath(&mut self, colour_at: impl Fn(Pixel) -> Colour) {
         self.shape.drain(|column, row, cover| {
             let pixel = &mut self.pixels[row * self.width + column];
@@ -55,7 +55,7 @@ impl Canvas {
         });
     }
 
-    /// Paints the shape in hand over what is there. A `strength` above 1 brings out what is thinner than a pixel.
+    /// Paints the current shape over what is there. A `strength` above 1 brings out what is thinner than a pixel.
     pub(super) fn fill_over(&mut self, colour: Colour, strength: f32) {
         self.shape.drain(|column, row, cover| {
             let cover = (cover * strength).min(1.0);

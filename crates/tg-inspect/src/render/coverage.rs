@@ -8,10 +8,10 @@ use std::ops::Range;
 /// Pixels to the right of, and down from, the picture's top left corner.
 pub(super) type Pixel = [f64; 2];
 
-/// Less than this is rounding.
+/// Coverage below this is rounding error.
 const NO_COVER: f32 = 1e-5;
 
-/// Gathers rings, then gives up their cover pixel by pixel.
+/// Accumulates rings, then yields their coverage pixel by pixel.
 pub(super) struct Coverage {
     width: usize,
     height: usize,
@@ -116,11 +116,11 @@ mod tests {
         let mut coverage = Coverage::new(13, 9);
         for _ in 0..200 {
             let hub = [random.f64() * 13.0, random.f64() * 9.0];
-            let rim = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
+            let corners = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]]
                 .map(|[x, y]| [x * (14.0 + random.f64() * 1e4), y * (14.0 + random.f64() * 1e4)]);
             let mut sums = [[0.0; 13]; 9];
             for side in 0..4 {
-                let mut triangle = [hub, rim[side], rim[(side + 1) % 4]];
+                let mut triangle = [hub, corners[side], corners[(side + 1) % 4]];
                 random.shuffle(&mut triangle);
                 coverage.add_ring(&triangle, false);
                 coverage.drain(|column, row, cover| sums[row][column] += cover);

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul};
 
-use tg_core::geodesy::TangentPlane;
+use tg_core::geodesy::EnuFrame;
 use tg_mesh::btg::Corner;
 use tg_mesh::check::is_paint;
 
@@ -34,23 +34,23 @@ impl Painter {
 
     /// Shades by the stored normals, as the simulator does, so that faults in them show.
     pub(super) fn draw_ground(&mut self, model: &Model, pixels: &[Pixel]) {
-        let plane = TangentPlane::new(model.bounds().map(centre_of).unwrap_or_default());
-        let axes = [plane.direction(1.0, 0.0, 0.0), plane.direction(0.0, 1.0, 0.0), plane.direction(0.0, 0.0, 1.0)];
+        let enu = EnuFrame::new(model.bounds().map(centre_of).unwrap_or_default());
+        let axes = [enu.direction(1.0, 0.0, 0.0), enu.direction(0.0, 1.0, 0.0), enu.direction(0.0, 0.0, 1.0)];
         for surface in model.ground() {
             let (look, markings) = (look_of(&surface.material), Markings::of(&surface.material));
             for triangle in &surface.triangles {
                 let outline = outline(triangle, pixels);
                 self.canvas.ring(&outline, false);
                 self.canvas.fill_beneath(|pixel| {
-                    let shares = shares_inside(outline, pixel);
+                    let weights = clamped_barycentric(outline, pixel);
                     let mut look = look;
                     if model.is_bare {
-                        look = look_at_height(mix(model.corners(triangle).map(|corner| corner.height), shares));
+                        look = look_at_height(mix(model.corners(triangle).map(|corner| corner.height), weights));
                     } else if let Some(markings) = &markings {
                         let white = marked(markings, triangle.map(|corner| model.tex_coord(corner)), outline, pixel);
                         look.colour = look.colour.towards(MARKING, white);
                     }
-                    let normal = mix(triangle.map(|corner| model.normal(corner)), shares).unit();
+                    let normal = mix(triangle.map(|corner| model.normal(corner)), weights).unit();
                     look.lit(axes.map(|axis| axis.dot(normal)))
                 });
             }
@@ -89,8 +89,8 @@ fn outline(triangle: &[Corner; 3], pixels: &[Pixel]) -> [Pixel; 3] {
     triangle.map(|corner| pixels[corner.vertex as usize])
 }
 
-/// The share of each corner in a point. Outside the triangle, some are negative.
-fn shares(triangle: [Pixel; 3], [x, y]: Pixel) -> [f64; 3] {
+/// The weight of each corner in a point. Outside the triangle, some are negative.
+fn barycentric(triangle: [Pixel; 3], [x, y]: Pixel) -> [f64; 3] {
     let areas = [(1, 2), (2, 0), (0, 1)].map(|(from, to)| {
         let (from, to) = (triangle[from], triangle[to]);
         (from[0] - x) * (to[1] - y) - (from[1] - y) * (to[0] - x)
@@ -99,20 +99,21 @@ fn shares(triangle: [Pixel; 3], [x, y]: Pixel) -> [f64; 3] {
     if total == 0.0 { [1.0, 0.0, 0.0] } else { areas.map(|area| area / total) }
 }
 
-/// The shares in `point`, or in a point of the triangle near it.
-fn shares_inside(triangle: [Pixel; 3], point: Pixel) -> [f64; 3] {
-    let shares = shares(triangle, point).map(|share| share.max(0.0));
-    let total: f64 = shares.iter().sum();
-    shares.map(|share| share / total)
+/// The weights of `point` or, if it is outside the triangle, of a point of the triangle near it.
+fn clamped_barycentric(triangle: [Pixel; 3], point: Pixel) -> [f64; 3] {
+    let weights = barycentric(triangle, point).map(|weight| weight.max(0.0));
+    let total: f64 = weights.iter().sum();
+    weights.map(|weight| weight / total)
 }
 
-fn mix<Value: Add<Output = Value> + Mul<f64, Output = Value>>([a, b, c]: [Value; 3], shares: [f64; 3]) -> Value {
-    a * shares[0] + b * shares[1] + c * shares[2]
+fn mix<Value: Add<Output = Value> + Mul<f64, Output = Value>>([a, b, c]: [Value; 3], weights: [f64; 3]) -> Value {
+    a * weights[0] + b * weights[1] + c * weights[2]
 }
 
 /// How much of the pixel around a point of a triangle is marked.
 fn marked(markings: &Markings, tex_coords: [[f32; 2]; 3], triangle: [Pixel; 3], [x, y]: Pixel) -> f32 {
-    let [centre, right, below] = [[x, y], [x + 0.5, y], [x, y + 0.5]]
-        .map(|point| [0, 1].map(|axis| mix(tex_coords.map(|pair| f64::from(pair[axis])), shares(triangle, point))));
+    let [centre, right, below] = [[x, y], [x + 0.5, y], [x, y + 0.5]].map(|point| {
+        [0, 1].map(|axis| mix(tex_coords.map(|pair| f64::from(pair[axis])), barycentric(triangle, point)))
+    });
     markings.cover(centre, [0, 1].map(|axis| libm::hypot(right[axis] - centre[axis], below[axis] - centre[axis])))
 }

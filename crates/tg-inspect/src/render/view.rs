@@ -1,10 +1,11 @@
 //! Where a place falls in the picture.
 
 use tg_core::bucket::Bounds;
-use tg_core::geodesy::{LonLat, metres_per_degree};
+use tg_core::geodesy::{LonLat, lon_shift, metres_per_degree};
 
 use super::coverage::Pixel;
-use crate::extent::{centre_of, turns_towards};
+use crate::TooManyPixels;
+use crate::extent::centre_of;
 
 /// The canvas takes 20 bytes a pixel.
 const MAX_PIXELS: f64 = 1e8;
@@ -21,14 +22,14 @@ pub(super) struct View {
 
 impl View {
     /// A view of `bounds`, which must have an area. Without a `width`, the longer side gets the default.
-    pub(super) fn new(bounds: Bounds, width: Option<usize>) -> Result<Self, String> {
+    pub(super) fn new(bounds: Bounds, width: Option<usize>) -> Result<Self, TooManyPixels> {
         let degrees = [bounds.east - bounds.west, bounds.north - bounds.south];
         let [east, north] = metres_per_degree(centre_of(bounds).lat);
         let tallness = degrees[1] * north / (degrees[0] * east);
         let width = width.map_or(DEFAULT_SIDE / tallness.max(1.0), |width| width as f64).round().max(1.0);
         let height = (width * tallness).round().max(1.0);
         if width * height > MAX_PIXELS {
-            return Err(format!("{width} by {height} pixels are more than the limit of {MAX_PIXELS}"));
+            return Err(TooManyPixels { size: [width, height], limit: MAX_PIXELS });
         }
         let pixels_per_degree = [width / degrees[0], height / degrees[1]];
         Ok(Self { bounds, width: width as usize, height: height as usize, pixels_per_degree })
@@ -36,7 +37,7 @@ impl View {
 
     /// This view for data around longitude `lon`, which may lie across 180 from it.
     pub(super) fn near(&self, lon: f64) -> Self {
-        let shift = turns_towards(centre_of(self.bounds).lon, lon);
+        let shift = lon_shift(centre_of(self.bounds).lon, lon);
         Self {
             bounds: Bounds { west: self.bounds.west + shift, east: self.bounds.east + shift, ..self.bounds },
             ..*self

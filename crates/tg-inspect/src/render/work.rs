@@ -1,4 +1,4 @@
-//! Drawing the work files of one bucket: polygons over the shaded relief of its grid or its fit.
+//! Drawing the work files of one bucket: polygons over the hillshade of its grid or its fit.
 
 use tg_core::bucket::Bounds;
 use tg_core::geodesy::{LonLat, metres_per_degree};
@@ -8,8 +8,9 @@ use tg_core::polygon::{Polygon, Ring};
 use super::Painter;
 use super::coverage::Pixel;
 use super::view::View;
-use crate::content::{Content, grid_bounds, samples};
+use crate::content::Content;
 use crate::extent::centre_of;
+use crate::grid::{grid_bounds, samples};
 use crate::model::Model;
 use crate::palette::{Colour, look_at_height, look_of};
 
@@ -31,10 +32,10 @@ impl Painter {
                 Content::Mesh(_) | Content::Objects(_) => {}
             }
         }
-        let relief = grid.clone().and_then(Ground::new).map(|ground| Relief::new(ground, view));
-        self.draw_polygons(&mut polygons, relief.as_ref(), &view);
+        let hillshade = grid.clone().and_then(Ground::new).map(|ground| Hillshade::new(ground, view));
+        self.draw_polygons(&mut polygons, hillshade.as_ref(), &view);
         if let Some(grid) = &grid {
-            self.draw_grid(grid, relief.as_ref(), &view);
+            self.draw_grid(grid, hillshade.as_ref(), &view);
         }
         if let Some(model) = nodes.filter(|_| grid.is_none() || self.wireframe).map(Model::of_nodes) {
             let pixels = self.pixels_of(&model);
@@ -50,7 +51,7 @@ impl Painter {
         self.canvas.fill_over(CLIFF, 1.0);
     }
 
-    fn draw_polygons(&mut self, polygons: &mut [Polygon], relief: Option<&Relief>, view: &View) {
+    fn draw_polygons(&mut self, polygons: &mut [Polygon], hillshade: Option<&Hillshade>, view: &View) {
         polygons.sort_by(|a, b| a.area_type.cmp(&b.area_type));
         let by_type = polygons.chunk_by(|a, b| a.area_type == b.area_type);
         let mut layers: Vec<_> = by_type.map(|alike| (look_of(&alike[0].area_type), alike)).collect();
@@ -59,11 +60,13 @@ impl Painter {
             for ring in alike.iter().flat_map(|polygon| &polygon.rings) {
                 self.canvas.ring(&outline(ring, view), ring.is_hole);
             }
-            self.canvas.fill_beneath(|pixel| look.lit(relief.map_or(LEVEL, |relief| relief.normal(view.place(pixel)))));
+            self.canvas.fill_beneath(|pixel| {
+                look.lit(hillshade.map_or(LEVEL, |hillshade| hillshade.normal(view.place(pixel))))
+            });
         }
     }
 
-    fn draw_grid(&mut self, grid: &Grid, relief: Option<&Relief>, view: &View) {
+    fn draw_grid(&mut self, grid: &Grid, hillshade: Option<&Hillshade>, view: &View) {
         let whole = grid_bounds(grid);
         let [half_width, half_height] = [grid.columns(), grid.rows()].map(|axis| f64::from(axis.step) / 7200.0);
         for void in samples(grid).filter(|sample| is_void(sample.height as i16)) {
@@ -73,11 +76,11 @@ impl Painter {
             self.canvas.ring(&rectangle(Bounds { west, south, east, north }, view), false);
         }
         self.canvas.fill_beneath(|_| VOID);
-        if let Some(relief) = relief {
+        if let Some(hillshade) = hillshade {
             self.canvas.ring(&rectangle(whole, view), false);
             self.canvas.fill_beneath(|pixel| {
                 let place = view.place(pixel);
-                look_at_height(relief.ground.height(place)).lit(relief.normal(place))
+                look_at_height(hillshade.ground.height(place)).lit(hillshade.normal(place))
             });
         }
     }
@@ -92,7 +95,7 @@ fn rectangle(Bounds { west, south, east, north }: Bounds, view: &View) -> [Pixel
 }
 
 /// The slopes of a grid, taken over a cell or a pixel, whichever is larger.
-struct Relief {
+struct Hillshade {
     ground: Ground,
     bounds: Bounds,
     /// Degrees to either side of a place.
@@ -100,7 +103,7 @@ struct Relief {
     metres_per_degree: [f64; 2],
 }
 
-impl Relief {
+impl Hillshade {
     fn new(ground: Ground, view: View) -> Self {
         let (bounds, axes) = (grid_bounds(ground.grid()), [ground.grid().columns(), ground.grid().rows()]);
         let reach = [0, 1].map(|axis| (f64::from(axes[axis].step) / 3600.0).max(view.degrees_per_pixel()[axis]) / 2.0);
@@ -109,7 +112,7 @@ impl Relief {
 
     /// The unit normal, to the east, to the north and up.
     fn normal(&self, LonLat { lon, lat }: LonLat) -> [f64; 3] {
-        // At a border the span moves inwards. Cut short, it would draw a flat line along every tile.
+        // At a border the span moves inwards. Clamping it would flatten the slope, and draw a line along every tile.
         let span = |middle: f64, reach: f64, low: f64, high: f64| {
             let middle = middle.max(low + reach).min(high - reach);
             [middle - reach, middle + reach]

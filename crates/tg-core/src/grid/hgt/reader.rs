@@ -43,7 +43,7 @@ impl Samples {
         for strip in strips {
             for (line, &(_, row)) in lines.iter_mut().zip(rows) {
                 let stored = &self.row(row)[strip[0].1..][..STRIP];
-                *line = std::array::from_fn(|at| tidy(i16::from_be_bytes(stored[at])));
+                *line = std::array::from_fn(|at| normalise_void(i16::from_be_bytes(stored[at])));
             }
             let is_level = lines.as_flattened()[1..] == lines.as_flattened()[..lines.len() * STRIP - 1];
             for (at, &(column, _)) in strip.iter().enumerate() {
@@ -131,7 +131,7 @@ fn fill(grid: &mut Grid, columns: &[Match], rows: &[Match], height: impl Fn(usiz
     for &(column, tile_column) in columns {
         let samples = grid.column_mut(column);
         for &(row, tile_row) in rows {
-            fill_void(&mut samples[row], tidy(height(tile_column, tile_row)));
+            fill_void(&mut samples[row], normalise_void(height(tile_column, tile_row)));
         }
     }
 }
@@ -140,7 +140,7 @@ fn fill_void(sample: &mut i16, height: i16) {
     *sample = if *sample == VOID { height } else { *sample };
 }
 
-/// Of the many marks for a void, grids hold one.
-fn tidy(height: i16) -> i16 {
+/// Sources mark voids with several values; grids use only [`VOID`].
+fn normalise_void(height: i16) -> i16 {
     if is_void(height) { VOID } else { height }
 }

@@ -19,7 +19,7 @@ const fn bytes_at(step: u32) -> u64 {
 #[derive(Debug)]
 pub(super) struct Stored {
     pub(super) path: PathBuf,
-    /// Its index and name, if `path` is an archive. The name never becomes a path.
+    /// Its index and name, if `path` is an archive. The name is never used as a path.
     member: Option<(usize, String)>,
     /// What its size implies, in arc-seconds.
     pub(super) step: u32,

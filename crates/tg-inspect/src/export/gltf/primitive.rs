@@ -1,7 +1,7 @@
 //! One material's share of a model, with the single index per vertex that glTF asks for.
 
 use rustc_hash::FxHashMap;
-use tg_core::geodesy::{LonLat, Position, TangentPlane, Vector};
+use tg_core::geodesy::{EnuFrame, LonLat, Position, Vector};
 use tg_mesh::btg::{Corner, Lights, Surface};
 use tg_mesh::check::is_paint;
 
@@ -20,10 +20,9 @@ pub(super) struct Axes {
 
 impl Axes {
     pub(super) fn new(scene_origin: LonLat, node_origin: LonLat) -> Self {
-        let plane = TangentPlane::new(scene_origin);
-        let east_up_south =
-            [plane.direction(1.0, 0.0, 0.0), plane.direction(0.0, 0.0, 1.0), plane.direction(0.0, -1.0, 0.0)];
-        let [scene_origin, node_origin] = [scene_origin, node_origin].map(|place| place.at_height(0.0).to_cartesian());
+        let enu = EnuFrame::new(scene_origin);
+        let east_up_south = [enu.direction(1.0, 0.0, 0.0), enu.direction(0.0, 0.0, 1.0), enu.direction(0.0, -1.0, 0.0)];
+        let [scene_origin, node_origin] = [scene_origin, node_origin].map(|place| place.at_height(0.0).to_ecef());
         Self { east_up_south, scene_origin, node_origin }
     }
 
@@ -36,7 +35,7 @@ impl Axes {
     }
 
     fn point(&self, position: Position) -> [f32; 3] {
-        self.direction(position.to_cartesian() - self.node_origin)
+        self.direction(position.to_ecef() - self.node_origin)
     }
 }
 

@@ -7,7 +7,7 @@ use tg_core::lattice::Point;
 use tg_mesh::btg::{Corner, Surface};
 
 use super::Model;
-use crate::content::samples;
+use crate::grid::samples;
 
 /// The name of the one surface of a grid or a fit.
 const MATERIAL: &str = "Elevation";
@@ -39,14 +39,14 @@ impl Model {
     /// The Delaunay triangles of `nodes`, in plain longitude and latitude.
     pub(crate) fn of_nodes(nodes: Vec<Position>) -> Self {
         let on_lattice = (0..).zip(&nodes).map(|(index, node)| Node { at: Point::nearest(node.place), index });
-        // Loading refuses only numbers that no lattice point can be.
+        // Bulk loading fails only for coordinates far outside the range of the lattice.
         let mesh = DelaunayTriangulation::<Node>::bulk_load_stable(on_lattice.collect()).unwrap_or_default();
         let triangles = mesh.inner_faces().map(|face| face.vertices().map(|vertex| vertex.data().index));
         Self::of_terrain(nodes, triangles.collect())
     }
 
     fn of_terrain(positions: Vec<Position>, triangles: Vec<[u32; 3]>) -> Self {
-        let points: Vec<Vector> = positions.iter().map(|position| position.to_cartesian()).collect();
+        let points: Vec<Vector> = positions.iter().map(|position| position.to_ecef()).collect();
         let mut normals = vec![Vector::default(); points.len()];
         for triangle in &triangles {
             let [a, b, c] = triangle.map(|vertex| points[vertex as usize]);
