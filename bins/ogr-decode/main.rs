@@ -6,7 +6,8 @@ use std::process::ExitCode;
 use clap::{Args, Parser};
 use tg_cli::{Console, LogLevel, lenient};
 use tg_core::bucket::Bounds;
-use tg_gdal::vector::{self, AreaType, Folder, Metres, Options, Rule, Source};
+use tg_gdal::vector::{self, Source};
+use tg_vector::{AreaType, Folder, Metres, Options, Rule};
 
 /// Cut land cover, roads and rivers from any OGR source to FlightGear's buckets
 #[derive(Parser)]
@@ -118,7 +119,7 @@ fn metres(text: &str) -> Result<Metres, String> {
 }
 
 fn shipped_table(name: &str) -> Result<&'static str, &'static str> {
-    vector::shipped_rules(name).ok_or("the shipped tables are osm and corine")
+    tg_vector::shipped_rules(name).ok_or("the shipped tables are osm and corine")
 }
 
 fn main() -> ExitCode {
@@ -132,7 +133,7 @@ fn decode(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     console.set_level(if arguments.debug { LogLevel::Debug } else { arguments.log_level });
     tg_cli::use_threads(arguments.threads)?;
     let rules = match arguments.rules {
-        Some(table) => vector::read_rules(&table)?,
+        Some(table) => tg_vector::read_rules(&table)?,
         None => vec![arguments.rule.into_rule()],
     };
     let mut options = Options::default();

@@ -8,7 +8,8 @@ use tg_construct::Priorities;
 use tg_core::bucket::{Bounds, Bucket};
 use tg_core::report::Reporter;
 use tg_core::{FileError, files};
-use tg_gdal::vector::{self, Rule, Source};
+use tg_gdal::vector::{self, Source};
+use tg_vector::Rule;
 
 use crate::project::{ends_with, is_raster};
 use crate::tally::Tally;
@@ -107,10 +108,13 @@ fn rules_for(source: &Path) -> Option<String> {
 
 /// The buckets in which a source has anything. One that cannot be read has none.
 fn buckets_of(source: &Path, scratch: &Path, reporter: &dyn Reporter) -> BTreeSet<Bucket> {
-    let mut options = vector::Options::default();
+    let mut options = tg_vector::Options::default();
     (options.continue_on_errors, options.scratch) = (true, scratch.to_owned());
-    let rules =
-        if ends_with(source, &[".osm.pbf"]) { vector::read_rules("osm".as_ref()) } else { Ok(vec![Rule::default()]) };
+    let rules = if ends_with(source, &[".osm.pbf"]) {
+        tg_vector::read_rules("osm".as_ref())
+    } else {
+        Ok(vec![Rule::default()])
+    };
     let decoded = rules.and_then(|rules| vector::decode(&Source::new(source), &rules, &options, reporter));
     decoded
         .inspect_err(|error| reporter.warn(error))

@@ -11,8 +11,9 @@ use tg_core::FileError;
 use tg_core::bucket::Bounds;
 use tg_core::fit::Goal;
 use tg_core::report::Reporter;
-use tg_gdal::toml_file;
-use tg_gdal::vector::{self, Rule, Source};
+use tg_core::toml_file;
+use tg_gdal::vector::Source;
+use tg_vector::Rule;
 
 use self::file::{File, VectorsTable};
 pub(crate) use self::paths::{ends_with, is_raster};
@@ -102,7 +103,11 @@ impl Vectors {
     fn new(id: Digest, table: VectorsTable, folder: &Path) -> Result<Self, FileError> {
         let VectorsTable { source, layers, rules, rule, continue_on_errors } = table;
         let read = |name: String| {
-            vector::read_rules(&if vector::shipped_rules(&name).is_some() { name.into() } else { folder.join(name) })
+            tg_vector::read_rules(&if tg_vector::shipped_rules(&name).is_some() {
+                name.into()
+            } else {
+                folder.join(name)
+            })
         };
         let mut rules = rules.map(read).transpose()?.unwrap_or_default();
         rules.extend(rule);

@@ -76,6 +76,11 @@ fn creating(folder: &Path, open: impl Fn() -> io::Result<File>) -> io::Result<Fi
     }
 }
 
+/// Whether `path` ends in one of `extensions`, in any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}
+
 /// Removes a file. One that is already gone is no fault.
 pub fn remove(path: &Path) -> Result<(), FileError> {
     match fs::remove_file(path) {

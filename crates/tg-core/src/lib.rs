@@ -16,5 +16,6 @@ pub mod report;
 pub mod surface;
 pub mod system;
 pub mod text;
+pub mod toml_file;
 
 pub use error::{Cause, FileError};

@@ -1,10 +1,13 @@
 //! Polygon files and finished tiles to any format that OGR writes.
 
+mod error;
 mod input;
+mod item;
 mod old_text;
 mod staging;
 mod writer;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -41,22 +44,25 @@ impl Options {
 /// the files at `output` stay as they were.
 pub fn export(output: &Path, paths: &[PathBuf], options: &Options, reporter: &dyn Reporter) -> Result<u64, FileError> {
     let secrets = Secrets::of(&output.to_string_lossy());
-    let fault = |message: String| {
-        FileError::invalid(Path::new(&secrets.hide(&output.to_string_lossy())), secrets.hide(&message))
+    let fault = |cause: &dyn Display| {
+        FileError::invalid(Path::new(&secrets.hide(&output.to_string_lossy())), secrets.hide(&cause.to_string()))
     };
-    names::check(output).map_err(fault)?;
-    let messages = Messages::listen().map_err(fault)?;
-    let driver = writer::driver(&options.format).map_err(fault)?;
+    names::check(output).map_err(|cause| fault(&cause))?;
+    let messages = Messages::listen().map_err(|cause| fault(&cause))?;
+    let driver = writer::driver(&options.format).map_err(|cause| fault(&cause))?;
     let (inputs, mut has_failed) = find_inputs(paths, reporter);
     let staging = Staging::new(output)?;
     // This path is absolute, so it holds the name of the current folder too.
-    names::check(staging.path()).map_err(fault)?;
-    let mut writer = Writer::create(&driver, staging.path(), options.split, &messages).map_err(fault)?;
+    names::check(staging.path()).map_err(|cause| fault(&cause))?;
+    let mut writer =
+        Writer::create(&driver, staging.path(), options.split, &messages).map_err(|cause| fault(&cause))?;
     reporter.begin("files", inputs.len() as u64);
     for few in inputs.chunks(rayon::current_num_threads()) {
         for (input, items) in few.iter().zip(few.par_iter().map(Input::read).collect::<Vec<_>>()) {
             match items {
-                Ok(items) => items.iter().try_for_each(|item| writer.add(item, &input.path)).map_err(fault)?,
+                Ok(items) => {
+                    items.iter().try_for_each(|item| writer.add(item, &input.path)).map_err(|cause| fault(&cause))?
+                }
                 Err(error) if input.may_be_foreign() => reporter.warn(&format_args!("{error}; skipped")),
                 Err(error) => {
                     has_failed = true;
@@ -66,8 +72,8 @@ pub fn export(output: &Path, paths: &[PathBuf], options: &Options, reporter: &dy
             reporter.advance(1);
         }
     }
-    let features = writer.finish().map_err(fault)?;
-    messages.take_warnings().into_iter().for_each(|warning| reporter.warn(&fault(warning)));
+    let features = writer.finish().map_err(|cause| fault(&cause))?;
+    messages.take_warnings().into_iter().for_each(|warning| reporter.warn(&fault(&warning)));
     if features > 0 || !has_failed {
         staging.publish()?;
     }

@@ -12,15 +12,14 @@ use std::sync::LazyLock;
 
 use libloading::os::unix::{Library, RTLD_GLOBAL, RTLD_LAZY};
 
-static GDAL: LazyLock<Result<Library, String>> = LazyLock::new(|| {
+static GDAL: LazyLock<Result<Library, libloading::Error>> = LazyLock::new(|| {
     // SAFETY: this is the library that the bindings were chosen for. It is never unloaded.
-    let library = unsafe { Library::open(Some(env!("GDAL_SONAME")), RTLD_LAZY | RTLD_GLOBAL) };
-    library.map_err(|error| format!("GDAL is needed for it, and cannot be loaded: {error}"))
+    unsafe { Library::open(Some(env!("GDAL_SONAME")), RTLD_LAZY | RTLD_GLOBAL) }
 });
 
 /// Loads GDAL, unless that has been done.
-pub(crate) fn load() -> Result<(), String> {
-    GDAL.as_ref().map(drop).map_err(String::clone)
+pub(crate) fn load() -> Result<(), &'static libloading::Error> {
+    GDAL.as_ref().map(drop)
 }
 
 /// The address of the function `name`. This crate calls [`load`] first, so only a broken GDAL lacks one.

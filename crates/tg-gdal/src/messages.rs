@@ -20,14 +20,29 @@ thread_local! {
     static WARNINGS: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }
 
+/// Why a call of GDAL failed, or could not be made.
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[cfg(deferred_gdal)]
+    #[error("GDAL is needed for it, and cannot be loaded: {0}")]
+    NotLoaded(String),
+    #[error("the path is not UTF-8, as GDAL needs it to be; rename the file or its folder")]
+    NotUtf8,
+    /// GDAL's own words.
+    #[error("{0}")]
+    Reported(String),
+    #[error("GDAL gives no reason")]
+    NoReason,
+}
+
 /// While it lives, what GDAL says on this thread is kept instead of printed.
 pub(crate) struct Messages(PhantomData<*const ()>);
 
 impl Messages {
     /// Comes before any other call of GDAL, and fails if GDAL cannot be loaded.
-    pub(crate) fn listen() -> Result<Self, String> {
+    pub(crate) fn listen() -> Result<Self, Failure> {
         #[cfg(deferred_gdal)]
-        crate::library::load()?;
+        crate::library::load().map_err(|error| Failure::NotLoaded(error.to_string()))?;
         FAILURE.take();
         WARNINGS.take();
         // SAFETY: `keep` has the handler's signature. The stack is the thread's own, and `Self` cannot leave the thread.
@@ -39,17 +54,19 @@ impl Messages {
     }
 
     /// The first failure since the last call, as an error.
-    pub(crate) fn check(&self) -> Result<(), String> {
-        FAILURE.take().map_or(Ok(()), Err)
+    pub(crate) fn check(&self) -> Result<(), Failure> {
+        FAILURE.take().map_or(Ok(()), |message| Err(Failure::Reported(message)))
     }
 
     /// The result of a call, which has also failed if GDAL logged a failure.
-    pub(crate) fn checked<T>(&self, result: Result<T, GdalError>) -> Result<T, String> {
+    pub(crate) fn checked<T>(&self, result: Result<T, GdalError>) -> Result<T, Failure> {
         self.check()?;
         result.map_err(|error| match error {
-            GdalError::NullPointer { msg, .. } | GdalError::CplError { msg, .. } if !msg.is_empty() => one_line(&msg),
-            GdalError::NullPointer { .. } | GdalError::OgrError { .. } => "GDAL gives no reason".into(),
-            other => other.to_string(),
+            GdalError::NullPointer { msg, .. } | GdalError::CplError { msg, .. } if !msg.is_empty() => {
+                Failure::Reported(one_line(&msg))
+            }
+            GdalError::NullPointer { .. } | GdalError::OgrError { .. } => Failure::NoReason,
+            other => Failure::Reported(other.to_string()),
         })
     }
 

@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use tg_core::FileError;
+use tg_core::files::has_extension;
 use tg_core::grid::{HgtTile, Mosaic, Source};
 use tg_core::report::Reporter;
 
 use self::source::Raster;
-use crate::names::has_extension;
 
 /// The mosaic of `datasets`, which are files or anything else that GDAL opens. Their first band holds the heights.
 ///

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use tg_core::bucket::{Bounds, BoundsError};
 use tg_core::fit::Goal;
-use tg_gdal::vector::Rule;
+use tg_vector::Rule;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]

@@ -107,7 +107,7 @@ impl Update<'_> {
             None => return Ok(None),
         };
         let tally = Tally::new(reporter);
-        let mut options = vector::Options::default();
+        let mut options = tg_vector::Options::default();
         (options.layers, options.buckets, options.scratch) =
             (layers.clone(), Some(self.buckets.clone()), self.work.vectors());
         options.continue_on_errors = *continues_on_errors;
@@ -136,7 +136,7 @@ fn stamp_path(work: &Work, folder: &Path) -> PathBuf {
     work.stamps().join("vectors").join(folder.file_name().unwrap_or_default())
 }
 
-fn write(decoded: &vector::Decoded, root: &Path) -> Result<Vec<PathBuf>, FileError> {
+fn write(decoded: &tg_vector::Decoded, root: &Path) -> Result<Vec<PathBuf>, FileError> {
     let written = decoded.tiles().collect::<Vec<_>>().into_par_iter().map(|(folder, bucket)| {
         let polygons = decoded.polygons(folder, bucket)?;
         let files = (1..).zip(polygons.chunks(POLYGONS_PER_FILE)).map(|(number, polygons): (u32, _)| {

@@ -3,29 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tg_core::geodesy::Position;
+use tg_core::geodesy::{Position, wrap_lon};
 use tg_core::polygon::{self, Polygon};
 use tg_core::{FileError, gzip, text};
 use tg_mesh::btg::Model;
 
+use super::error::InputError;
+use super::item::{Item, Shape};
 use super::old_text;
 
 /// The other files of a work folder or a scenery.
 const SKIPPED_ENDINGS: [&str; 9] = [".gz", ".arr", ".fit", ".stg", ".ind", ".idx", ".cliffs", ".rim", ".stamp"];
-
-/// One feature of the output.
-#[derive(Debug, PartialEq)]
-pub(super) struct Item {
-    pub(super) material: Arc<str>,
-    pub(super) shape: Shape,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Shape {
-    Point(Position),
-    /// An outline and its holes, without the closing repeat.
-    Polygon(Vec<Vec<Position>>),
-}
 
 #[derive(PartialEq)]
 enum Kind {
@@ -62,7 +50,7 @@ impl Input {
     }
 
     pub(super) fn read(&self) -> Result<Vec<Item>, FileError> {
-        let invalid = |fault: String| FileError::invalid(&self.path, fault);
+        let invalid = |fault: InputError| FileError::invalid(&self.path, fault);
         let polygons = match self.kind {
             Kind::Model => return triangles(&Model::read(&self.path)?).map_err(invalid),
             Kind::Points => return old_text::points(&text::decode(&gzip::read(&self.path)?)).map_err(invalid),
@@ -82,18 +70,18 @@ fn parts(polygon: &Polygon) -> impl Iterator<Item = Item> {
     })
 }
 
-fn triangles(model: &Model) -> Result<Vec<Item>, String> {
-    let centre = Position::from_cartesian(model.centre).place.lon;
+fn triangles(model: &Model) -> Result<Vec<Item>, InputError> {
+    let centre = Position::from_ecef(model.centre).place.lon;
     // A vertex on longitude 180 must stay on the side of its tile.
     let on_this_side = |mut position: Position| {
-        position.place.lon += 360.0 * ((centre - position.place.lon) / 360.0).round();
+        position.place.lon = wrap_lon(position.place.lon, centre);
         position
     };
     let vertices = (0..).map_while(|vertex| model.position(vertex));
-    let positions: Vec<Position> = vertices.map(Position::from_cartesian).map(on_this_side).collect();
+    let positions: Vec<Position> = vertices.map(Position::from_ecef).map(on_this_side).collect();
     let position = |vertex: u32| {
         let found = positions.get(vertex as usize).filter(|position| position.height.is_finite());
-        found.copied().ok_or_else(|| format!("a triangle uses vertex {vertex}, which is missing or not a number"))
+        found.copied().ok_or(InputError::BadVertex(vertex))
     };
     let mut items = Vec::new();
     for surface in &model.surfaces {

@@ -7,10 +7,11 @@ use tg_core::geodesy::{LonLat, Position};
 use tg_core::polygon::{Polygon, Ring, Texture};
 use tg_core::text;
 
-use super::input::{Item, Shape};
+use super::error::InputError;
+use super::item::{Item, Shape};
 
 /// Reads polygons: `#2D` or `#3D` if wanted, a material, a count of rings, and for each its length, hole flag and points.
-pub(super) fn polygons(content: &str) -> Result<Vec<Polygon>, String> {
+pub(super) fn polygons(content: &str) -> Result<Vec<Polygon>, InputError> {
     let mut words = words(content);
     let mut polygons = Vec::new();
     while words.has_more() {
@@ -25,7 +26,7 @@ pub(super) fn polygons(content: &str) -> Result<Vec<Polygon>, String> {
 }
 
 /// Reads points: a longitude, a latitude and a material each.
-pub(super) fn points(content: &str) -> Result<Vec<Item>, String> {
+pub(super) fn points(content: &str) -> Result<Vec<Item>, InputError> {
     let mut words = words(content);
     let mut items = Vec::new();
     while words.has_more() {
@@ -55,26 +56,25 @@ impl<'a, Rest: Iterator<Item = (usize, &'a str)>> Words<Rest> {
         self.rest.peek().is_some()
     }
 
-    fn next<T: FromStr>(&mut self, what: &str) -> Result<T, String> {
-        let (line, word) =
-            self.rest.next().ok_or_else(|| format!("line {}: the text ends where {what} is due", self.line))?;
+    fn next<T: FromStr>(&mut self, due: &'static str) -> Result<T, InputError> {
+        let (line, word) = self.rest.next().ok_or(InputError::CutShort { line: self.line, due })?;
         self.line = line;
-        word.parse().map_err(|_| format!("line {line}: `{word:.40}` stands where {what} is due"))
+        word.parse().map_err(|_| InputError::WrongWord { line, word: word.to_owned(), due })
     }
 
-    fn ring(&mut self, has_heights: bool) -> Result<Ring, String> {
+    fn ring(&mut self, has_heights: bool) -> Result<Ring, InputError> {
         let (length, hole_flag): (u32, i32) = (self.next("a count of points")?, self.next("a hole flag")?);
         let points = (0..length).map(|_| self.position(has_heights)).collect::<Result<_, _>>()?;
         Ok(Ring { points, is_hole: hole_flag != 0 })
     }
 
-    fn position(&mut self, has_height: bool) -> Result<Position, String> {
+    fn position(&mut self, has_height: bool) -> Result<Position, InputError> {
         let (lon, lat): (f64, f64) = (self.next("a longitude")?, self.next("a latitude")?);
         let height: f64 = if has_height { self.next("a height")? } else { 0.0 };
         if lon.abs() <= 360.0 && lat.abs() <= 90.0 && height.is_finite() {
             Ok(LonLat::new(lon, lat).at_height(height))
         } else {
-            Err(format!("line {}: the point {lon:?} {lat:?} {height:?} is not on the earth", self.line))
+            Err(InputError::OffTheEarth { line: self.line, lon, lat, height })
         }
     }
 }
@@ -98,7 +98,7 @@ mod tests {
                 content.replace_range(at..at + random.usize(..2), part);
             }
             match polygons(&content) {
-                Err(fault) => assert!(fault.starts_with("line "), "{fault}"),
+                Err(fault) => assert!(fault.to_string().starts_with("line "), "{fault}"),
                 Ok(read) => {
                     let mut points = read.iter().flat_map(Polygon::parts).flatten().flat_map(|ring| &ring.points);
                     assert!(points.all(|point| point.place.lat.abs() <= 90.0 && point.height.is_finite()));

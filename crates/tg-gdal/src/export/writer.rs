@@ -9,7 +9,8 @@ use gdal::vector::{Feature, FieldDefn, Geometry, LayerAccess, LayerOptions, OGRF
 use gdal::{Dataset, Driver, DriverManager, Metadata};
 use tg_core::geodesy::Position;
 
-use super::input::{Item, Shape};
+use super::error::OutputError;
+use super::item::{Item, Shape};
 use crate::ffi;
 use crate::messages::Messages;
 use crate::wgs84::wgs84;
@@ -20,11 +21,11 @@ const FILE_BYTES: usize = 256;
 const SHAPEFILE_TEXT_BYTES: usize = 254;
 
 /// The driver with this name, if it writes vector data.
-pub(super) fn driver(format: &str) -> Result<Driver, String> {
+pub(super) fn driver(format: &str) -> Result<Driver, OutputError> {
     let writes_vectors =
         |driver: &Driver| ["DCAP_VECTOR", "DCAP_CREATE"].iter().all(|key| driver.metadata_item(key, "").is_some());
     let found = DriverManager::get_driver_by_name(format).ok().filter(writes_vectors);
-    found.ok_or_else(|| format!("GDAL writes no vector format named {format}; `ogrinfo --formats` lists them"))
+    found.ok_or_else(|| OutputError::UnknownFormat(format.to_owned()))
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,9 +49,13 @@ pub(super) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn create(driver: &Driver, path: &Path, split: bool, messages: &'a Messages) -> Result<Self, String> {
-        let dataset =
-            messages.checked(driver.create_vector_only(path)).map_err(|fault| format!("cannot create: {fault}"))?;
+    pub(super) fn create(
+        driver: &Driver,
+        path: &Path,
+        split: bool,
+        messages: &'a Messages,
+    ) -> Result<Self, OutputError> {
+        let dataset = messages.checked(driver.create_vector_only(path)).map_err(OutputError::Create)?;
         Ok(Self {
             is_in_transaction: ffi::start_transaction(&dataset),
             format: driver.short_name(),
@@ -63,21 +68,21 @@ impl<'a> Writer<'a> {
         })
     }
 
-    pub(super) fn add(&mut self, item: &Item, file: &Path) -> Result<(), String> {
+    pub(super) fn add(&mut self, item: &Item, file: &Path) -> Result<(), OutputError> {
         self.features += 1;
-        self.messages.checked(self.write(item, &file.to_string_lossy())).map_err(cannot_write)
+        self.messages.checked(self.write(item, &file.to_string_lossy())).map_err(OutputError::Write)
     }
 
     /// Closes the dataset, and returns the number of features. An empty one gets a layer, or it could not be opened.
-    pub(super) fn finish(mut self) -> Result<u64, String> {
+    pub(super) fn finish(mut self) -> Result<u64, OutputError> {
         let messages = self.messages;
         if self.layers.is_empty() {
-            messages.checked(self.layer_index(LayerKey::AllPolygons)).map_err(cannot_write)?;
+            messages.checked(self.layer_index(LayerKey::AllPolygons)).map_err(OutputError::Write)?;
         }
         if self.is_in_transaction {
-            messages.checked(ffi::commit(&self.dataset)).map_err(cannot_write)?;
+            messages.checked(ffi::commit(&self.dataset)).map_err(OutputError::Write)?;
         }
-        messages.checked(self.dataset.close()).map(|()| self.features).map_err(cannot_write)
+        messages.checked(self.dataset.close()).map(|()| self.features).map_err(OutputError::Write)
     }
 
     fn write(&mut self, item: &Item, file: &str) -> Result<(), GdalError> {
@@ -136,10 +141,6 @@ impl<'a> Writer<'a> {
         }
         name
     }
-}
-
-fn cannot_write(fault: String) -> String {
-    format!("cannot write: {fault}")
 }
 
 /// The end of a path says more than its start.

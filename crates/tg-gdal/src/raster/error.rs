@@ -2,11 +2,13 @@
 
 use tg_core::bucket::Bounds;
 
+use crate::messages::Failure;
+
 /// It prints as the rest of a sentence that starts with the raster's name.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RasterError {
-    #[error("{0}")]
-    Gdal(String),
+    #[error(transparent)]
+    Gdal(#[from] Failure),
     #[error("cannot open: {0}")]
     CannotOpen(String),
     #[error("holds no raster")]
@@ -29,10 +31,4 @@ pub(crate) enum RasterError {
     NotOnEarth(Bounds),
     #[error("is cut short or damaged: {0}")]
     Damaged(String),
-}
-
-impl From<String> for RasterError {
-    fn from(failure: String) -> Self {
-        Self::Gdal(failure)
-    }
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use gdal::{Dataset, DatasetOptions, GdalOpenFlags, Metadata};
+use tg_core::files::has_extension;
 
 use super::error::RasterError;
 use crate::messages::Messages;
-use crate::names::{self, has_extension};
+use crate::names;
 
 /// GDAL opens these as rasters, but in an archive of elevation they are previews, masks or overviews.
 const NOT_HEIGHTS: [&str; 7] = ["png", "jpg", "jpeg", "pdf", "ovr", "msk", "num"];

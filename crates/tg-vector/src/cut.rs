@@ -1,0 +1,130 @@
+//! The output for `tg-construct`: lines and points get their width, and all is cut to polygons in buckets.
+
+mod decoded;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use geo::{Coord, Geometry, LineString};
+use tg_core::FileError;
+use tg_core::bucket::Bucket;
+use tg_core::geodesy::LonLat;
+use tg_core::polygon::{LineTexture, Polygon, Ring, Spool, Texture, chop, square, stroke, subdivide};
+
+pub use self::decoded::Decoded;
+use self::decoded::{Rank, Tile};
+use crate::options::Options;
+use crate::rules::Rule;
+use crate::select::{Job, Treatment};
+use crate::source::{Output, OutputError, Rejected};
+
+/// Parts go to the spool this many at a time. Threads that took turns for each piece of a road would mostly wait.
+const PARTS_PER_TURN: usize = 64;
+
+/// Cuts features on any thread, and gathers their polygons.
+pub(crate) struct Cutter<'a> {
+    rules: &'a [Rule],
+    /// Sorted.
+    folders: Vec<PathBuf>,
+    /// The number of each rule's folder.
+    folder_of_rule: Vec<usize>,
+    wanted: Option<&'a BTreeSet<Bucket>>,
+    spool: Mutex<Spool<Tile>>,
+}
+
+/// What one rule has made of one feature, and is not yet in the spool.
+struct Parts {
+    rank: Rank,
+    held: Vec<(Bucket, Polygon)>,
+}
+
+impl Output for Cutter<'_> {
+    fn add(&self, job: &Job) -> Result<(), OutputError> {
+        let (shapes, treatments) = job.work.as_ref().map_err(Clone::clone)?;
+        for treatment in treatments {
+            let rank = Rank { rule: treatment.rule as u32, layer: job.layer.number, serial: job.serial };
+            let mut parts = Parts { rank, held: Vec::new() };
+            shapes.iter().try_for_each(|shape| self.cut_shape(shape, treatment, &mut parts))?;
+            self.flush(&mut parts)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Cutter<'a> {
+    pub(crate) fn new(rules: &'a [Rule], options: &'a Options) -> Self {
+        let folders = Vec::from_iter(rules.iter().map(|rule| rule.destination().to_owned()).collect::<BTreeSet<_>>());
+        let number = |rule: &Rule| folders.partition_point(|folder| folder < rule.destination());
+        Self {
+            rules,
+            folder_of_rule: rules.iter().map(number).collect(),
+            folders,
+            wanted: options.buckets.as_ref(),
+            spool: Mutex::new(Spool::new(&options.scratch)),
+        }
+    }
+
+    pub(crate) fn finish(self, features: u64, rejected: Rejected) -> Decoded {
+        let spool = self.spool.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Decoded { folders: self.folders, spool, rejected, features }
+    }
+
+    fn cut_shape(&self, shape: &Geometry, treatment: &Treatment, parts: &mut Parts) -> Result<(), OutputError> {
+        let Treatment { line_width, point_width, .. } = treatment;
+        // A copy, since threads that all count the users of one name slow each other down.
+        let area_type = Arc::<str>::from(&*treatment.area_type.0);
+        let rule = &self.rules[treatment.rule];
+        let mut rings = match shape {
+            Geometry::LineString(line) if line_width.0 > 0.0 => {
+                let line: Vec<LonLat> = line.coords().map(place).collect();
+                let mut segments = stroke(&line, line_width.0, line_texture(rule, &area_type), &area_type)?;
+                return segments.try_for_each(|segment| self.chop(&segment, parts));
+            }
+            Geometry::Point(centre) => vec![square(place(&centre.0), point_width.0)?],
+            Geometry::Polygon(polygon) => {
+                [polygon.exterior()].into_iter().chain(polygon.interiors()).map(ring).collect()
+            }
+            _ => return Ok(()),
+        };
+        if rule.max_segment.0 > 0.0 {
+            rings = rings.iter().map(|ring| subdivide(ring, rule.max_segment.0)).collect::<Result<_, _>>()?;
+        }
+        self.chop(&Polygon::new(area_type, rings, Texture::GEOGRAPHIC), parts)
+    }
+
+    fn chop(&self, polygon: &Polygon, parts: &mut Parts) -> Result<(), OutputError> {
+        for part in chop(polygon)?.filter(|(bucket, _)| self.wanted.is_none_or(|wanted| wanted.contains(bucket))) {
+            parts.held.push(part);
+            if parts.held.len() == PARTS_PER_TURN {
+                self.flush(parts)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn flush(&self, Parts { rank, held }: &mut Parts) -> Result<(), FileError> {
+        let folder = self.folder_of_rule[rank.rule as usize];
+        let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
+        held.iter().try_for_each(|(bucket, part)| spool.add((folder, *bucket), (*rank).into(), part))?;
+        drop(spool);
+        held.clear();
+        Ok(())
+    }
+}
+
+fn place(point: &Coord) -> LonLat {
+    LonLat::new(point.x, point.y)
+}
+
+fn ring(closed: &LineString) -> Ring {
+    Ring::through(closed.lines().map(|edge| place(&edge.start)))
+}
+
+fn line_texture(rule: &Rule, area_type: &str) -> LineTexture {
+    match area_type {
+        "Cliffs" if rule.texture_cliffs => LineTexture::Cliff,
+        _ if rule.texture_lines => LineTexture::Along,
+        _ => LineTexture::Geographic,
+    }
+}

@@ -1,0 +1,80 @@
+//! The polygons of a source, by folder and bucket.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use tg_core::FileError;
+use tg_core::bucket::Bucket;
+use tg_core::polygon::{Polygon, Spool, Transaction};
+use tg_core::report::Reporter;
+
+use crate::source::Rejected;
+
+/// The number of a folder, and a bucket.
+pub(super) type Tile = (usize, Bucket);
+
+/// Where a polygon came from. Polygons sort by this as if each rule had been a call of its own.
+#[derive(Clone, Copy)]
+pub(super) struct Rank {
+    pub(super) rule: u32,
+    pub(super) layer: u32,
+    pub(super) serial: u64,
+}
+
+impl From<Rank> for u128 {
+    fn from(Rank { rule, layer, serial }: Rank) -> Self {
+        Self::from(rule) << 96 | Self::from(layer) << 64 | Self::from(serial)
+    }
+}
+
+impl Rejected {
+    fn holds(&self, rank: u128) -> bool {
+        self.layers.contains(&((rank >> 64) as u32)) || self.serials.contains(&(rank as u64))
+    }
+}
+
+/// The result of [`decode`](crate::decode). Little of it is in memory; any thread may take polygons from it.
+pub struct Decoded {
+    /// Sorted.
+    pub(super) folders: Vec<PathBuf>,
+    pub(super) spool: Spool<Tile>,
+    pub(super) rejected: Rejected,
+    pub(super) features: u64,
+}
+
+impl Decoded {
+    /// How many features the rules took.
+    pub fn features(&self) -> u64 {
+        self.features
+    }
+
+    /// Each folder and bucket that was given polygons, in rising order.
+    pub fn tiles(&self) -> impl Iterator<Item = (&Path, Bucket)> {
+        self.spool.keys().map(|&(folder, bucket)| (self.folders[folder].as_path(), bucket))
+    }
+
+    /// The polygons of one folder and bucket: by rule, then by layer, then in the order of the source.
+    ///
+    /// There are none if all came from features or layers that were skipped.
+    pub fn polygons(&self, folder: &Path, bucket: Bucket) -> Result<Vec<Polygon>, FileError> {
+        match self.folders.binary_search_by(|other| other.as_path().cmp(folder)) {
+            Ok(folder) => self.spool.get(&(folder, bucket), |rank| !self.rejected.holds(rank)),
+            Err(_) => Ok(Vec::new()),
+        }
+    }
+
+    /// Adds a file for each folder and bucket to the work folder `root`: all of them, or none. Returns their number.
+    pub fn write(&self, root: &Path, reporter: &dyn Reporter) -> Result<usize, FileError> {
+        let mut tiles: Vec<&Tile> = self.spool.keys().collect();
+        // The largest go first, so that no thread is left with one when the others are done.
+        tiles.sort_by_cached_key(|tile| Reverse(self.spool.bytes(tile)));
+        reporter.begin("writing", tiles.len() as u64);
+        let transaction = Transaction::begin(root)?;
+        tiles.into_iter().par_bridge().try_for_each(|&(folder, bucket)| {
+            let folder = &self.folders[folder];
+            transaction.add(folder, bucket, &self.polygons(folder, bucket)?).map(|()| reporter.advance(1))
+        })?;
+        transaction.commit()
+    }
+}

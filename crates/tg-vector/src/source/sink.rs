@@ -1,0 +1,177 @@
+//! From a source to an output: one thread reads features while the others work on those that it has read.
+
+use std::collections::BTreeSet;
+use std::error::Error;
+use std::fmt::Display;
+
+use rayon::prelude::*;
+use tg_core::FileError;
+use tg_core::polygon::ShapeError;
+
+use super::faults::Faults;
+use crate::feature::{FeatureError, Layer};
+use crate::rules::Rule;
+use crate::select::{Job, Selected};
+
+/// A batch of jobs ends at this weight. The first is light, since no other thread has work until it is read.
+const BATCH_WEIGHT: usize = 100_000;
+const FIRST_BATCH_WEIGHT: usize = 10_000;
+
+/// A few features can hold most of the work, so threads take few at a time.
+const JOBS_PER_TASK: usize = 8;
+
+/// One reading of one or more layers.
+pub trait Pass {
+    /// The next feature that some rule takes.
+    fn next_feature(&mut self) -> Result<Option<Selected>, PassError>;
+
+    /// The layers that it reads.
+    fn layers(&self) -> Vec<Layer>;
+
+    /// The reader's warnings since the last call.
+    fn take_warnings(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// Why a pass ended early.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum PassError {
+    /// The data is sound, but cannot be read as asked.
+    #[error("{0}")]
+    Unusable(Box<dyn Error + Send + Sync>),
+    /// The data is damaged or cut short. Nothing of its layers is used.
+    #[error("reading failed after {features} features: {cause}")]
+    Damaged {
+        /// How many had been read.
+        features: u64,
+        /// What the reader found.
+        cause: Box<dyn Error + Send + Sync>,
+    },
+}
+
+/// What is made of the features. It is called on many threads.
+pub(crate) trait Output: Sync {
+    fn add(&self, job: &Job) -> Result<(), OutputError>;
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum OutputError {
+    #[error(transparent)]
+    Feature(#[from] FeatureError),
+    #[error(transparent)]
+    Disk(#[from] FileError),
+}
+
+impl From<ShapeError> for OutputError {
+    fn from(error: ShapeError) -> Self {
+        Self::Feature(error.into())
+    }
+}
+
+/// The layers and features that failed, perhaps after the output had taken part of them.
+#[derive(Default)]
+pub(crate) struct Rejected {
+    pub(crate) layers: BTreeSet<u32>,
+    pub(crate) serials: BTreeSet<u64>,
+}
+
+/// Takes the features of a source, and its faults.
+pub struct Sink<'a> {
+    rules: &'a [Rule],
+    output: &'a dyn Output,
+    faults: Faults<'a>,
+    rejected: Rejected,
+    serial: u64,
+}
+
+impl<'a> Sink<'a> {
+    pub(crate) fn new(rules: &'a [Rule], output: &'a dyn Output, faults: Faults<'a>) -> Self {
+        Self { rules, output, faults, rejected: Rejected::default(), serial: 0 }
+    }
+
+    /// Takes all features of `pass`.
+    pub fn drain(&mut self, pass: &mut dyn Pass) -> Result<(), FileError> {
+        let mut jobs = Vec::new();
+        loop {
+            let mut outcomes = Vec::new();
+            let next = rayon::in_place_scope(|scope| {
+                let (output, jobs, outcomes) = (self.output, &jobs, &mut outcomes);
+                scope.spawn(move |_| {
+                    *outcomes = jobs.par_iter().with_max_len(JOBS_PER_TASK).map(|job| output.add(job)).collect()
+                });
+                self.next_batch(pass, if jobs.is_empty() { FIRST_BATCH_WEIGHT } else { BATCH_WEIGHT })
+            });
+            jobs.iter().zip(outcomes).try_for_each(|(job, outcome)| self.report(job, outcome))?;
+            self.faults.reporter.advance(jobs.len() as u64);
+            pass.take_warnings().into_iter().for_each(|warning| self.warn(warning));
+            jobs = match next {
+                Ok(next) if next.is_empty() => return Ok(()),
+                Ok(next) => next,
+                Err(error) => return self.give_up(&pass.layers(), &error),
+            };
+        }
+    }
+
+    /// Reports something odd that stops nothing.
+    pub fn warn(&mut self, message: impl Display) {
+        self.faults.warn(&message);
+    }
+
+    /// Reports a feature or a layer that cannot be used. This is an error unless errors are to be passed over.
+    pub fn unusable(&mut self, message: impl Display) -> Result<(), FileError> {
+        self.faults.unusable(&message)
+    }
+
+    /// Reports data that cannot be read. Even where the run goes on, it ends as a failure.
+    pub fn damaged(&mut self, message: impl Display) -> Result<(), FileError> {
+        self.faults.damaged(&message)
+    }
+
+    /// The number of features that were used, and those that were not.
+    pub(crate) fn finish(self) -> (u64, Rejected) {
+        self.faults.finish();
+        (self.serial - self.rejected.serials.len() as u64, self.rejected)
+    }
+
+    /// There are no jobs at the end of the pass.
+    fn next_batch(&mut self, pass: &mut dyn Pass, limit: usize) -> Result<Vec<Job>, PassError> {
+        let (mut jobs, mut weight) = (Vec::new(), 0);
+        while weight < limit
+            && let Some(selected) = pass.next_feature()?
+        {
+            if let Some(job) = Job::new(selected, self.rules, self.serial) {
+                (weight, self.serial) = (weight + job.weight(), self.serial + 1);
+                jobs.push(job);
+            }
+        }
+        Ok(jobs)
+    }
+
+    fn report(&mut self, job: &Job, outcome: Result<(), OutputError>) -> Result<(), FileError> {
+        let Job { layer: Layer { name, .. }, id, .. } = job;
+        for (fault, width) in &job.bad_widths {
+            self.warn(format_args!("layer {name}, feature {id}: {fault}; {} m is used", width.0));
+        }
+        match outcome {
+            Ok(()) => Ok(()),
+            Err(OutputError::Disk(error)) => Err(error),
+            Err(fault) => {
+                self.rejected.serials.insert(job.serial);
+                self.unusable(format_args!("layer {name}, feature {id}: {fault}"))
+            }
+        }
+    }
+
+    fn give_up(&mut self, layers: &[Layer], error: &PassError) -> Result<(), FileError> {
+        let names = layers.iter().map(|layer| &*layer.name).collect::<Vec<_>>().join(", ");
+        match error {
+            PassError::Unusable(_) => self.unusable(format_args!("layer {names}: {error}")),
+            PassError::Damaged { .. } => {
+                self.rejected.layers.extend(layers.iter().map(|layer| layer.number));
+                self.damaged(format_args!("layer {names}: {error}"))
+            }
+        }
+    }
+}
