@@ -1,6 +1,9 @@
-//! The apt.dat file, cut into airports. An airport's rows are read only when it is wanted.
+//! Step 1: the apt.dat file, split into airports. An airport's rows are parsed only when it is wanted.
 
+pub(crate) mod airport;
 mod codes;
+mod extent;
+mod fault;
 mod fields;
 mod old_rectangle;
 mod rows;
@@ -9,17 +12,14 @@ mod select;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub(crate) use fields::Fault;
+pub(crate) use extent::Extent;
+use fault::{AirportFault, Fault, FileFault, MAX_ID_BYTES, VERSIONS};
 use rustc_hash::FxHashMap;
 pub use select::Selection;
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, gzip, text};
 
-use crate::airport::Airport;
-use crate::extent::Extent;
-
-const VERSIONS: std::ops::RangeInclusive<u32> = 810..=1200;
-const MAX_ID_BYTES: usize = 64;
+use self::airport::Airport;
 
 /// What a row 10 may describe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,19 @@ enum Dialect {
 }
 
 /// An apt.dat file of version 810 to 1200.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("apt.dat");
+/// let runway = "100 30 1 0 0.25 0 0 0 09 12.06 10.05 0 0 1 0 0 0 27 12.06 10.06 0 0 1 0 0 0";
+/// std::fs::write(&path, format!("I\n1100\n1 0 0 0 XAAA Example\n{runway}\n99\n"))?;
+///
+/// let file = tg_airport::AptDat::read(&path)?;
+/// let airport = file.find("XAAA").expect("it is in the file");
+/// assert_eq!(airport.rows().lines().last(), Some(runway));
+/// assert!(file.find("XBBB").is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 pub struct AptDat {
     path: PathBuf,
@@ -39,8 +52,8 @@ pub struct AptDat {
     blocks: Vec<Block>,
     /// The first block with each id.
     by_id: FxHashMap<String, usize>,
-    /// The line of an airport that follows the row that ends the file.
-    stranded: Option<usize>,
+    /// The line of the first airport after row 99, which should end the file.
+    line_after_end: Option<usize>,
 }
 
 /// The rows of one airport.
@@ -49,8 +62,8 @@ struct Block {
     id: String,
     line: usize,
     bytes: Range<usize>,
-    /// Neither another airport nor row 99 follows it.
-    may_be_cut: bool,
+    /// Neither another airport nor row 99 follows it, so the file may be truncated.
+    may_be_truncated: bool,
 }
 
 impl AptDat {
@@ -60,16 +73,16 @@ impl AptDat {
         Self::new(path, text).map_err(|fault| FileError::invalid(path, fault))
     }
 
-    pub(crate) fn new(path: &Path, text: String) -> Result<Self, String> {
+    fn new(path: &Path, text: String) -> Result<Self, FileFault> {
         let version = version(&text)?;
         let is_modern = version.is_some_and(|version| version > *VERSIONS.start());
         let dialect = if is_modern { Dialect::Modern } else { Dialect::Old };
-        let (blocks, stranded) = cut(&text);
+        let (blocks, line_after_end) = split(&text);
         if blocks.is_empty() && version.is_none() {
-            return Err("not an apt.dat file: it has neither a version line nor an airport".into());
+            return Err(FileFault::NotAptDat);
         }
         let by_id = blocks.iter().enumerate().rev().map(|(index, block)| (block.id.clone(), index)).collect();
-        Ok(Self { path: path.to_owned(), text, dialect, blocks, by_id, stranded })
+        Ok(Self { path: path.to_owned(), text, dialect, blocks, by_id, line_after_end })
     }
 
     /// The first airport with exactly this id.
@@ -83,20 +96,18 @@ impl AptDat {
 }
 
 /// The version that the file starts with. An airport that was cut out of a file has none.
-fn version(text: &str) -> Result<Option<u32>, String> {
+fn version(text: &str) -> Result<Option<u32>, FileFault> {
     let mut starts = text::lines(text).filter_map(|(number, line)| Some((number, fields::row_code(line)?)));
     let first = starts.find(|(_, word)| !["I", "A", "i", "a"].contains(word));
     match first.and_then(|(number, word)| Some((number, word.parse::<u32>().ok()?))) {
         Some((_, version)) if VERSIONS.contains(&version) => Ok(Some(version)),
-        Some((number, version @ 600..)) => {
-            Err(format!("line {number}: version {version} is not one of {} to {}", VERSIONS.start(), VERSIONS.end()))
-        }
+        Some((line, version @ 600..)) => Err(FileFault::Version { line, version }),
         _ => Ok(None),
     }
 }
 
 /// The airports up to row 99, and the line of the first one after it.
-fn cut(text: &str) -> (Vec<Block>, Option<usize>) {
+fn split(text: &str) -> (Vec<Block>, Option<usize>) {
     let mut blocks: Vec<Block> = Vec::new();
     let mut has_ended = false;
     for (number, line) in text::lines(text) {
@@ -106,7 +117,7 @@ fn cut(text: &str) -> (Vec<Block>, Option<usize>) {
             (Some("1" | "16" | "17"), _) if has_ended => return (blocks, Some(number)),
             (Some("1" | "16" | "17"), _) => {
                 let id = line.split_ascii_whitespace().nth(4).unwrap_or_default().to_owned();
-                blocks.push(Block { id, line: number, bytes: start..end, may_be_cut: false });
+                blocks.push(Block { id, line: number, bytes: start..end, may_be_truncated: false });
             }
             (Some("99"), _) => has_ended = true,
             (Some(_), Some(block)) if !has_ended => block.bytes.end = end,
@@ -114,7 +125,7 @@ fn cut(text: &str) -> (Vec<Block>, Option<usize>) {
         }
     }
     if let Some(last) = blocks.last_mut() {
-        last.may_be_cut = !has_ended;
+        last.may_be_truncated = !has_ended;
     }
     (blocks, None)
 }
@@ -143,14 +154,14 @@ impl<'a> Entry<'a> {
     }
 
     pub(crate) fn read(self, warnings: &mut Vec<Fault>) -> Result<(Airport, Extent), Fault> {
-        let fault = |cause: String| Fault { line: self.block.line, cause };
+        let fault = |cause: AirportFault| Fault { line: self.block.line, cause: cause.to_string() };
         check_id(self.id()).map_err(fault)?;
-        let mut airport = rows::read(self.lines().skip(1), self.file.dialect, self.block.may_be_cut, warnings)?;
+        let mut airport = rows::read(self.lines().skip(1), self.file.dialect, self.block.may_be_truncated, warnings)?;
         airport.drop_strays(warnings);
         let extent = Extent::of(&airport).map_err(fault)?;
         let names_a_tile = |bucket: Bucket| bucket.to_string() == self.id() && bucket.folder() == extent.home.folder();
         if self.id().parse().ok().and_then(Bucket::from_index).is_some_and(names_a_tile) {
-            return Err(fault("its model would take the name of a terrain tile".into()));
+            return Err(fault(AirportFault::IdOfTile));
         }
         Ok((airport, extent))
     }
@@ -165,19 +176,19 @@ impl<'a> Entry<'a> {
         format!("{}: line {}: airport {id}: {}", self.file.path.display(), fault.line, fault.cause)
     }
 
-    /// The same, of the airport as a whole.
+    /// A message about the airport as a whole, which names its first line.
     pub(crate) fn say(self, cause: impl ToString) -> String {
         self.describe(&Fault { line: self.block.line, cause: cause.to_string() })
     }
 }
 
-/// An id becomes a file's name and a word in an object list.
-pub(crate) fn check_id(id: &str) -> Result<(), String> {
+/// Checks that an id is safe as a file's name and as a word in an object list.
+pub(crate) fn check_id(id: &str) -> Result<(), AirportFault> {
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
     if id.is_empty() {
-        Err("the row ends before the id".into())
+        Err(AirportFault::NoId)
     } else if id.len() > MAX_ID_BYTES || id.starts_with('.') || !id.chars().all(is_plain) {
-        Err(format!("an id is up to {MAX_ID_BYTES} letters, digits, '-', '_' and '.', and starts with no '.'"))
+        Err(AirportFault::BadId)
     } else {
         Ok(())
     }

@@ -1,36 +1,26 @@
 //! Airports from apt.dat: runways, pavements, paint and lights on a surface fitted to the terrain.
 //!
-//! [`AptDat`] cuts a file into airports, and [`build`] writes the chosen ones into a work folder. On the way, the rows
-//! become an `airport`, whose `layout` and `footprint` on a `plane` are cut into one `ground` mesh. That is lifted
-//! onto a fitted `surface`, gets its `paint`, `lights` and `objects`, and goes to the `store`.
+//! [`AptDat`] splits a file into airports, and [`build`] writes the chosen ones into a work folder. The data passes
+//! through five folders, in this order:
+//!
+//! | Folder | Step |
+//! |---|---|
+//! | `apt_dat` | parse the rows |
+//! | `layout` | trace the shapes in plan view, and clip them into one mesh |
+//! | `elevation` | fit a surface to the elevation data, and drape the mesh over it |
+//! | `model` | make the 3D model with its paint and lights, the object list, and the hole in the terrain |
+//! | `output` | write the files |
+//!
+//! Each uses only those before it, and `geometry`. `run` takes many airports through the steps, on all threads.
 
-mod airport;
 mod apt_dat;
-mod areas;
-mod cells;
-mod convex;
-mod curve;
-mod extent;
-mod footprint;
-mod ground;
+mod elevation;
+mod geometry;
 mod layout;
-mod lights;
 mod model;
-mod objects;
-mod overlap;
-mod paint;
-mod pipeline;
-mod plane;
-mod region;
-mod relief;
+mod output;
 mod run;
 mod settings;
-mod site;
-mod stakes;
-mod store;
-mod surface;
-mod survey;
-mod terrain;
 
 pub use apt_dat::{AptDat, Entry, Selection};
 pub use run::{Summary, build, remove};

@@ -1,83 +1,24 @@
-//! The model of one airport: its surfaces, paint, grass and lights.
+//! Step 4: the 3D model of an airport, its objects, and its hole and clearing in the terrain.
 
+pub(crate) mod areas;
+mod btg;
+pub(crate) mod objects;
+pub(crate) mod paint;
+
+pub(crate) use btg::Scene;
 use tg_core::bucket::Bucket;
-use tg_core::polygon::Texture;
-use tg_mesh::btg::{Builder, Model, NormalIndex};
-use tg_mesh::texture::Mapping;
+use tg_mesh::btg::Model;
 
-use crate::convex;
-use crate::layout::Patch;
-use crate::lights::{Group, Light};
-use crate::paint::Dab;
-use crate::relief::Relief;
+use self::areas::Parts;
+use crate::elevation::Coverage;
 
-const BASE_MATERIAL: &str = "Grass";
-
-/// What the airports of a site draw their models from.
-pub(crate) struct Scene<'a> {
-    pub(crate) relief: &'a Relief<'a>,
-    pub(crate) patches: &'a [Patch],
-    pub(crate) paint: &'a [Dab<'a>],
-}
-
-impl Scene<'_> {
-    pub(crate) fn model(&self, airport: usize, home: Bucket, lights: &[Group]) -> Model {
-        let mut builder = Builder::new(home.centre().at_height(0.0).to_cartesian());
-        let mut sculptor = Sculptor { normal: builder.normal(self.relief.up), builder, relief: self.relief };
-
-        let owners = &self.relief.ground.mesh.owners;
-        let own = |triangle: usize| owners[triangle].filter(|owner| owner.airport == airport);
-        let mut triangles: Vec<_> = (0..owners.len()).filter_map(|index| Some((own(index)?.patch, index))).collect();
-        triangles.sort_unstable();
-        for &(patch, triangle) in &triangles {
-            patch.into_iter().for_each(|patch| sculptor.surface(triangle, &self.patches[patch]));
-        }
-        self.paint.iter().filter(|dab| dab.airport == airport).for_each(|dab| sculptor.paint(dab));
-        let geographic = Mapping::new(&Texture::Geographic { centre_lat: home.centre().lat });
-        for &(_, triangle) in triangles.iter().take_while(|(patch, _)| patch.is_none()) {
-            sculptor.ground(triangle, BASE_MATERIAL, geographic.triangle(self.relief.corners(triangle)));
-        }
-        lights.iter().for_each(|group| sculptor.lights(group));
-        sculptor.builder.finish()
-    }
-}
-
-struct Sculptor<'a> {
-    builder: Builder,
-    relief: &'a Relief<'a>,
-    /// An airport is flat enough for all its triangles to share one.
-    normal: NormalIndex,
-}
-
-impl Sculptor<'_> {
-    fn surface(&mut self, triangle: usize, patch: &Patch) {
-        let texture = self.relief.ground.corners[triangle].map(|at| patch.mapping.at(at).map(|value| value as f32));
-        self.ground(triangle, &patch.material, texture);
-    }
-
-    fn ground(&mut self, triangle: usize, material: &str, texture: [[f32; 2]; 3]) {
-        let vertices = self.relief.corners(triangle).map(|corner| self.builder.vertex(corner.point()));
-        self.builder.triangle(material, vertices, [self.normal; 3], texture);
-    }
-
-    fn paint(&mut self, Dab { stripe, corners, .. }: &Dab) {
-        // A cut can leave three corners in a row.
-        let fan = corners[1..].windows(2).map(|pair| [corners[0], pair[0], pair[1]]);
-        for triangle in fan.filter(|triangle| convex::is_visible(&triangle.map(|corner| corner.at))) {
-            let vertices = triangle.map(|corner| self.builder.vertex(corner.point));
-            let texture = triangle.map(|corner| stripe.texture_at(corner.at).map(|value| value as f32));
-            self.builder.triangle(stripe.material, vertices, [self.normal; 3], texture);
-        }
-    }
-
-    fn lights(&mut self, group: &Group) {
-        let mut points = Vec::with_capacity(group.lights.len());
-        // The two faces of a two-way light follow each other.
-        for faces in group.lights.chunk_by(|one, next| one.at == next.at) {
-            let vertex = self.builder.vertex(self.relief.point(faces[0].at));
-            let normal = |Light { facing, .. }: &Light| self.relief.plane.direction(facing.level, facing.up);
-            points.extend(faces.iter().map(|light| (vertex, self.builder.normal(normal(light)))));
-        }
-        self.builder.lights(group.material, points);
-    }
+/// All that is written for one airport.
+pub(crate) struct Product {
+    pub(crate) home: Bucket,
+    pub(crate) model: Model,
+    /// The lines that follow the model's in the object list.
+    pub(crate) objects: Vec<String>,
+    /// The parts of its hole, then of its clearing.
+    pub(crate) areas: Parts,
+    pub(crate) elevation: Coverage,
 }

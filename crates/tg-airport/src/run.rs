@@ -1,19 +1,25 @@
 //! Building many airports into a work folder, on all threads.
 
+mod overlap;
+mod pipeline;
+mod site;
+mod survey;
+
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use tg_core::FileError;
 use tg_core::report::Reporter;
 
+use self::site::SiteError;
+use self::survey::Surveyed;
 use crate::apt_dat::{AptDat, Entry};
-use crate::site::{self, Product, SiteError};
-use crate::store::{Ledger, Record, Store};
-use crate::survey::{self, Surveyed};
-use crate::terrain::{Coverage, Terrain};
-use crate::{Settings, overlap, pipeline};
+use crate::elevation::{Coverage, Dem};
+use crate::model::Product;
+use crate::output::{Ledger, Record, Store};
+use crate::settings::Settings;
 
-/// A site is small if it would take this many like it to keep a thread busy for the whole run.
+/// A site is small if it is so light that this many of its size make up one thread's share of the run.
 const SMALL_SITES_PER_THREAD: usize = 200;
 
 /// Larger models are written at once, so those that wait take little memory.
@@ -47,6 +53,29 @@ struct Written<'a> {
 ///
 /// An airport of `file` that is in the work folder already is built again if its base overlaps, or overlapped, that
 /// of a chosen one.
+///
+/// ```
+/// use tg_airport::{AptDat, Selection, Settings};
+/// # struct Stderr;
+/// # impl tg_core::report::Reporter for Stderr {
+/// #     fn warn(&self, message: &dyn std::fmt::Display) { eprintln!("{message}") }
+/// #     fn fail(&self, message: &dyn std::fmt::Display) { panic!("{message}") }
+/// # }
+/// # let folder = tempfile::tempdir()?;
+/// # let (apt_dat, work, reporter) = (folder.path().join("apt.dat"), folder.path().join("work"), Stderr);
+/// std::fs::write(&apt_dat, "I\n1100\n17 0 0 0 XPAD Pad\n102 H1 12.06 10.06 0 20 20 1 0 0 0.25 0\n99\n")?;
+///
+/// let file = AptDat::read(&apt_dat)?;
+/// let chosen = file.select(&Selection::default(), &reporter);
+/// let summary = tg_airport::build(&file, &chosen, &Settings::new(&work), &reporter)?;
+/// assert_eq!(summary.built, ["XPAD"]);
+///
+/// let model = work.join("AirportObj/e010n10/e010n12/XPAD.btg.gz");
+/// assert!(model.exists());
+/// tg_airport::remove(&work, "XPAD")?;
+/// assert!(!model.exists());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn build(
     file: &AptDat,
     chosen: &[Entry],
@@ -106,7 +135,7 @@ fn partners(site: &[Surveyed], id: &str) -> Vec<String> {
     site.iter().map(|other| other.entry.id()).filter(|&other| other != id).map(str::to_owned).collect()
 }
 
-/// Enters all that the sites may write. Returns the entries of their airports as they were.
+/// Records in the ledger every bucket that the sites may write. Returns their airports' earlier records.
 fn announce(sites: &[Vec<Surveyed>], ledger: &mut Ledger) -> Ledger {
     let mut earlier = Ledger::new();
     for site in sites {
@@ -149,7 +178,7 @@ impl Run<'_> {
     fn make(&self, site: &[Surveyed]) -> Made {
         // They are read again, since the world's airports would not all fit in memory at once.
         let members: Vec<_> = site.iter().filter_map(|airport| airport.entry.read(&mut Vec::new()).ok()).collect();
-        site::build(&members, &mut Terrain::new(&self.elevation), self.settings.max_slope)
+        site::build(&members, &mut Dem::new(&self.elevation), self.settings.max_slope)
     }
 
     fn write_site<'a>(&self, site: &[Surveyed<'a>], made: Made) -> Vec<Written<'a>> {

@@ -19,6 +19,12 @@ const ELEVATION_FOLDERS: [&str; 12] = [
 ];
 
 /// How airports are built.
+///
+/// ```
+/// let mut settings = tg_airport::Settings::new("work".as_ref());
+/// settings.elevation.insert(0, "work/Copernicus".into());
+/// settings.max_slope = 0.03;
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {

@@ -1,6 +1,6 @@
 //! What the codes of apt.dat mean.
 
-use crate::airport::{Approach, Covering, Designator, LineLights, Marking, Paint, Paving, Shoulder};
+use super::airport::{Approach, Covering, Designator, LineLights, Marking, Paint, Paving, Shoulder};
 
 pub(super) const ASPHALT: Covering = Covering::Paved(Paving::Asphalt);
 

@@ -4,15 +4,13 @@ use std::str::SplitAsciiWhitespace;
 
 use tg_core::geodesy::LonLat;
 
+use super::fault::Fault;
+
+/// Anything narrower or shorter, in metres, is left out.
+const MIN_SIZE: f64 = 0.5;
+
 /// No width, length, displacement or overrun may be greater, in metres.
 pub(super) const MAX_DIMENSION: f64 = 20_000.0;
-
-/// What is wrong with a row.
-#[derive(Debug)]
-pub(crate) struct Fault {
-    pub(crate) line: usize,
-    pub(crate) cause: String,
-}
 
 /// The first word of a line that is neither blank nor a comment.
 pub(super) fn row_code(line: &str) -> Option<&str> {
@@ -20,7 +18,7 @@ pub(super) fn row_code(line: &str) -> Option<&str> {
     line.split_ascii_whitespace().next().filter(|word| !word.starts_with(['#', '\x1A']))
 }
 
-/// The fields of a row that are still to be read. Each is asked for by the name that a message gives it.
+/// The fields of a row that are still to be read. Each method takes the field's name, for its messages.
 pub(super) struct Fields<'a> {
     line: usize,
     words: SplitAsciiWhitespace<'a>,
@@ -79,7 +77,7 @@ impl<'a> Fields<'a> {
         Ok(self.bounded(name, [0.0, MAX_DIMENSION / unit])? * unit)
     }
 
-    /// A length that need not be there, in metres. Published data has negative ones.
+    /// A displacement or overrun, in metres. Published data has negative ones, which are read as 0.
     pub(super) fn extension(&mut self, name: &str) -> Result<f64, Fault> {
         let metres = self.bounded(name, [-MAX_DIMENSION, MAX_DIMENSION])?;
         if metres < 0.0 {
@@ -94,7 +92,7 @@ impl<'a> Fields<'a> {
 
     pub(super) fn place(&mut self) -> Result<LonLat, Fault> {
         let lat = self.bounded("latitude", [-90.0, 90.0])?;
-        // Curves and runways that cross 180 are sometimes written straight on.
+        // Curves and runways that cross 180 are sometimes written with longitudes just past it.
         Ok(LonLat::new(self.bounded("longitude", [-181.0, 181.0])?, lat))
     }
 
@@ -102,7 +100,16 @@ impl<'a> Fields<'a> {
         Ok(self.number(name)? != 0.0)
     }
 
-    /// What a code means. An unknown one earns a warning and is read as `fallback`.
+    /// Whether a shape is large enough to build. Warns if not.
+    pub(super) fn has_size(&mut self, length: f64, width: f64) -> bool {
+        let is_enough = length.min(width) >= MIN_SIZE;
+        if !is_enough {
+            self.warn(format!("left out, since it measures {length:.2} by {width:.2} m"));
+        }
+        is_enough
+    }
+
+    /// What a code means. An unknown one gives a warning and is read as `fallback`.
     pub(super) fn code<T>(&mut self, name: &str, meaning: fn(u32) -> Option<T>, fallback: T) -> Result<T, Fault> {
         let number = self.number(name)?;
         let known = (number >= 0.0 && number.fract() == 0.0).then(|| meaning(number as u32)).flatten();
@@ -112,7 +119,7 @@ impl<'a> Fields<'a> {
         }))
     }
 
-    /// A code in which 0 means none, and the others count through `meanings`.
+    /// A code in which 0 means none, and 1, 2, ... select from `meanings`.
     pub(super) fn choice<T: Copy>(&mut self, name: &str, meanings: &[T]) -> Result<Option<T>, Fault> {
         let number = self.number(name)?;
         let chosen = (1..).zip(meanings).find(|&(code, _)| f64::from(code) == number).map(|(_, &meaning)| meaning);

@@ -1,13 +1,13 @@
 //! Row 10: the rectangle with which version 810 describes runways, helipads and taxiways alike.
 
-use super::fields::{Fault, Fields, MAX_DIMENSION, quoted};
-use super::rows::has_size;
-use super::{Dialect, codes};
-use crate::airport::{
-    Airport, Approach, Covering, FOOT, Fixture, FixtureKind, Helipad, Intensity, Marking, Rectangle, Reil, Runway,
-    RunwayEnd, Taxiway, WaterRunway,
+use super::airport::{
+    Airport, Approach, Covering, FOOT, Fixture, FixtureKind, Helipad, Intensity, Marking, Reil, Runway, RunwayEnd,
+    Taxiway, WaterRunway,
 };
-use crate::plane::{Axis, Plane};
+use super::fault::Fault;
+use super::fields::{Fields, MAX_DIMENSION, quoted};
+use super::{Dialect, codes};
+use crate::geometry::{Axis, Projection, Rectangle};
 
 const WIDEST_LANE: f64 = 50.0;
 
@@ -59,7 +59,7 @@ pub(super) fn read(fields: &mut Fields, dialect: Dialect, airport: &mut Airport)
     let with_helipad = |code| Some((codes::covering(code)?, (6..=9).contains(&code)));
     let (covering, is_helipad) = fields.code("surface", with_helipad, (codes::ASPHALT, false))?;
     let rectangle = Rectangle { centre, heading, length, width };
-    if !has_size(length, width, fields) {
+    if !fields.has_size(length, width) {
         return Ok(());
     }
     if dialect == Dialect::Modern || number.eq_ignore_ascii_case("xxx") {
@@ -80,7 +80,7 @@ pub(super) fn read(fields: &mut Fields, dialect: Dialect, airport: &mut Airport)
     Ok(())
 }
 
-/// The feet at each end, written with a point between them.
+/// Two lengths in feet, one for each end, written with a point between them.
 fn pair(word: &str, name: &str, fields: &Fields) -> Result<[f64; 2], Fault> {
     let (near, far) = word.split_once('.').unwrap_or((word, "0"));
     let metres =
@@ -91,10 +91,10 @@ fn pair(word: &str, name: &str, fields: &Fields) -> Result<[f64; 2], Fault> {
 
 fn runway(row: &Row, fields: &mut Fields, airport: &mut Airport) -> Result<(), Fault> {
     let Rectangle { centre, heading, length, width } = row.rectangle;
-    let plane = Plane::new(centre);
-    let middle = plane.axis(centre, heading);
+    let projection = Projection::new(centre);
+    let middle = projection.axis(centre, heading);
     let axes = [middle, middle.reversed()].map(|axis| axis.moved(-length / 2.0, 0.0));
-    let places = axes.map(|axis| plane.place(axis.origin));
+    let places = axes.map(|axis| projection.place(axis.origin));
     if row.covering == Covering::Water {
         airport.water_runways.push(WaterRunway { width, has_buoys: true, ends: places });
         return Ok(());
@@ -112,7 +112,7 @@ fn runway(row: &Row, fields: &mut Fields, airport: &mut Airport) -> Result<(), F
         has_touchdown_lights: row.lighting[end].has(5),
         reil: row.lighting[end].has(3).then_some(Reil::OneWay),
     });
-    airport.fixtures.extend([0, 1].into_iter().filter_map(|end| slope_lights(row, end, axes[end], &plane)));
+    airport.fixtures.extend([0, 1].into_iter().filter_map(|end| slope_lights(row, end, axes[end], &projection)));
     let either_has = |level| row.lighting.iter().any(|lighting| lighting.has(level));
     let edge_lights = either_has(2).then_some(Intensity::Medium);
     let covering = row.covering;
@@ -120,7 +120,7 @@ fn runway(row: &Row, fields: &mut Fields, airport: &mut Airport) -> Result<(), F
     Ok(())
 }
 
-fn slope_lights(row: &Row, end: usize, axis: Axis, plane: &Plane) -> Option<Fixture> {
+fn slope_lights(row: &Row, end: usize, axis: Axis, projection: &Projection) -> Option<Fixture> {
     let kind = match row.lighting[end].slope {
         2 => FixtureKind::Vasi,
         3 => FixtureKind::PapiLeft,
@@ -129,5 +129,5 @@ fn slope_lights(row: &Row, end: usize, axis: Axis, plane: &Plane) -> Option<Fixt
     let Rectangle { heading, length, width, .. } = row.rectangle;
     let [ahead, aside] = SLOPE_LIGHTS_AT;
     let at = axis.at(row.displacements[end] + ahead.min(length / 3.0), -width / 2.0 - aside);
-    Some(Fixture { line: row.line, place: plane.place(at), heading: heading + 180.0 * end as f64, kind })
+    Some(Fixture { line: row.line, place: projection.place(at), heading: heading + 180.0 * end as f64, kind })
 }

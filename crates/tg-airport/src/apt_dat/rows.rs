@@ -2,24 +2,22 @@
 
 use tg_core::geodesy::LonLat;
 
-use super::fields::{Fault, Fields, quoted, row_code};
-use super::{Dialect, codes, old_rectangle};
-use crate::airport::{
-    Airport, Chain, Fixture, FixtureKind, Helipad, Intensity, Marking, Node, Object, ObjectKind, Pavement, Rectangle,
-    Reil, Runway, RunwayEnd, WaterRunway,
+use super::airport::{
+    Airport, Chain, Fixture, FixtureKind, Helipad, Intensity, Marking, Node, Object, ObjectKind, Pavement, Reil,
+    Runway, RunwayEnd, WaterRunway,
 };
-use crate::plane::distance;
-
-/// Anything narrower or shorter, in metres, is left out.
-const MIN_SIZE: f64 = 0.5;
+use super::fault::Fault;
+use super::fields::{Fields, quoted, row_code};
+use super::{Dialect, codes, old_rectangle};
+use crate::geometry::{Rectangle, distance};
 
 /// Reads the rows that follow an airport's first. A faulty row of its ground is an error; any other is left out.
 ///
-/// `may_be_cut` says that nothing follows these rows, not even the row that ends a file.
+/// `may_be_truncated` says that nothing follows these rows, not even the row that ends a file.
 pub(super) fn read<'a>(
     lines: impl Iterator<Item = (usize, &'a str)>,
     dialect: Dialect,
-    may_be_cut: bool,
+    may_be_truncated: bool,
     warnings: &mut Vec<Fault>,
 ) -> Result<Airport, Fault> {
     let mut reader = Reader::new(dialect);
@@ -30,7 +28,7 @@ pub(super) fn read<'a>(
             last_code = code;
         }
     }
-    if may_be_cut && matches!(last_code, "111" | "112") {
+    if may_be_truncated && matches!(last_code, "111" | "112") {
         let cause = "the file is cut short inside the chain of nodes that starts here".into();
         return Err(Fault { line: reader.chain.line, cause });
     }
@@ -98,7 +96,7 @@ impl Reader {
             10 => old_rectangle::read(fields, self.dialect, airport)?,
             code @ (14 | 18..=20) => airport.objects.extend(object(code, fields).unwrap_or_else(left_out(fields))),
             21 => airport.fixtures.extend(fixture(fields).unwrap_or_else(left_out(fields))),
-            // Start positions, frequencies, traffic flows, routes and the like shape no scenery.
+            // Start positions, frequencies, traffic flows, routes and the like have no geometry to build.
             15 | 50..=56 | 1000.. => {}
             _ => fields.warn(format!("unknown row code {}", quoted(code))),
         }
@@ -177,15 +175,6 @@ fn line_codes(node: &mut Node, fields: &mut Fields) {
     }
 }
 
-/// Whether a shape is large enough to build. Warns if not.
-pub(super) fn has_size(length: f64, width: f64, fields: &mut Fields) -> bool {
-    let is_enough = length.min(width) >= MIN_SIZE;
-    if !is_enough {
-        fields.warn(format!("left out, since it measures {length:.2} by {width:.2} m"));
-    }
-    is_enough
-}
-
 fn runway(fields: &mut Fields) -> Result<Option<Runway>, Fault> {
     let width = fields.length("width", 1.0)?;
     let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
@@ -195,7 +184,7 @@ fn runway(fields: &mut Fields) -> Result<Option<Runway>, Fault> {
     let edge_lights = fields.choice("edge lights", &[Intensity::Low, Intensity::Medium, Intensity::High])?;
     fields.word("distance signs")?;
     let ends = [runway_end(fields)?, runway_end(fields)?];
-    let is_kept = has_size(distance(ends[0].place, ends[1].place), width, fields);
+    let is_kept = fields.has_size(distance(ends[0].place, ends[1].place), width);
     Ok(is_kept.then_some(Runway { width, covering, shoulder, has_centre_lights, edge_lights, ends }))
 }
 
@@ -228,7 +217,7 @@ fn helipad(fields: &mut Fields) -> Result<Option<Helipad>, Fault> {
     fields.word("smoothness")?;
     let has_lights = fields.flag("edge lights")?;
     let helipad = Helipad { rectangle: Rectangle { centre, heading, length, width }, covering, shoulder, has_lights };
-    Ok(has_size(length, width, fields).then_some(helipad))
+    Ok(fields.has_size(length, width).then_some(helipad))
 }
 
 fn object(row: u32, fields: &mut Fields) -> Result<Option<Object>, Fault> {

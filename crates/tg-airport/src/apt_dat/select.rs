@@ -8,6 +8,12 @@ use tg_core::report::Reporter;
 use super::{AptDat, Entry, rows};
 
 /// Which airports to build. The default is all.
+///
+/// ```
+/// let mut selection = tg_airport::Selection::default();
+/// selection.within = Some(tg_core::bucket::Bounds::new(-158.4, 21.2, -157.6, 21.8)?);
+/// # Ok::<(), tg_core::bucket::BoundsError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Selection {
@@ -23,7 +29,7 @@ impl AptDat {
     /// The selected airports, in the order of the file. Of several with one id, only the first counts.
     pub fn select(&self, selection: &Selection, reporter: &dyn Reporter) -> Vec<Entry<'_>> {
         let warn = |message: String| reporter.warn(&format_args!("{}: {message}", self.path.display()));
-        if let Some(line) = self.stranded {
+        if let Some(line) = self.line_after_end {
             warn(format!("line {line}: airports after row 99, which ends the file, are left out"));
         }
         if let Some(id) = &selection.airport {
@@ -60,7 +66,7 @@ impl AptDat {
 }
 
 impl Entry<'_> {
-    /// An airport too broken to have a place is within every box, so that it is reported.
+    /// An airport with no readable position counts as within every box, so that its fault is reported.
     fn is_within(self, Bounds { west, south, east, north }: Bounds) -> bool {
         let holds = |place: &LonLat| (west..=east).contains(&place.lon) && (south..=north).contains(&place.lat);
         let places = rows::landmarks(|| self.lines(), self.file.dialect);
