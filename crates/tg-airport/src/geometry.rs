@@ -14,5 +14,5 @@ pub(crate) use grid_index::GridIndex;
 pub(crate) use planar::{
     Measured, Xy, bounds, edges, from_grid, spaced_round, steps, subdivided, to_grid, whole_times,
 };
-pub(crate) use projection::{Projection, Rectangle, distance, unwrapped};
+pub(crate) use projection::{Projection, Rectangle, distance};
 pub(crate) use region::Region;

@@ -6,15 +6,14 @@
 mod ledger;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 pub(crate) use ledger::{Ledger, Record};
 use tg_core::bucket::Bucket;
 use tg_core::polygon::{self, Polygon};
-use tg_core::{FileError, files};
+use tg_core::{FileError, files, system};
 use tg_mesh::stg;
 
 use crate::model::Product;
@@ -96,25 +95,18 @@ impl Store {
     /// Replaces the airport's polygons and lines in one bucket.
     fn update(&self, bucket: Bucket, id: &str, polygons: Vec<Polygon>, lines: &[String]) -> Result<(), FileError> {
         let counter = self.areas.join(bucket.folder()).join("chop.idx");
-        let _held = lock(&counter).and_then(reserve_number).map_err(|error| FileError::write(&counter, error))?;
+        let _held =
+            files::lock(&counter).and_then(reserve_number).map_err(|error| FileError::write(&counter, error))?;
         let [polygon_path, list_path] = self.paths(bucket);
         update_polygons(&polygon_path, id, polygons)?;
         update_list(&list_path, id, lines)
     }
 }
 
-/// Opens a file, creating it and its folder if need be, and waits until no other thread or process holds it.
-fn lock(path: &Path) -> io::Result<File> {
-    let open = || File::options().read(true).write(true).create(true).truncate(false).open(path);
-    let file = open().or_else(|_| path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| open()))?;
-    file.lock()?;
-    Ok(file)
-}
-
 fn reserve_number(mut counter: File) -> io::Result<File> {
     let mut last = [0; 4];
     if counter.read(&mut last)? < last.len() || u32::from_le_bytes(last) < FILE_NUMBER {
-        counter.write_all_at(&FILE_NUMBER.to_le_bytes(), 0)?;
+        system::write_all_at(&counter, &FILE_NUMBER.to_le_bytes(), 0)?;
     }
     Ok(counter)
 }

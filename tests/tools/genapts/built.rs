@@ -74,10 +74,10 @@ impl Built {
         assert_eq!(check::faults(&model), []);
         let axes = [Vector::new(1.0, 0.0, 0.0), Vector::new(0.0, 1.0, 0.0), Vector::new(0.0, 0.0, 1.0)];
         let corner = |stored: &btg::Corner| {
-            let Position { place, height } = Position::from_cartesian(model.position(stored.vertex).unwrap());
+            let Position { place, height } = Position::from_ecef(model.position(stored.vertex).unwrap());
             let normal = model.normal(stored.normal).unwrap();
             Corner {
-                at: plane.project(place.at_height(0.0).to_cartesian()),
+                at: plane.project(place.at_height(0.0).to_ecef()),
                 height,
                 uv: stored.tex_coord.map_or([0.0; 2], |index| model.tex_coords[index as usize].map(f64::from)),
                 normal: axes.map(|Vector { x, y, z }| normal.dot(plane.direction(x, y, z))),

@@ -4,7 +4,7 @@ use std::ops::Deref;
 use std::path::PathBuf;
 
 use tg_core::bucket::{Bounds, Bucket};
-use tg_core::geodesy::{LonLat, TangentPlane};
+use tg_core::geodesy::{EnuFrame, LonLat};
 use tg_core::polygon::{self, Polygon};
 
 use super::built::{Built, assert_no_crack};
@@ -30,8 +30,8 @@ impl Field {
         Self { id, centre: LonLat::new(lon, lat) }
     }
 
-    pub(super) fn plane(self) -> TangentPlane {
-        TangentPlane::new(self.centre)
+    pub(super) fn plane(self) -> EnuFrame {
+        EnuFrame::new(self.centre)
     }
 
     /// Another airport, this far away.
@@ -191,7 +191,7 @@ impl Work {
     /// Square metres, of polygons near `field`.
     pub(super) fn area(&self, area_type: &str, field: Field) -> f64 {
         let rings = self.polygons(area_type).into_iter().flat_map(|(_, polygon)| polygon.rings);
-        let on_plane = |place: LonLat| field.plane().project(place.at_height(0.0).to_cartesian());
+        let on_plane = |place: LonLat| field.plane().project(place.at_height(0.0).to_ecef());
         rings.map(|ring| area(&ring.points.iter().map(|point| on_plane(point.place)).collect::<Vec<_>>())).sum()
     }
 }

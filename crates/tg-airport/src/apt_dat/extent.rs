@@ -1,11 +1,11 @@
 //! Where an airport is and how far it reaches, worked out from its rows alone.
 
 use tg_core::bucket::{Bounds, Bucket};
-use tg_core::geodesy::{LonLat, metres_per_degree};
+use tg_core::geodesy::{LonLat, metres_per_degree, wrap_lon};
 
 use super::airport::{Airport, Chain};
 use super::fault::{AirportFault, Fault};
-use crate::geometry::{Rectangle, distance, edges, unwrapped};
+use crate::geometry::{Rectangle, distance, edges};
 
 /// No part of an airport may be farther from its centre, in metres. Edwards, the largest, reaches 8 km.
 const MAX_RADIUS: f64 = 50_000.0;
@@ -55,8 +55,8 @@ impl Extent {
 
 /// How many metres from `centre` the farthest of these places lies, each with its radius.
 fn reach(centre: LonLat, discs: impl IntoIterator<Item = (LonLat, f64)>) -> f64 {
-    let middle = centre.at_height(0.0).to_cartesian();
-    let far_side = |(place, radius): (LonLat, f64)| (place.at_height(0.0).to_cartesian() - middle).length() + radius;
+    let middle = centre.at_height(0.0).to_ecef();
+    let far_side = |(place, radius): (LonLat, f64)| (place.at_height(0.0).to_ecef() - middle).length() + radius;
     discs.into_iter().map(far_side).fold(0.0, f64::max)
 }
 
@@ -74,7 +74,7 @@ fn buckets_near(centre: LonLat, reach: f64) -> Vec<Bucket> {
 /// The mean position, also across longitude 180.
 fn mean(places: impl Iterator<Item = LonLat> + Clone) -> Option<LonLat> {
     let (first, count) = (places.clone().next()?, places.clone().count() as f64);
-    let lon = places.clone().map(|place| unwrapped(place.lon, first.lon)).sum::<f64>() / count;
+    let lon = places.clone().map(|place| wrap_lon(place.lon, first.lon)).sum::<f64>() / count;
     Some(LonLat::new(lon, places.map(|place| place.lat).sum::<f64>() / count))
 }
 

@@ -4,10 +4,8 @@ use std::path::PathBuf;
 
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
-use tg_core::geodesy::LonLat;
+use tg_core::geodesy::{LonLat, wrap_lon};
 use tg_core::grid::{self, Grid, Ground};
-
-use crate::geometry::unwrapped;
 
 /// How much of an airport's ground has elevation grids.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,5 +66,5 @@ impl<'a> Dem<'a> {
 }
 
 fn wrapped(LonLat { lon, lat }: LonLat) -> LonLat {
-    LonLat::new(if (-180.0..180.0).contains(&lon) { lon } else { unwrapped(lon, -1e-9) }, lat)
+    LonLat::new(if (-180.0..180.0).contains(&lon) { lon } else { wrap_lon(lon, -1e-9) }, lat)
 }

@@ -49,7 +49,7 @@ impl<'a> DrapedMesh<'a> {
     pub(crate) fn point(&self, at: Xy) -> Vector {
         match self.plan.triangle_at(at) {
             Some(triangle) => self.on_triangle(triangle, at),
-            None => self.projection.place(at).at_height(self.surface.height(at)).to_cartesian(),
+            None => self.projection.place(at).at_height(self.surface.height(at)).to_ecef(),
         }
     }
 }

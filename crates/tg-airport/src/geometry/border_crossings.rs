@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
-use tg_core::lattice::{Point, UNITS_PER_DEGREE};
+use tg_core::lattice::{Point, wrap_x};
 
 use super::planar::{Xy, edges, from_grid, subdivided, to_grid};
 use super::projection::Projection;
@@ -19,8 +19,6 @@ const HALVINGS: usize = 40;
 
 /// An edge that passes a pole crosses half of the 30 borders that meet there.
 const MOST_CROSSINGS: usize = 32;
-
-const HALF_TURN: i64 = 180 * UNITS_PER_DEGREE;
 
 pub(crate) struct BorderCrossings<'a> {
     projection: &'a Projection,
@@ -74,7 +72,7 @@ impl<'a> BorderCrossings<'a> {
     /// The nearest point of the world grid, moved one step into its bucket if it is on a border.
     fn off_borders(&self, at: Xy) -> Point {
         let Point { x, y } = Point::nearest(self.projection.place(at));
-        let point = Point::new(if x == HALF_TURN { -x } else { x }, y);
+        let point = Point::new(wrap_x(x, 0), y);
         let [low, high] = Bucket::containing(point.lon_lat()).corners();
         Point::new(point.x.clamp(low.x + 1, high.x - 1), point.y.clamp(low.y + 1, high.y - 1))
     }
@@ -83,6 +81,5 @@ impl<'a> BorderCrossings<'a> {
 /// The point of `bucket`, borders included, that is nearest to `point`.
 fn nearest_in(bucket: Bucket, point: Point) -> Point {
     let [low, high] = bucket.corners();
-    let x = low.x + (point.x - low.x + HALF_TURN).rem_euclid(2 * HALF_TURN) - HALF_TURN;
-    Point::new(x.clamp(low.x, high.x), point.y.clamp(low.y, high.y))
+    Point::new(wrap_x(point.x, low.x).clamp(low.x, high.x), point.y.clamp(low.y, high.y))
 }

@@ -1,18 +1,13 @@
 //! The projection onto a local east-north-up (ENU) frame, in metres. It works at the poles and across longitude 180.
 
-use tg_core::geodesy::{LonLat, TangentPlane, Vector};
+use tg_core::geodesy::{EnuFrame, LonLat, Vector};
 
 use super::axis::Axis;
 use super::planar::Xy;
 
 /// The straight distance between two places, in metres.
 pub(crate) fn distance(from: LonLat, to: LonLat) -> f64 {
-    (from.at_height(0.0).to_cartesian() - to.at_height(0.0).to_cartesian()).length()
-}
-
-/// The same meridian as `lon`, within half a turn of `near`.
-pub(crate) fn unwrapped(lon: f64, near: f64) -> f64 {
-    lon - 360.0 * ((lon - near) / 360.0).round()
+    (from.at_height(0.0).to_ecef() - to.at_height(0.0).to_ecef()).length()
 }
 
 /// A rectangle on the earth. Its length lies along its heading.
@@ -26,15 +21,15 @@ pub(crate) struct Rectangle {
 
 /// Between longitude and latitude and the east and north of an ENU frame.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Projection(TangentPlane);
+pub(crate) struct Projection(EnuFrame);
 
 impl Projection {
     pub(crate) fn new(origin: LonLat) -> Self {
-        Self(TangentPlane::new(origin))
+        Self(EnuFrame::new(origin))
     }
 
     pub(crate) fn project(&self, place: LonLat) -> Xy {
-        self.0.project(place.at_height(0.0).to_cartesian()).into()
+        self.0.project(place.at_height(0.0).to_ecef()).into()
     }
 
     pub(crate) fn place(&self, at: Xy) -> LonLat {
@@ -49,8 +44,8 @@ impl Projection {
     /// The axis through `place` along a heading. Away from the origin, north is not the y axis.
     pub(crate) fn axis(&self, place: LonLat, heading: f64) -> Axis {
         let (east, north) = libm::sincos(heading.to_radians());
-        let start = place.at_height(0.0).to_cartesian();
-        let ahead = start + TangentPlane::new(place).direction(east, north, 0.0) * 1000.0;
+        let start = place.at_height(0.0).to_ecef();
+        let ahead = start + EnuFrame::new(place).direction(east, north, 0.0) * 1000.0;
         Axis::between(self.0.project(start).into(), self.0.project(ahead).into()).0
     }
 

@@ -22,7 +22,7 @@ pub(crate) struct Scene<'a> {
 
 impl Scene<'_> {
     pub(crate) fn model(&self, airport: usize, home: Bucket, lights: &[Group]) -> Model {
-        let mut builder = Builder::new(home.centre().at_height(0.0).to_cartesian());
+        let mut builder = Builder::new(home.centre().at_height(0.0).to_ecef());
         let mut writer = ModelWriter { normal: builder.normal(self.draped.up), builder, draped: self.draped };
 
         let owners = &self.draped.plan.mesh.owners;

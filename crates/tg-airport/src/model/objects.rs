@@ -2,11 +2,11 @@
 
 use geo::{Distance, Euclidean, Line};
 use tg_core::FileError;
-use tg_core::geodesy::{LonLat, Position};
+use tg_core::geodesy::{LonLat, Position, wrap_lon};
 
 use crate::apt_dat::airport::{Airport, Object, ObjectKind, WaterRunway};
 use crate::elevation::{Dem, DrapedMesh};
-use crate::geometry::{Axis, Projection, Xy, distance, edges, from_grid, spaced_round, unwrapped};
+use crate::geometry::{Axis, Projection, Xy, distance, edges, from_grid, spaced_round};
 
 /// The terrain goes from the height of the base to its own over about this many metres of clearing.
 const CLEARING_WIDTH: f64 = 30.0;
@@ -52,7 +52,7 @@ fn buoys(runway: &WaterRunway, projection: &Projection) -> Vec<Object> {
 fn line(Object { place, kind }: &Object, height: f64) -> String {
     // Adding 0 turns -0 into 0.
     let position =
-        format!("{:.6} {:.6} {:.1}", unwrapped(place.lon, 0.0), place.lat, (height * 10.0).round() / 10.0 + 0.0);
+        format!("{:.6} {:.6} {:.1}", wrap_lon(place.lon, 0.0), place.lat, (height * 10.0).round() / 10.0 + 0.0);
     let model = match kind {
         ObjectKind::Sign { text, heading, size } => {
             return format!("OBJECT_SIGN {text} {position} {:.2} {size}", (360.0 - heading) % 360.0);
@@ -74,7 +74,7 @@ fn height(place: LonLat, draped: &DrapedMesh, dem: &mut Dem) -> Result<f64, File
         return dem.height(place);
     }
     if let Some(triangle) = draped.plan.triangle_at(at) {
-        return Ok(Position::from_cartesian(draped.on_triangle(triangle, at)).height);
+        return Ok(Position::from_ecef(draped.on_triangle(triangle, at)).height);
     }
     let share = (distance_to_perimeter(at, draped) / CLEARING_WIDTH).min(1.0);
     Ok(draped.surface.height(at) * (1.0 - share) + dem.height(place)? * share)

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, files, gzip, text};
 
-use super::{Store, lock};
+use super::Store;
 use crate::apt_dat::check_id;
 
 const NAME: &str = ".genapts";
@@ -48,7 +48,7 @@ impl Store {
     /// Changes the ledger while no other process can.
     pub(crate) fn amend_ledger<T>(&self, amend: impl FnOnce(&mut Ledger) -> T) -> Result<T, FileError> {
         let lock_path = self.objects.join(LOCK_NAME);
-        let _held = lock(&lock_path).map_err(|error| FileError::write(&self.objects, error))?;
+        let _held = files::lock(&lock_path).map_err(|error| FileError::write(&self.objects, error))?;
         let mut ledger = self.ledger()?;
         let outcome = amend(&mut ledger);
         files::write(&self.objects.join(NAME), format(&ledger).as_bytes())?;

@@ -1,11 +1,11 @@
 //! The terrain on a coarse grid, without its noise and its steep slopes.
 
 use tg_core::FileError;
-use tg_core::geodesy::LonLat;
+use tg_core::geodesy::{LonLat, wrap_lon};
 
 use super::Stations;
 use crate::elevation::dem::Dem;
-use crate::geometry::{Measured, Projection, Xy, unwrapped};
+use crate::geometry::{Measured, Projection, Xy};
 
 /// Heights are clamped to this many metres from the airport's level, so that a mountain beside it counts for little.
 const MAX_DEVIATION: f64 = 100.0;
@@ -78,7 +78,7 @@ fn mean_around(at: Xy, cell: Xy, level: f64, projection: &Projection, dem: &mut 
     let centre = projection.place(at);
     let [across, up] = [Xy { y: 0.0, ..cell }, Xy { x: 0.0, ..cell }].map(|side| {
         let place = projection.place(at + side / 10.0);
-        Xy { x: unwrapped(place.lon, centre.lon) - centre.lon, y: place.lat - centre.lat }
+        Xy { x: wrap_lon(place.lon, centre.lon) - centre.lon, y: place.lat - centre.lat }
     });
     let mut sum = 0.0;
     for column in -5..=5 {
