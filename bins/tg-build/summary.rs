@@ -1,4 +1,4 @@
-//! What a run says at its end.
+//! The summary at the end of a run.
 
 use tg_build::{Step, StepReport};
 use tg_cli::Console;

@@ -4,7 +4,7 @@ use tg_core::FileError;
 
 use crate::Step;
 
-/// A fault that ends the whole run. Those of single items go to the reporter instead.
+/// An error that ends the whole run. Errors in single airports or tiles go to the reporter instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum BuildError {
@@ -14,7 +14,7 @@ pub enum BuildError {
     /// Part of the input is unusable, and tiles without it would look right but be wrong.
     #[error("stopped after the errors in the {0} step; the scenery is as it was")]
     Incomplete(Step),
-    /// A step was asked for on its own, before this one was done.
+    /// A later step was asked for on its own, and needs this one first.
     #[error("the {0} step has not run to its end")]
     Unprepared(Step),
     /// Slurm did not take a job.

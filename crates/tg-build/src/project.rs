@@ -1,4 +1,4 @@
-//! The project file, checked, with its paths followed from the file's own folder.
+//! The checked project file. Its relative paths start at the file's own folder.
 
 mod file;
 mod paths;

@@ -54,13 +54,13 @@ impl FromStr for Step {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Identifies the running code. What other code made is made again.
+    /// Identifies the version of the running code. Results that another version cached are rebuilt.
     pub program: String,
     /// Only find out what would be done.
     pub is_dry_run: bool,
     /// The share of the tiles to build; with `step`, the share of that step.
     pub shard: Shard,
-    /// Do only this step, which must find those before it done.
+    /// Run only this step. The steps before it must have finished.
     pub step: Option<Step>,
     /// The time of writing to store in the tiles, in Unix seconds.
     pub time: u32,
@@ -83,7 +83,7 @@ pub struct StepReport {
     pub made: Vec<(String, String)>,
     /// How many were up to date.
     pub current: usize,
-    /// What no longer belonged.
+    /// What was removed because the project no longer produces it.
     pub removed: Vec<String>,
     /// How long it took.
     pub time: Duration,
@@ -104,7 +104,7 @@ pub fn build(project: &Project, options: &Options, reporter: &dyn Reporter) -> R
     if !work.exists() {
         return Ok(first_build(project));
     }
-    // Which tiles an edit touches shows only once the earlier steps are done, so they are done in a copy.
+    // Only the earlier steps tell which tiles an edit touches, so a dry run does them in a copy of the work folder.
     let _held = work.lock()?;
     let trial = work.trial()?;
     let reports = run_steps(project, options, &trial, reporter);
@@ -144,7 +144,7 @@ fn run_steps(
     Ok(reports)
 }
 
-/// Trying a first build would take half as long as doing it, to say only this.
+/// The dry run of a first build. Everything is new, so nothing needs to be run to find that out.
 fn first_build(project: &Project) -> Vec<StepReport> {
     let report = |step, things: Vec<String>| {
         let made = things.into_iter().map(|thing| (thing, tg_cache::Reason::New.to_string())).collect();

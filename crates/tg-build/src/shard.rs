@@ -3,13 +3,20 @@
 use std::cmp::Reverse;
 use std::str::FromStr;
 
-/// Items are dealt out in runs, about this many to a shard: long enough that most neighbours stay together, and short
+/// Items are assigned in consecutive runs, about this many to a shard: long enough that most neighbours stay together, and short
 /// enough to balance.
 const RUNS_PER_SHARD: u64 = 8;
 
 const MAX_SHARDS: u32 = 1_000_000;
 
 /// One of several shares of the work. It is written `I/N`, with I from 1 to N.
+///
+/// ```
+/// use tg_build::Shard;
+///
+/// assert_eq!("1/1".parse(), Ok(Shard::default()));
+/// assert!("5/4".parse::<Shard>().is_err());
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     /// From 0.
@@ -40,7 +47,7 @@ impl FromStr for Shard {
 }
 
 impl Shard {
-    /// Whether this shard does the chores that only one should.
+    /// Whether this is the first shard, which does the work that cannot be divided.
     pub(crate) fn is_first(self) -> bool {
         self.index == 0
     }
@@ -58,7 +65,7 @@ impl Shard {
         let mut runs: Vec<_> = items.chunk_by(fits).collect();
         runs.sort_by_cached_key(|run| Reverse(weight_of(run)));
 
-        // Heaviest first, each to the shard that has least.
+        // Greedy scheduling: the heaviest run goes to the shard with the least load.
         let mut loads: std::collections::BTreeSet<(u64, u32)> = (0..self.count).map(|shard| (0, shard)).collect();
         runs.retain(|run| {
             let (load, shard) = loads.pop_first().unwrap_or_default();

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tg_core::report::Reporter;
 
-/// Passes on what is said, but not progress, which the steps count in their own units.
+/// A reporter that forwards messages and remembers a failure. It drops progress, which the steps count themselves.
 pub(crate) struct Tally<'a> {
     reporter: &'a dyn Reporter,
     has_failed: AtomicBool,

@@ -8,10 +8,10 @@ use std::path::{Path, PathBuf};
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, files};
 
-/// All is kept under this name, so that nothing else in a work folder is ever removed.
+/// Everything goes in this subfolder, so that the user's own files in the work folder are never removed.
 const OWN_FOLDER: &str = "tg-build";
 
-/// Counters and locks are smaller than this. They are changed in place, so a trial must not share them.
+/// Counters and locks are smaller than this. They are changed in place, so a dry run copies them instead of linking.
 const LINKED_FROM_BYTES: u64 = 16;
 
 pub(crate) struct Work {
@@ -49,16 +49,13 @@ impl Work {
         self.root.join("logs")
     }
 
-    /// Waits until no other process holds the folder. The lock ends with the file.
+    /// Waits until no other process holds the folder. Dropping the file releases the lock.
     pub(crate) fn lock(&self) -> Result<File, FileError> {
         let path = self.root.join("lock");
-        let locked = fs::create_dir_all(&self.root)
-            .and_then(|()| File::create(&path))
-            .and_then(|file| file.lock().map(|()| file));
-        locked.map_err(|error| FileError::write(&path, error))
+        files::lock(&path).map_err(|error| FileError::write(&path, error))
     }
 
-    /// A copy to try a build in. It costs little, for files are replaced and never changed, so links will do.
+    /// A copy for a dry run. Hard links are safe here, because files are replaced and never changed in place.
     pub(crate) fn trial(&self) -> Result<Self, FileError> {
         let trial = Self { root: self.root.join("trial") };
         trial.remove()?;

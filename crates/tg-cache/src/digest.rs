@@ -1,4 +1,4 @@
-//! A short name for any content.
+//! Content hashes.
 
 use std::fmt;
 use std::fs::File;
@@ -8,6 +8,13 @@ use serde::{Deserialize, Serialize};
 use tg_core::FileError;
 
 /// A BLAKE3 hash. It prints as its first 16 hexadecimal digits.
+///
+/// ```
+/// use tg_cache::Digest;
+///
+/// assert_eq!(Digest::of(&("Road", 8)), Digest::of(&("Road", 8)));
+/// assert_ne!(Digest::of(&("Road", 8)), Digest::of(&("Road", 9)));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Digest(pub(crate) [u8; blake3::OUT_LEN]);
 

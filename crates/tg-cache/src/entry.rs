@@ -1,4 +1,4 @@
-//! A value in a file, sealed with a key, so that neither a stale nor a damaged one is ever used.
+//! A cached value in a file. A keyed checksum follows it, so that a stale or damaged value is never used.
 
 use std::fs;
 use std::path::Path;
@@ -9,11 +9,22 @@ use tg_core::{FileError, files};
 
 use crate::Digest;
 
-/// The value that was stored under `key`. A missing, stale or damaged entry is simply none.
+/// The value that was stored under `key`. A missing, stale or damaged entry gives `None`.
+///
+/// ```
+/// use tg_cache::Digest;
+///
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("heights");
+/// tg_cache::store(&path, Digest::of(&"version 1"), &vec![10, 20])?;
+/// assert_eq!(tg_cache::load(&path, Digest::of(&"version 1")), Some(vec![10, 20]));
+/// assert_eq!(tg_cache::load::<Vec<i32>>(&path, Digest::of(&"version 2")), None);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn load<T: DeserializeOwned>(path: &Path, key: Digest) -> Option<T> {
     let bytes = fs::read(path).ok()?;
-    let (content, seal) = bytes.split_last_chunk::<{ blake3::OUT_LEN }>()?;
-    (blake3::keyed_hash(&key.0, content) == *seal).then(|| postcard::from_bytes(content).ok())?
+    let (content, checksum) = bytes.split_last_chunk::<{ blake3::OUT_LEN }>()?;
+    (blake3::keyed_hash(&key.0, content) == *checksum).then(|| postcard::from_bytes(content).ok())?
 }
 
 /// Stores `value` under `key`, in place of whatever `path` held.

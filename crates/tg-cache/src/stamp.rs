@@ -33,11 +33,26 @@ impl fmt::Display for Reason {
 #[derive(Serialize, Deserialize)]
 struct Record {
     inputs: Vec<Digest>,
-    /// From the root, so that the folders may move.
+    /// Paths are relative to the root, so that the folders may move.
     outputs: Vec<(PathBuf, Digest)>,
 }
 
 /// The inputs of a piece of work as they are now, and where its record is kept.
+///
+/// ```
+/// use tg_cache::{Digest, Reason, Stamp};
+///
+/// let folder = tempfile::tempdir()?;
+/// let (root, output) = (folder.path(), folder.path().join("road.txt"));
+/// let stamp = |width: u32| Stamp::new(root.join("stamp"), root, &[("the width", Digest::of(&width))]);
+/// assert_eq!(stamp(8).staleness(), Some(Reason::New));
+///
+/// std::fs::write(&output, "a road 8 m wide")?;
+/// stamp(8).record(&[output])?;
+/// assert_eq!(stamp(8).staleness(), None);
+/// assert_eq!(stamp(9).staleness(), Some(Reason::Changed("the width")));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Stamp {
     path: PathBuf,
@@ -51,7 +66,7 @@ impl Stamp {
         Self { path, root: root.to_owned(), inputs: inputs.to_vec() }
     }
 
-    /// `None` if the work was done from these very inputs, and its files are as it left them.
+    /// `None` if the work was done from the same inputs, and its output files are unchanged.
     pub fn staleness(&self) -> Option<Reason> {
         let Some(Record { inputs, outputs }) = crate::load(&self.path, Digest::default()) else {
             return Some(Reason::New);

@@ -1,4 +1,4 @@
-//! What a tool says: a bar on a terminal, plain lines in a log.
+//! Logging and progress: a bar on a terminal, plain lines in a log.
 
 use std::convert::Infallible;
 use std::fmt::Display;
@@ -14,7 +14,7 @@ use tg_core::report::Reporter;
 /// How often a log, which has no bar, gets a line of progress.
 const SECONDS_BETWEEN_LINES: u64 = 5;
 
-/// The least importance of what is logged.
+/// The lowest level of message that is logged.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum LogLevel {
@@ -27,7 +27,7 @@ pub enum LogLevel {
     Warn,
     /// Errors alone.
     Alert,
-    /// A word that is no level. As in TerraGear, it only earns a warning.
+    /// An unknown level. As in TerraGear, it causes a warning and not an error.
     Unknown,
 }
 
@@ -45,7 +45,7 @@ impl FromStr for LogLevel {
     }
 }
 
-/// The voice of a running tool. It counts warnings and failures.
+/// A running tool's log and progress bar. It counts warnings and failures.
 pub struct Console {
     tool: String,
     started: Instant,
@@ -87,12 +87,12 @@ impl Console {
         self.failures.load(Relaxed)
     }
 
-    /// Logs a line of ordinary importance.
+    /// Logs a line at the info level.
     pub fn info(&self, message: impl Display) {
         self.log(LogLevel::Info, "", &message);
     }
 
-    /// Writes `text` to stdout as it is. A reader that has left, such as `head`, is no fault.
+    /// Writes `text` to stdout as it is. A closed pipe, as after `| head`, is not an error.
     pub fn print(&self, text: &str) -> anyhow::Result<()> {
         self.bar.finish_and_clear();
         let mut stdout = io::stdout().lock();
@@ -123,7 +123,7 @@ impl Console {
 
     fn log(&self, level: LogLevel, label: &str, message: &dyn Display) {
         if self.shows(level) {
-            // Messages quote names from the input, which must not break the line or steer the terminal.
+            // Messages quote names from the input, which must not send control codes to the terminal.
             let message = message.to_string().replace(|letter: char| letter.is_control() && letter != '\n', " ");
             let line = format!("{}: {label}{message}\n", self.tool);
             // A log that cannot be written must not stop the work.

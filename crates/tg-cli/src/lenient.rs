@@ -3,6 +3,11 @@
 //! What TerraGear silently misreads, a word or a decimal comma, is refused.
 
 /// A finite number, which a unit may follow.
+///
+/// ```
+/// assert_eq!(tg_cli::lenient::number("2.5m"), Ok(2.5));
+/// assert!(tg_cli::lenient::number("2,5").is_err());
+/// ```
 pub fn number(text: &str) -> Result<f64, String> {
     let text = text.trim();
     let digits = text.trim_end_matches(|letter: char| !letter.is_ascii_digit());
@@ -13,7 +18,7 @@ pub fn number(text: &str) -> Result<f64, String> {
     }
 }
 
-/// A number that is not negative, less its fraction.
+/// A number that is not negative, rounded down.
 pub fn count(text: &str) -> Result<usize, String> {
     number(text).and_then(|number| if number < 0.0 { Err("must not be negative".into()) } else { Ok(number as usize) })
 }

@@ -1,6 +1,18 @@
 //! Arguments, threads, logging, progress and exit status: the same in every tool.
 //!
 //! Usage errors exit 2, failures 1. Logs and progress go to stderr.
+//!
+//! ```
+//! /// Converts feet to metres.
+//! #[derive(clap::Parser)]
+//! struct Arguments {
+//!     #[arg(default_value = "1000", value_parser = tg_cli::lenient::number)]
+//!     feet: f64,
+//! }
+//!
+//! let status = tg_cli::run(|arguments: Arguments, console| console.print(&format!("{}\n", arguments.feet * 0.3048)));
+//! assert_eq!(status, std::process::ExitCode::SUCCESS);
+//! ```
 
 mod arguments;
 mod console;
@@ -34,8 +46,8 @@ pub fn run<Arguments: clap::Parser>(tool: impl FnOnce(Arguments, &Console) -> an
     if console.failures() == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-/// glibc hands memory back to the kernel after each grid or tile, and then faults it in again for the next. It keeps up
-/// to twice the largest block that it has seen freed, so it is shown one, which is never touched.
+/// Stops glibc from returning memory to the kernel after each grid or tile, only to fault it in again for the next.
+/// Its trim threshold is twice the largest block freed so far, so freeing one large, untouched block raises it.
 fn keep_freed_memory() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }

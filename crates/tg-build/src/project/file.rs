@@ -101,16 +101,16 @@ pub(super) struct Tiles {
 pub(super) struct Amount(pub(super) f64);
 
 impl TryFrom<f64> for Amount {
-    type Error = String;
+    type Error = AmountError;
 
-    fn try_from(number: f64) -> Result<Self, String> {
-        if number.is_finite() && number >= 0.0 {
-            Ok(Self(number))
-        } else {
-            Err(format!("{number} is not a number of 0 or more"))
-        }
+    fn try_from(number: f64) -> Result<Self, AmountError> {
+        if number.is_finite() && number >= 0.0 { Ok(Self(number)) } else { Err(AmountError(number)) }
     }
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("{0} is not a number of 0 or more")]
+pub(super) struct AmountError(f64);
 
 fn work_dir() -> PathBuf {
     "work".into()

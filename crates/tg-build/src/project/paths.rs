@@ -1,4 +1,4 @@
-//! The files that a name in the project stands for.
+//! Expanding the file names, folders and patterns of the project file.
 
 use std::path::{Path, PathBuf};
 
@@ -14,7 +14,7 @@ pub(crate) fn is_raster(path: &Path) -> bool {
     ends_with(path, &RASTER_ENDINGS) || (is_tile && ends_with(path, &[".zip"]))
 }
 
-/// In any letter case.
+/// Whether `path` has one of `endings`, in any letter case.
 pub(crate) fn ends_with(path: &Path, endings: &[&str]) -> bool {
     let name = path.to_string_lossy().to_ascii_lowercase();
     endings.iter().any(|ending| name.ends_with(ending))

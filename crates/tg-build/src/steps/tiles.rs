@@ -33,7 +33,7 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
     Ok(())
 }
 
-/// The time that a tile takes follows the size of its polygons and fitted points, which every shard finds alike.
+/// This shard's tiles. They are weighted by the size of their input files, which every shard sees alike.
 fn share(settings: &Settings, shard: Shard) -> Result<Vec<Bucket>, FileError> {
     if shard == Shard::default() {
         return Ok(settings.replaced_tiles.clone());
@@ -55,7 +55,7 @@ fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<Pat
     let place = Digest::of(&place_from(&context.project.work_dir, output));
     let (list, _held) = (context.work.stamps().join(format!("output-{place}")), context.work.lock()?);
     let earlier: BTreeSet<PathBuf> = tg_cache::load(&list, place).unwrap_or_default();
-    // Lists go before the models that they name.
+    // Remove the .stg files first, so that none is left naming a missing model.
     let mut former: Vec<PathBuf> =
         earlier.difference(&planned).map(|path| output.join(path)).filter(|path| path.exists()).collect();
     former.sort_by_key(|path| path.extension().is_none_or(|extension| extension != "stg"));
@@ -66,7 +66,7 @@ fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<Pat
             for folder in path.ancestors().skip(1).take_while(|folder| {
                 folder.strip_prefix(output).is_ok_and(|inner| !folders.contains(inner) && inner != "")
             }) {
-                // One that still holds anything stays.
+                // This fails on a folder that is not empty, which is right.
                 let _ = fs::remove_dir(folder);
             }
         }
@@ -75,7 +75,8 @@ fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<Pat
     Ok(former)
 }
 
-/// How `output` is reached from `work_dir`: the same after both have moved together, as in a restored CI cache.
+/// The relative path from `work_dir` to `output`, as levels up and a path down. It survives moving both together, as a
+/// restored CI cache does.
 fn place_from(work_dir: &Path, output: &Path) -> (usize, String) {
     let [work_dir, output] = [work_dir, output].map(resolved);
     let reached =
@@ -83,7 +84,7 @@ fn place_from(work_dir: &Path, output: &Path) -> (usize, String) {
     reached.map(|(up, down)| (up, down.display().to_string())).unwrap_or_default()
 }
 
-/// One spelling for each place, whether or not it exists yet.
+/// The canonical form of a path that need not exist yet.
 fn resolved(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let real = whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));
