@@ -46,10 +46,15 @@ fn a_closed_pipe_is_no_fault() {
 
 #[test]
 #[cfg(all(target_os = "linux", target_arch = "x86_64", target_env = "gnu"))]
-fn gdal_is_loaded_only_for_a_file_that_needs_it() {
+fn gdal_is_loaded_only_for_a_file_that_needs_it_unless_the_build_links_it() {
     use crate::ogr_decode::fixtures::{convert, write_fields};
 
     let scratch = Scratch::new();
+    let is_linked = scratch.run("ldd", &[bin_dir().join("gdalchop")]).succeeds().stdout.contains("libgdal");
+    assert_eq!(is_linked, option_env!("TERRAGEAR_LINK_GDAL").is_some());
+    if is_linked {
+        return;
+    }
     write_fields(&scratch, 3);
     convert(&scratch, "fields.shp fields.csv");
     scratch.write("N00E010.hgt", vec![1; 2 * 1201 * 1201]);
@@ -69,6 +74,21 @@ fn gdal_is_loaded_only_for_a_file_that_needs_it() {
     without_gdal("gdalchop", "none heights.tif").fails(1, &["heights.tif: GDAL is needed", name]);
     without_gdal("poly2ogr", "none work").fails(1, &["none: GDAL is needed", name]);
     assert!(scratch.tree("none").is_empty());
+}
+
+#[test]
+fn without_the_default_features_nothing_needs_gdal_sqlite_or_cpp() {
+    let native_packages = |features: &[&str]| {
+        let mut cargo = std::process::Command::new(env!("CARGO"));
+        cargo.current_dir(in_checkout("")).args(["tree", "--frozen", "--edges=no-dev", "--prefix=none"]);
+        let tree = Run::of(cargo.args(features)).succeeds().stdout;
+        let names = tree.lines().filter_map(|line| line.split(' ').next());
+        // `linux-raw-sys` is plain Rust.
+        let native = names.filter(|name| name.ends_with("-sys") && *name != "linux-raw-sys");
+        native.map(str::to_owned).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert!(native_packages(&[]).contains("gdal-sys"));
+    assert_eq!(Vec::from_iter(native_packages(&["--no-default-features"])), ["libdeflate-sys"]);
 }
 
 #[test]

@@ -21,15 +21,20 @@ pub(crate) fn in_checkout(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// A path under `../shared`, which holds real data and independent checks. Says that the test is skipped without it.
+/// A path under `../shared`, which holds real data and independent checks.
+///
+/// Without that folder the test says that it is skipped. With it, a missing path fails the test.
+#[track_caller]
 pub(crate) fn shared(path: &str) -> Option<String> {
-    let path = in_checkout("../shared").join(path);
-    if !path.exists() {
+    let folder = in_checkout("../shared");
+    if !folder.exists() {
         // Written directly, since the harness hides what passing tests print.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
-        std::io::stderr().write_all(format!("skipped {test}: {} is not there\n", path.display()).as_bytes()).unwrap();
+        std::io::stderr().write_all(format!("skipped {test}: {} is not there\n", folder.display()).as_bytes()).unwrap();
         return None;
     }
+    let path = folder.join(path);
+    assert!(path.exists(), "{} is missing", path.display());
     Some(path.to_str().unwrap().to_owned())
 }
 
@@ -80,7 +85,8 @@ impl Scratch {
     /// A command that runs in this folder, with our programs first on `PATH`.
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        let path = format!("{}:{}", bin_dir().display(), std::env::var("PATH").unwrap());
+        let inherited = std::env::var_os("PATH").unwrap();
+        let path = std::env::join_paths([bin_dir()].into_iter().chain(std::env::split_paths(&inherited))).unwrap();
         command.current_dir(self.0.path()).env("PATH", path).env_remove("SOURCE_DATE_EPOCH");
         command
     }
