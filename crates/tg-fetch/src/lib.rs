@@ -1,0 +1,1 @@
+//! Downloads of elevation, land cover, maps and airports.
