@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Parser;
-use tg_airport::{AptDat, Selection, Settings};
+use tg_airport::{AptDat, Margin, Selection, Settings};
 use tg_cli::{Console, LogLevel, lenient};
 use tg_core::bucket::Bounds;
 use tg_core::report::Reporter;
@@ -14,13 +14,14 @@ const EXAMPLE: &str = concat!(
     " --input=apt.dat.gz --work=work --dem-path=Copernicus --airport=PHNL"
 );
 
-/// Builds airports from an apt.dat file: their models and object lists, and their holes and clearings in the terrain.
+/// Builds airports from apt.dat files: their models and object lists, and their holes and clearings in the terrain.
 #[derive(Parser)]
 #[command(name = env!("CARGO_BIN_NAME"), version, after_help = EXAMPLE, allow_negative_numbers = true)]
 pub(crate) struct Arguments {
-    /// An apt.dat file of version 810 to 1200, plain or gzipped
-    #[arg(long, value_name = "FILE")]
-    input: PathBuf,
+    /// An apt.dat file of version 810 to 1200, plain or gzipped; may be repeated, and an airport in a later file
+    /// replaces one of the same id
+    #[arg(long, value_name = "FILE", required = true)]
+    input: Vec<PathBuf>,
 
     /// The work folder, which gets AirportObj and AirportArea
     #[arg(long, value_name = "DIR")]
@@ -33,6 +34,10 @@ pub(crate) struct Arguments {
     /// Build this airport and those after it in the file
     #[arg(long, value_name = "ID")]
     start_id: Option<String>,
+
+    /// Build the airports after this one in the file
+    #[arg(long, value_name = "ID", overrides_with = "start_id")]
+    restart_id: Option<String>,
 
     /// The west side of a box; only airports with a runway end or helipad in it are built
     #[arg(long, value_name = "DEGREES", value_parser = longitude)]
@@ -61,6 +66,10 @@ pub(crate) struct Arguments {
     /// The steepest grade along a runway, as rise over run
     #[arg(long, value_name = "SLOPE", default_value = "0.02", value_parser = slope)]
     max_slope: f64,
+
+    /// The margin of grass around pavements and boundaries [default: about 20, or 2 with a boundary]
+    #[arg(long, value_name = "METRES", value_parser = margin)]
+    perimeter: Option<Margin>,
 
     /// The number of threads [default: all cores]
     #[arg(long, value_name = "N", num_args = 0..=1, default_missing_value = "0", value_parser = lenient::count)]
@@ -102,10 +111,16 @@ fn slope(text: &str) -> Result<f64, String> {
     }
 }
 
+fn margin(text: &str) -> Result<Margin, String> {
+    Margin::try_from(lenient::number(text)?).map_err(|error| error.to_string())
+}
+
 impl Arguments {
     fn selection(&self) -> Selection {
         let mut selection = Selection::default();
-        (selection.airport, selection.start_id) = (self.airport.clone(), self.start_id.clone());
+        selection.airport = self.airport.clone();
+        selection.start_id = self.restart_id.clone().or_else(|| self.start_id.clone());
+        selection.skips_start = self.restart_id.is_some();
         let sides = [self.min_lon, self.max_lon, self.min_lat, self.max_lat];
         selection.within = sides.iter().any(Option::is_some).then(|| {
             let (west, east) = (self.min_lon.unwrap_or(-180.0), self.max_lon.unwrap_or(180.0));
@@ -129,6 +144,7 @@ impl Arguments {
             }
         }
         settings.max_slope = self.max_slope;
+        settings.margin = self.perimeter;
         settings.date = tg_cli::source_date()?;
         Ok(settings)
     }
@@ -145,7 +161,7 @@ pub(crate) fn run(arguments: Arguments, console: &Console) -> anyhow::Result<()>
     console.set_level(if arguments.verbose { LogLevel::Debug } else { arguments.log_level });
     tg_cli::use_threads(arguments.threads)?;
     let settings = arguments.settings(console)?;
-    let file = AptDat::read(&arguments.input)?;
+    let file = AptDat::read_all(&arguments.input)?;
     let chosen = file.select(&arguments.selection(), console);
     let summary = tg_airport::build(&file, &chosen, &settings, console)?;
     let (count, noun) = (summary.built.len(), if summary.built.len() == 1 { "airport" } else { "airports" });

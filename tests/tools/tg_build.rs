@@ -1,5 +1,6 @@
 //! `tg-build`, on a small project made here.
 
+mod airports;
 mod edits;
 mod project;
 mod settings;

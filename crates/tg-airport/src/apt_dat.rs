@@ -1,4 +1,4 @@
-//! Step 1: the apt.dat file, split into airports. An airport's rows are parsed only when it is wanted.
+//! Step 1: apt.dat files, split into airports. An airport's rows are parsed only when it is wanted.
 
 pub(crate) mod airport;
 mod codes;
@@ -30,7 +30,7 @@ enum Dialect {
     Modern,
 }
 
-/// An apt.dat file of version 810 to 1200.
+/// The airports of one or more apt.dat files, of version 810 to 1200.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -46,12 +46,18 @@ enum Dialect {
 /// ```
 #[derive(Debug)]
 pub struct AptDat {
+    sources: Vec<Source>,
+    blocks: Vec<Block>,
+    /// For each id, the first block in the last file that has one.
+    by_id: FxHashMap<String, usize>,
+}
+
+/// One file.
+#[derive(Debug)]
+struct Source {
     path: PathBuf,
     text: String,
-    dialect: Dialect,
-    blocks: Vec<Block>,
-    /// The first block with each id.
-    by_id: FxHashMap<String, usize>,
+    version: Option<u32>,
     /// The line of the first airport after row 99, which should end the file.
     line_after_end: Option<usize>,
 }
@@ -60,6 +66,8 @@ pub struct AptDat {
 #[derive(Debug)]
 struct Block {
     id: String,
+    /// The index of its file.
+    source: usize,
     line: usize,
     bytes: Range<usize>,
     /// Neither another airport nor row 99 follows it, so the file may be truncated.
@@ -69,23 +77,33 @@ struct Block {
 impl AptDat {
     /// Reads a file, plain or gzipped.
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        let text = text::decode(&gzip::read(path)?).into_owned();
-        Self::new(path, text).map_err(|fault| FileError::invalid(path, fault))
+        Self::read_all(&[path.to_owned()])
     }
 
-    fn new(path: &Path, text: String) -> Result<Self, FileFault> {
+    /// Reads several files. An airport in a later one replaces an airport with the same id in an earlier one.
+    pub fn read_all(paths: &[PathBuf]) -> Result<Self, FileError> {
+        let mut all = Self { sources: Vec::new(), blocks: Vec::new(), by_id: FxHashMap::default() };
+        for path in paths {
+            let text = text::decode(&gzip::read(path)?).into_owned();
+            all.add(path, text).map_err(|fault| FileError::invalid(path, fault))?;
+        }
+        Ok(all)
+    }
+
+    fn add(&mut self, path: &Path, text: String) -> Result<(), FileFault> {
         let version = version(&text)?;
-        let is_modern = version.is_some_and(|version| version > *VERSIONS.start());
-        let dialect = if is_modern { Dialect::Modern } else { Dialect::Old };
-        let (blocks, line_after_end) = split(&text);
+        let (blocks, line_after_end) = split(&text, self.sources.len());
         if blocks.is_empty() && version.is_none() {
             return Err(FileFault::NotAptDat);
         }
-        let by_id = blocks.iter().enumerate().rev().map(|(index, block)| (block.id.clone(), index)).collect();
-        Ok(Self { path: path.to_owned(), text, dialect, blocks, by_id, line_after_end })
+        let first = self.blocks.len();
+        self.by_id.extend(blocks.iter().enumerate().rev().map(|(index, block)| (block.id.clone(), first + index)));
+        self.blocks.extend(blocks);
+        self.sources.push(Source { path: path.to_owned(), text, version, line_after_end });
+        Ok(())
     }
 
-    /// The first airport with exactly this id.
+    /// The airport with exactly this id: the first in the last file that has one.
     pub fn find(&self, id: &str) -> Option<Entry<'_>> {
         self.by_id.get(id).map(|&index| self.entry(index))
     }
@@ -107,7 +125,7 @@ fn version(text: &str) -> Result<Option<u32>, FileFault> {
 }
 
 /// The airports up to row 99, and the line of the first one after it.
-fn split(text: &str) -> (Vec<Block>, Option<usize>) {
+fn split(text: &str, source: usize) -> (Vec<Block>, Option<usize>) {
     let mut blocks: Vec<Block> = Vec::new();
     let mut has_ended = false;
     for (number, line) in text::lines(text) {
@@ -117,7 +135,7 @@ fn split(text: &str) -> (Vec<Block>, Option<usize>) {
             (Some("1" | "16" | "17"), _) if has_ended => return (blocks, Some(number)),
             (Some("1" | "16" | "17"), _) => {
                 let id = line.split_ascii_whitespace().nth(4).unwrap_or_default().to_owned();
-                blocks.push(Block { id, line: number, bytes: start..end, may_be_truncated: false });
+                blocks.push(Block { id, source, line: number, bytes: start..end, may_be_truncated: false });
             }
             (Some("99"), _) => has_ended = true,
             (Some(_), Some(block)) if !has_ended => block.bytes.end = end,
@@ -145,7 +163,25 @@ impl<'a> Entry<'a> {
 
     /// Its rows, as the file spells them.
     pub fn rows(self) -> &'a str {
-        &self.file.text[self.block.bytes.clone()]
+        &self.source().text[self.block.bytes.clone()]
+    }
+
+    /// The file that holds it.
+    pub fn path(self) -> &'a Path {
+        &self.source().path
+    }
+
+    /// The version of that file, if it states one.
+    pub fn version(self) -> Option<u32> {
+        self.source().version
+    }
+
+    fn source(self) -> &'a Source {
+        &self.file.sources[self.block.source]
+    }
+
+    fn dialect(self) -> Dialect {
+        if self.version().is_some_and(|version| version > *VERSIONS.start()) { Dialect::Modern } else { Dialect::Old }
     }
 
     /// The buckets whose elevation it may read, and into which it may write. A broken airport has none.
@@ -156,7 +192,7 @@ impl<'a> Entry<'a> {
     pub(crate) fn read(self, warnings: &mut Vec<Fault>) -> Result<(Airport, Extent), Fault> {
         let fault = |cause: AirportFault| Fault { line: self.block.line, cause: cause.to_string() };
         check_id(self.id()).map_err(fault)?;
-        let mut airport = rows::read(self.lines().skip(1), self.file.dialect, self.block.may_be_truncated, warnings)?;
+        let mut airport = rows::read(self.lines().skip(1), self.dialect(), self.block.may_be_truncated, warnings)?;
         airport.drop_strays(warnings);
         let extent = Extent::of(&airport).map_err(fault)?;
         let names_a_tile = |bucket: Bucket| bucket.to_string() == self.id() && bucket.folder() == extent.home.folder();
@@ -166,14 +202,15 @@ impl<'a> Entry<'a> {
         Ok((airport, extent))
     }
 
-    fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
+    /// Its rows, each with its line in the file.
+    pub(crate) fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
         text::lines(self.rows()).map(move |(number, line)| (number - 1 + self.block.line, line))
     }
 
     /// A message that names the file, the line and this airport.
     pub(crate) fn describe(self, fault: &Fault) -> String {
         let id: String = self.id().chars().take(MAX_ID_BYTES).collect();
-        format!("{}: line {}: airport {id}: {}", self.file.path.display(), fault.line, fault.cause)
+        format!("{}: line {}: airport {id}: {}", self.path().display(), fault.line, fault.cause)
     }
 
     /// A message about the airport as a whole, which names its first line.

@@ -1,6 +1,6 @@
 //! Airports from apt.dat: runways, pavements, paint and lights on a surface fitted to the terrain.
 //!
-//! [`AptDat`] splits a file into airports, and [`build`] writes the chosen ones into a work folder. The data passes
+//! [`AptDat`] splits files into airports, and [`build`] writes the chosen ones into a work folder. The data passes
 //! through five folders, in this order:
 //!
 //! | Folder | Step |
@@ -24,4 +24,4 @@ mod settings;
 
 pub use apt_dat::{AptDat, Entry, Selection};
 pub use run::{Summary, build, remove};
-pub use settings::Settings;
+pub use settings::{Margin, MarginError, Settings};

@@ -83,8 +83,8 @@ pub fn build(
     reporter: &dyn Reporter,
 ) -> Result<Summary, FileError> {
     let store = Store::new(&settings.work);
-    let mut airports = survey::chosen(chosen, reporter);
-    airports.extend(survey::neighbours(file, &airports, &store)?);
+    let mut airports = survey::chosen(chosen, settings, reporter);
+    airports.extend(survey::neighbours(file, &airports, settings, &store)?);
     let mut sites = overlap::sites(airports);
     if sites.is_empty() {
         return Ok(Summary::default());
@@ -178,7 +178,7 @@ impl Run<'_> {
     fn make(&self, site: &[Surveyed]) -> Made {
         // They are read again, since the world's airports would not all fit in memory at once.
         let members: Vec<_> = site.iter().filter_map(|airport| airport.entry.read(&mut Vec::new()).ok()).collect();
-        site::build(&members, &mut Dem::new(&self.elevation), self.settings.max_slope)
+        site::build(&members, &mut Dem::new(&self.elevation), self.settings)
     }
 
     fn write_site<'a>(&self, site: &[Surveyed<'a>], made: Made) -> Vec<Written<'a>> {

@@ -18,6 +18,34 @@ const ELEVATION_FOLDERS: [&str; 12] = [
     "SRTMGL3",
 ];
 
+/// The width of the grass around an airport, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Margin(f64);
+
+/// A margin that is negative or too wide.
+#[derive(Debug, thiserror::Error)]
+#[error("a margin is from 0 to {} m, not {}", Margin::MAX, .0)]
+pub struct MarginError(f64);
+
+impl Margin {
+    /// Curves are simplified before they are grown, so a narrower margin would cut into a pavement.
+    const MIN: f64 = 0.5;
+    /// An airport's list of buckets leaves room for this much.
+    const MAX: f64 = 200.0;
+
+    pub(crate) fn metres(self) -> f64 {
+        self.0
+    }
+}
+
+impl TryFrom<f64> for Margin {
+    type Error = MarginError;
+
+    fn try_from(metres: f64) -> Result<Self, MarginError> {
+        if (0.0..=Self::MAX).contains(&metres) { Ok(Self(metres.max(Self::MIN))) } else { Err(MarginError(metres)) }
+    }
+}
+
 /// How airports are built.
 ///
 /// ```
@@ -34,6 +62,8 @@ pub struct Settings {
     pub elevation: Vec<PathBuf>,
     /// The steepest grade along a runway, as rise over run.
     pub max_slope: f64,
+    /// How far the airport's own ground extends beyond its pavements and boundary. `None` gives TerraGear's margins.
+    pub margin: Option<Margin>,
     /// The time of writing that is stored in models, in Unix seconds.
     pub date: u32,
 }
@@ -42,6 +72,6 @@ impl Settings {
     /// TerraGear's defaults.
     pub fn new(work: &Path) -> Self {
         let elevation = ELEVATION_FOLDERS.iter().map(|name| work.join(name)).collect();
-        Self { work: work.to_owned(), elevation, max_slope: 0.02, date: 0 }
+        Self { work: work.to_owned(), elevation, max_slope: 0.02, margin: None, date: 0 }
     }
 }

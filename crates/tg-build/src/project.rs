@@ -1,5 +1,6 @@
 //! The checked project file. Its relative paths start at the file's own folder.
 
+mod airports;
 mod file;
 mod paths;
 
@@ -15,6 +16,7 @@ use tg_core::toml_file;
 use tg_gdal::vector::Source;
 use tg_vector::Rule;
 
+use self::airports::Airports;
 use self::file::{File, VectorsTable};
 pub(crate) use self::paths::{ends_with, is_raster};
 
@@ -31,8 +33,7 @@ pub struct Project {
     pub(crate) margin: f64,
     pub(crate) rasters: Vec<PathBuf>,
     pub(crate) goal: Goal,
-    pub(crate) apt_dat: Option<PathBuf>,
-    pub(crate) max_slope: f64,
+    pub(crate) airports: Airports,
     pub(crate) vectors: Vec<Vectors>,
     pub(crate) priorities: Priorities,
     pub(crate) ignores_landmass: bool,
@@ -74,8 +75,7 @@ impl Project {
             margin: area.margin,
             rasters: rasters.concat(),
             goal: Goal::new(elevation.min_nodes, elevation.max_nodes, elevation.max_error.0),
-            apt_dat: airports.as_ref().map(|airports| folder.join(&airports.file)),
-            max_slope: airports.map_or(0.0, |airports| airports.max_slope.0),
+            airports: Airports::new(airports, path)?,
             vectors: vectors.collect::<Result<_, _>>()?,
             priorities: tiles
                 .priorities

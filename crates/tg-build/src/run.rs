@@ -160,7 +160,7 @@ fn first_build(project: &Project) -> Vec<StepReport> {
         ),
         report(
             Step::Airports,
-            project.apt_dat.iter().map(|path| format!("the airports of {}", path.display())).collect(),
+            project.airports.files.iter().map(|path| format!("the airports of {}", path.display())).collect(),
         ),
         report(Step::Tiles, tiles.collect()),
     ]

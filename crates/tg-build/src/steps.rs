@@ -53,18 +53,18 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// The project's apt.dat, which is read once.
-    fn apt_dat(&self) -> Result<Option<&AptDat>, FileError> {
-        if let (Some(path), None) = (&self.project.apt_dat, self.apt_dat.get()) {
-            let file = AptDat::read(path)?;
-            return Ok(Some(self.apt_dat.get_or_init(|| file)));
+    /// The project's apt.dat files, which are read once.
+    fn apt_dat(&self) -> Result<&AptDat, FileError> {
+        if let Some(known) = self.apt_dat.get() {
+            return Ok(known);
         }
-        Ok(self.apt_dat.get())
+        let read = AptDat::read_all(&self.project.airports.files)?;
+        Ok(self.apt_dat.get_or_init(|| read))
     }
 
     /// The airports in and near the area.
     fn airports(&self, reporter: &dyn Reporter) -> Result<Vec<Entry<'_>>, FileError> {
-        let Some(file) = self.apt_dat()? else { return Ok(Vec::new()) };
+        let file = self.apt_dat()?;
         let near = self.project.surroundings(AIRPORT_MARGIN);
         let turns = [0.0, -360.0, 360.0].map(|turn| Bounds { west: near.west + turn, east: near.east + turn, ..near });
         let mut entries = Vec::new();

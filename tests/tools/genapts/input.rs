@@ -112,6 +112,33 @@ fn the_first_airport_with_an_id_is_the_one_that_is_built() {
 }
 
 #[test]
+fn every_input_is_built_and_a_later_file_replaces_an_airport() {
+    let work = Work::new();
+    let [second, third] = [("XBBB", 2000.0), ("XCCC", 4000.0)].map(|(id, north)| FIELD.neighbour(id, [0.0, north]));
+    work.write("one.dat", apt_dat(&[FIELD.usual(), second.usual()]));
+    work.write("two.dat", apt_dat(&[third.usual(), FIELD.rows(&[FIELD.helipad()])]));
+    work.line("genapts --input=one.dat --input=two.dat --work=work").succeeds();
+    assert_eq!(work.ids("work"), ["XAAA", "XBBB", "XCCC"]);
+    assert_near(work.model(FIELD).area("pa_heli"), 400.0, 0.1);
+    work.line("genapts --input=one.dat --input=two.dat --work=rest --restart-id=XBBB").succeeds();
+    assert_eq!(work.ids("rest"), ["XAAA", "XCCC"]);
+    work.line("genapts --input=two.dat --input=one.dat --work=work --airport=xaaa").succeeds();
+    assert_near(work.model(FIELD).area("pc_tiedown"), 20_000.0, 1.0);
+}
+
+#[test]
+fn perimeter_is_the_margin_in_metres() {
+    let work = Work::new();
+    for metres in [0.5, 25.0, 150.0] {
+        work.build(FIELD, &[FIELD.runway()], &format!("--perimeter={metres}"));
+        // The runway has a fringe of 1 m on each side.
+        let right = (1000.0 + 2.0 * metres) * (32.0 + 2.0 * metres);
+        assert_near(work.area("Hole", FIELD), right, 0.001 * right);
+    }
+    work.genapts(&[FIELD.usual()], "--perimeter=900").fails(2, &["from 0 to 200 m"]);
+}
+
+#[test]
 fn an_unreadable_file_or_folder_gets_one_line() {
     let work = Work::new();
     tg_core::gzip::write(&work.path("whole.gz"), rich().as_bytes()).unwrap();

@@ -62,7 +62,7 @@ fn layer(kind: &str, coordinates: &str) -> String {
     )
 }
 
-fn airport(id: &str, lon: f64) -> String {
+pub(super) fn airport(id: &str, lon: f64) -> String {
     format!("1 0 0 0 {id} Field\n100 30 1 0 0.25 0 2 0 09 12.1 {lon} 0 0 1 0 0 0 27 12.1 {} 0 0 1 0 0 0\n", lon + 0.01)
 }
 

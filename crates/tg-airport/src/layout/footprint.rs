@@ -5,6 +5,7 @@ use super::patches::{Strip, helipad_shoulder_width};
 use super::stripes;
 use crate::apt_dat::airport::{Airport, Covering, Helipad};
 use crate::geometry::{Measured, Projection, Rectangle, Region, Xy};
+use crate::settings::Margin;
 
 /// How many metres the base and the clearing extend beyond a pavement, outlying paint or a runway's side.
 const OPEN_MARGINS: [f64; 2] = [20.0, 50.0];
@@ -24,26 +25,53 @@ enum Zone {
     Clearing,
 }
 
+/// What sets the width of the base and the clearing.
+#[derive(Clone, Copy)]
+enum Margins {
+    /// The airport has no boundary.
+    Open,
+    /// The same metres around everything: close to a boundary, or as the user asks.
+    Even([f64; 2]),
+}
+
+impl Margins {
+    fn new(is_fenced: bool, margin: Option<Margin>) -> Self {
+        let usual = if is_fenced { FENCED_MARGINS } else { OPEN_MARGINS };
+        match margin.map(Margin::metres) {
+            Some(metres) => Self::Even([metres, metres + usual[1] - usual[0]]),
+            None if is_fenced => Self::Even(usual),
+            None => Self::Open,
+        }
+    }
+
+    fn around_areas(self) -> [f64; 2] {
+        match self {
+            Self::Open => OPEN_MARGINS,
+            Self::Even(metres) => metres,
+        }
+    }
+}
+
 pub(crate) struct Footprint<'a> {
     airport: &'a Airport,
     projection: &'a Projection,
-    is_fenced: bool,
+    margins: Margins,
     /// Boundaries, pavements, taxiways and outlying paint, grown by the base's margin.
     areas: Region,
     base: Region,
 }
 
 impl<'a> Footprint<'a> {
-    pub(crate) fn new(airport: &'a Airport, projection: &'a Projection) -> Self {
+    pub(crate) fn new(airport: &'a Airport, projection: &'a Projection, margin: Option<Margin>) -> Self {
         let area = |chains| Region::roughly(&curve::rings(chains, projection));
         let mut areas: Vec<_> = airport.boundaries.iter().map(|rings| area(rings)).collect();
-        let is_fenced = !areas.iter().all(Region::is_empty);
+        let margins = Margins::new(!areas.iter().all(Region::is_empty), margin);
         let pavements = airport.pavements.iter().filter(|pavement| pavement.covering != Covering::Transparent);
         areas.extend(pavements.map(|pavement| area(&pavement.rings)));
         let taxiways = airport.taxiways.iter().filter(|taxiway| taxiway.covering != Covering::Transparent);
         areas.extend(taxiways.map(|taxiway| Region::simple(&projection.corners(taxiway.rectangle))));
-        let [margin, _] = if is_fenced { FENCED_MARGINS } else { OPEN_MARGINS };
-        let mut footprint = Self { airport, projection, is_fenced, areas: Region::default(), base: Region::default() };
+        let [margin, _] = margins.around_areas();
+        let mut footprint = Self { airport, projection, margins, areas: Region::default(), base: Region::default() };
         footprint.cover(Region::from_iter(areas).grown(margin));
         let stray_paint = stripes::beyond(&footprint.base, &Lines::of(airport, projection).paint);
         if !stray_paint.is_empty() {
@@ -68,7 +96,7 @@ impl<'a> Footprint<'a> {
     }
 
     pub(crate) fn clearing(&self) -> Region {
-        let [base, clearing] = if self.is_fenced { FENCED_MARGINS } else { OPEN_MARGINS };
+        let [base, clearing] = self.margins.around_areas();
         self.rectangles(Zone::Clearing).chain([self.areas.grown(clearing - base)]).collect::<Region>().merged()
     }
 
@@ -81,11 +109,10 @@ impl<'a> Footprint<'a> {
     }
 
     fn runway(&self, strip: &Strip, zone: Zone) -> [Xy; 4] {
-        let least = FENCED_MARGINS[zone as usize];
-        let past_shoulder = strip.shoulder_width() + least;
-        if self.is_fenced {
-            return strip.grown(least, past_shoulder);
+        if let Margins::Even(metres) = self.margins {
+            return strip.grown(metres[zone as usize], strip.shoulder_width() + metres[zone as usize]);
         }
+        let past_shoulder = strip.shoulder_width() + FENCED_MARGINS[zone as usize];
         let for_shoulder = match (strip.runway.covering, strip.runway.shoulder) {
             (Covering::Paved(_), Some(_)) => 22.0,
             (Covering::Paved(_), None) => 2.0,
@@ -95,8 +122,11 @@ impl<'a> Footprint<'a> {
     }
 
     fn helipad(&self, helipad: &Helipad, zone: Zone) -> [Xy; 4] {
-        let past_shoulder = helipad_shoulder_width(helipad) + FENCED_MARGINS[zone as usize];
-        let share = if self.is_fenced { 0.0 } else { [0.25, 0.5][zone as usize] };
+        let (least, share) = match self.margins {
+            Margins::Open => (FENCED_MARGINS[zone as usize], [0.25, 0.5][zone as usize]),
+            Margins::Even(metres) => (metres[zone as usize], 0.0),
+        };
+        let past_shoulder = helipad_shoulder_width(helipad) + least;
         let for_shoulder = if helipad.shoulder.is_some() { 12.0 } else { 2.0 };
         let grown = |size: f64| size + 2.0 * past_shoulder.max(share * (size + for_shoulder));
         let pad = helipad.rectangle;

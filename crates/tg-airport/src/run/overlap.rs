@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::survey::Surveyed;
 use crate::geometry::{Projection, Region, distance};
 use crate::layout::Footprint;
+use crate::settings::Margin;
 
 /// No degree of latitude is shorter, in metres.
 const SHORTEST_DEGREE: f64 = 110_000.0;
@@ -13,11 +14,16 @@ const SHORTEST_DEGREE: f64 = 110_000.0;
 impl Surveyed<'_> {
     fn base(&self, projection: &Projection) -> Option<Region> {
         let (airport, _) = self.entry.read(&mut Vec::new()).ok()?;
-        Some(Footprint::new(&airport, projection).base())
+        Some(Footprint::new(&airport, projection, self.margin).base())
     }
 
     fn may_reach(&self, other: &Self) -> bool {
-        distance(self.extent.centre, other.extent.centre) < self.extent.radius + other.extent.radius
+        distance(self.extent.centre, other.extent.centre) < self.radius() + other.radius()
+    }
+
+    /// The base lies within this many metres of the centre. A squared corner reaches farther than the margin.
+    fn radius(&self) -> f64 {
+        self.extent.radius + 1.5 * self.margin.map_or(0.0, Margin::metres)
     }
 }
 
@@ -47,8 +53,9 @@ fn near_pairs(airports: &[Surveyed]) -> Vec<(usize, usize)> {
     let mut by_latitude: Vec<_> = airports.iter().map(|airport| airport.extent.centre.lat).zip(0..).collect();
     by_latitude.sort_by(|one, other| one.0.total_cmp(&other.0));
     let by_latitude = &by_latitude;
+    let widest = airports.iter().map(|airport| airport.radius() - airport.extent.radius).fold(0.0, f64::max);
     let smaller_neighbours = |(index, airport): (usize, &'_ Surveyed)| {
-        let (lat, reach) = (airport.extent.centre.lat, 2.0 * airport.extent.radius / SHORTEST_DEGREE);
+        let (lat, reach) = (airport.extent.centre.lat, 2.0 * (airport.extent.radius + widest) / SHORTEST_DEGREE);
         let band = by_latitude[by_latitude.partition_point(|other| other.0 < lat - reach)..].iter();
         let band = band.take_while(move |other| other.0 <= lat + reach).map(move |&(_, other)| (index, other));
         band.filter(|&(larger, other): &(usize, usize)| other > larger && airports[larger].may_reach(&airports[other]))

@@ -18,6 +18,7 @@ use crate::layout::stripes::{self, Stripe};
 use crate::layout::{Footprint, Lines, PlanMesh};
 use crate::model::areas::{clearing, hole};
 use crate::model::{Product, Scene, objects, paint};
+use crate::settings::Settings;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SiteError {
@@ -30,13 +31,17 @@ pub(crate) enum SiteError {
 }
 
 /// The products of a site's airports, which come largest first. The ground under a smaller one goes into its model.
-pub(crate) fn build(members: &[(Airport, Extent)], dem: &mut Dem, max_slope: f64) -> Result<Vec<Product>, SiteError> {
+pub(crate) fn build(
+    members: &[(Airport, Extent)],
+    dem: &mut Dem,
+    settings: &Settings,
+) -> Result<Vec<Product>, SiteError> {
     let projection = &Projection::new(members.first().map_or_else(LonLat::default, |(_, extent)| extent.centre));
     let airports: Vec<_> = members.iter().map(|(airport, _)| airport).collect();
 
     // Each `join` lets a core that has run out of airports take a part of this one.
     let (footprints, (patches, (lights, stripes))) = rayon::join(
-        || airports.iter().map(|airport| Footprint::new(airport, projection)).collect::<Vec<_>>(),
+        || airports.iter().map(|airport| Footprint::new(airport, projection, settings.margin)).collect::<Vec<_>>(),
         || (patches(&airports, projection), lights_and_stripes(&airports, projection)),
     );
     let mut crossings = BorderCrossings::new(projection);
@@ -49,7 +54,7 @@ pub(crate) fn build(members: &[(Airport, Extent)], dem: &mut Dem, max_slope: f64
     );
     let plan = &plan?;
 
-    let surface = fit(&airports, plan, &lights, projection, dem, max_slope)?;
+    let surface = fit(&airports, plan, &lights, projection, dem, settings.max_slope)?;
     let draped = &DrapedMesh::new(projection, plan, &surface, &crossings);
     let scene = Scene { draped, patches: &patches, paint: &paint::decals(pieces, draped) };
     let product = |(index, (airport, extent)): (usize, &(Airport, Extent))| {

@@ -8,17 +8,19 @@ use tg_core::report::Reporter;
 
 use crate::apt_dat::{AptDat, Entry, Extent};
 use crate::output::Store;
+use crate::settings::{Margin, Settings};
 
 /// An airport that could be read, and where it is.
 pub(crate) struct Surveyed<'a> {
     pub(crate) entry: Entry<'a>,
     pub(crate) extent: Extent,
+    pub(crate) margin: Option<Margin>,
     /// If false, it is built only when it shares a site with a wanted airport.
     pub(crate) is_wanted: bool,
 }
 
 /// The `entries` that can be built. Warnings and errors are reported in the file's order.
-pub(crate) fn chosen<'a>(entries: &[Entry<'a>], reporter: &dyn Reporter) -> Vec<Surveyed<'a>> {
+pub(crate) fn chosen<'a>(entries: &[Entry<'a>], settings: &Settings, reporter: &dyn Reporter) -> Vec<Surveyed<'a>> {
     let read = |&entry: &Entry<'a>| {
         let mut warnings = Vec::new();
         (entry, entry.read(&mut warnings).map(|(_, extent)| extent), warnings)
@@ -27,7 +29,7 @@ pub(crate) fn chosen<'a>(entries: &[Entry<'a>], reporter: &dyn Reporter) -> Vec<
     for (entry, extent, warnings) in entries.par_iter().map(read).collect::<Vec<_>>() {
         warnings.iter().for_each(|warning| reporter.warn(&entry.describe(warning)));
         match extent {
-            Ok(extent) => airports.push(Surveyed { entry, extent, is_wanted: true }),
+            Ok(extent) => airports.push(Surveyed { entry, extent, margin: settings.margin, is_wanted: true }),
             Err(fault) => reporter.fail(&entry.describe(&fault)),
         }
     }
@@ -38,6 +40,7 @@ pub(crate) fn chosen<'a>(entries: &[Entry<'a>], reporter: &dyn Reporter) -> Vec<
 pub(crate) fn neighbours<'a>(
     file: &'a AptDat,
     chosen: &[Surveyed],
+    settings: &Settings,
     store: &Store,
 ) -> Result<Vec<Surveyed<'a>>, FileError> {
     let ledger = store.ledger()?;
@@ -50,7 +53,7 @@ pub(crate) fn neighbours<'a>(
     let present = candidates.into_par_iter().filter(|id| !ids.contains(id.as_str())).filter_map(|id| {
         let (entry, record) = (file.find(id)?, ledger.get(id)?);
         let (_, extent) = entry.read(&mut Vec::new()).ok().filter(|_| store.has_model(id, &record.buckets))?;
-        Some(Surveyed { entry, extent, is_wanted: former.contains(id) })
+        Some(Surveyed { entry, extent, margin: settings.margin, is_wanted: former.contains(id) })
     });
     Ok(present.collect())
 }

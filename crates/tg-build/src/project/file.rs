@@ -7,6 +7,8 @@ use tg_core::bucket::{Bounds, BoundsError};
 use tg_core::fit::Goal;
 use tg_vector::Rule;
 
+use super::airports::AirportsTable;
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct File {
@@ -17,7 +19,7 @@ pub(super) struct File {
     pub(super) area: Area,
     #[serde(default)]
     pub(super) elevation: Elevation,
-    pub(super) airports: Option<Airports>,
+    pub(super) airports: Option<AirportsTable>,
     #[serde(default)]
     pub(super) vectors: Vec<VectorsTable>,
     #[serde(default)]
@@ -68,14 +70,6 @@ impl Default for Elevation {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct Airports {
-    pub(super) file: PathBuf,
-    #[serde(default = "max_slope")]
-    pub(super) max_slope: Amount,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct VectorsTable {
     pub(super) source: String,
     #[serde(default)]
@@ -122,10 +116,6 @@ fn output_dir() -> PathBuf {
 
 fn margin() -> Amount {
     Amount(1.0)
-}
-
-fn max_slope() -> Amount {
-    Amount(tg_airport::Settings::new("".as_ref()).max_slope)
 }
 
 fn continue_on_errors() -> bool {

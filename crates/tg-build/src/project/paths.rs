@@ -28,13 +28,19 @@ pub(super) fn rasters(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, File
     } else if path.exists() {
         vec![path.clone()]
     } else {
-        let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
-        let any_case = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
-        let matches =
-            glob::glob_with(&escaped.to_string_lossy(), any_case).map_err(|fault| FileError::invalid(&path, fault))?;
-        matches.collect::<Result<Vec<_>, _>>().map_err(|fault| FileError::invalid(&path, fault))?
+        matching(folder, pattern)?
     };
     if found.is_empty() { Err(FileError::invalid(&path, "there is no such elevation file")) } else { Ok(found) }
+}
+
+/// The files and folders that match a pattern in any letter case; sorted.
+pub(super) fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, FileError> {
+    let path = folder.join(pattern);
+    let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+    let any_case = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
+    let matches =
+        glob::glob_with(&escaped.to_string_lossy(), any_case).map_err(|fault| FileError::invalid(&path, fault))?;
+    matches.collect::<Result<Vec<_>, _>>().map_err(|fault| FileError::invalid(&path, fault))
 }
 
 /// A source's path from the project's folder. A connection string, such as `PG:dbname=osm`, stays as it is.

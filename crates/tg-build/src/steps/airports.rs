@@ -58,8 +58,8 @@ struct Folder {
 
 pub(crate) fn airports(context: &Context, report: &mut StepReport) -> Result<(), BuildError> {
     let &Context { project, work, reporter, options, .. } = context;
-    let mut settings = tg_airport::Settings::new(&work.airports());
-    (settings.elevation, settings.max_slope, settings.date) = (vec![work.elevation()], project.max_slope, options.time);
+    let mut settings = project.airports.settings.clone();
+    (settings.work, settings.elevation, settings.date) = (work.airports(), vec![work.elevation()], options.time);
     let entries = context.airports(reporter)?;
     let recipes = entries.par_iter().map(|&entry| Ok((entry.id(), recipe(entry, &settings)?)));
     let recipes: BTreeMap<&str, Recipe> = recipes.collect::<Result<_, FileError>>()?;
@@ -91,8 +91,7 @@ pub(crate) fn airports(context: &Context, report: &mut StepReport) -> Result<(),
     let chosen: Vec<Entry> = entries.into_iter().filter(|entry| stale.contains_key(entry.id())).collect();
     reporter.begin("airports", chosen.len() as u64);
     for batch in chosen.chunks(BATCH) {
-        let Some(file) = context.apt_dat()? else { break };
-        for id in tg_airport::build(file, batch, &settings, &Tally::new(reporter))?.built {
+        for id in tg_airport::build(context.apt_dat()?, batch, &settings, &Tally::new(reporter))?.built {
             let reason = stale.get(id.as_str()).cloned().unwrap_or(Reason::Changed("an airport that it overlaps"));
             report.made.push((format!("airport {id}"), reason.to_string()));
             folder.built.finished.extend(recipes.get(id.as_str()).map(|recipe| (id, recipe.clone())));
@@ -107,7 +106,7 @@ fn recipe(entry: Entry, settings: &tg_airport::Settings) -> Result<Recipe, FileE
     let buckets = entry.buckets();
     let grids: Vec<PathBuf> = buckets.iter().filter_map(|&bucket| grid::find(&settings.elevation[0], bucket)).collect();
     Ok(Recipe {
-        rows: Digest::of(&entry.rows()),
+        rows: Digest::of(&(entry.rows(), entry.version())),
         ground: Digest::of_files(&grids)?,
         options: Digest::of(&(settings.max_slope, settings.date)),
         buckets: buckets.into_iter().map(Bucket::index).collect(),

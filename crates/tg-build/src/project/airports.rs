@@ -1,0 +1,70 @@
+//! The table `[airports]`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use tg_core::{FileError, files};
+
+use super::file::Amount;
+use super::paths;
+
+/// The navigation data that X-Plane and FlightGear keep beside an apt.dat. Some of it would pass for airports.
+const OTHER_DATA: [&str; 9] = ["atc", "awy", "earth_awy", "earth_fix", "earth_nav", "fix", "metar", "nav", "poi"];
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct AirportsTable {
+    file: Option<String>,
+    files: Vec<String>,
+    max_slope: Option<Amount>,
+}
+
+/// Which airports to build, and how.
+#[derive(Debug)]
+pub(crate) struct Airports {
+    /// An airport in a later file replaces one of the same id.
+    pub(crate) files: Vec<PathBuf>,
+    /// Without the folders, which the step fills in.
+    pub(crate) settings: tg_airport::Settings,
+}
+
+impl Airports {
+    pub(super) fn new(table: Option<AirportsTable>, project: &Path) -> Result<Self, FileError> {
+        if table.as_ref().is_some_and(|table| table.file.is_none() && table.files.is_empty()) {
+            return Err(FileError::invalid(project, "[airports] names no file; give it `files = [\"apt.dat\"]`"));
+        }
+        let (table, folder) = (table.unwrap_or_default(), project.parent().unwrap_or(Path::new("")));
+        let mut files = Vec::new();
+        for pattern in table.file.iter().chain(&table.files) {
+            let found = apt_dats(folder, pattern)?;
+            files.retain(|earlier| !found.contains(earlier));
+            files.extend(found);
+        }
+        let mut settings = tg_airport::Settings::new(folder);
+        settings.max_slope = table.max_slope.map_or(settings.max_slope, |slope| slope.0);
+        Ok(Self { files, settings })
+    }
+}
+
+/// The file of this name, or the apt.dat files in the folders and among the files that match; sorted.
+fn apt_dats(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, FileError> {
+    let path = folder.join(pattern);
+    if path.is_file() {
+        return Ok(vec![path]);
+    }
+    let mut found = Vec::new();
+    for place in if path.is_dir() { vec![path.clone()] } else { paths::matching(folder, pattern)? } {
+        if place.is_dir() {
+            found.extend(files::walk_visible(&place)?.into_iter().filter(|file| is_apt_dat(file)));
+        } else if !place.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
+            found.push(place);
+        }
+    }
+    if found.is_empty() { Err(FileError::invalid(&path, "there is no such apt.dat file")) } else { Ok(found) }
+}
+
+fn is_apt_dat(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let stem = name.strip_suffix(".gz").unwrap_or(&name).strip_suffix(".dat");
+    stem.is_some_and(|stem| !OTHER_DATA.contains(&stem))
+}
