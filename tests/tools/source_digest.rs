@@ -1,7 +1,7 @@
 //! Which changes to the source make cached tiles stale.
 
 #[path = "../../build.rs"]
-#[expect(dead_code, reason = "only cargo calls its `main`")]
+#[expect(dead_code, clippy::print_stdout, reason = "only cargo calls its `main`")]
 mod build_script;
 
 use crate::support::{Scratch, in_checkout};
