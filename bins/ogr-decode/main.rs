@@ -22,7 +22,7 @@ struct Arguments {
     /// The folder that the polygons are added to; with --rules, the one that holds their folders
     #[arg(required_unless_present = "print_rules")]
     work_dir: Option<PathBuf>,
-    /// A file, a folder of shapefiles, a zip archive or a connection string such as PG:dbname=gis
+    /// A vector file, a land cover raster, a folder of shapefiles or rasters, a zip archive or a connection string such as PG:dbname=gis
     #[arg(required_unless_present = "print_rules")]
     datasource: Option<PathBuf>,
     /// The layers to read [default: all]
@@ -30,7 +30,7 @@ struct Arguments {
 
     #[command(flatten)]
     rule: RuleOptions,
-    /// Apply a table of rules in one pass: a TOML file, or the shipped table `osm` or `corine`
+    /// Apply a table of rules in one pass: a TOML file, or the shipped table `osm`, `corine`, `worldcover` or `nlcd`
     #[arg(long, value_name = "FILE", conflicts_with_all = ["RuleOptions", "start_record"])]
     rules: Option<PathBuf>,
     /// Print a shipped table, as a start for your own
@@ -119,7 +119,7 @@ fn metres(text: &str) -> Result<Metres, String> {
 }
 
 fn shipped_table(name: &str) -> Result<&'static str, &'static str> {
-    tg_vector::shipped_rules(name).ok_or("the shipped tables are osm and corine")
+    tg_vector::shipped_rules(name).ok_or("the shipped tables are osm, corine, worldcover and nlcd")
 }
 
 fn main() -> ExitCode {

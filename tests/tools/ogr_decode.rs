@@ -1,5 +1,6 @@
 //! `ogr-decode`.
 
+pub(crate) mod cover;
 mod faults;
 pub(crate) mod fixtures;
 mod options;

@@ -1,5 +1,6 @@
 //! Rasters and vector sources, through GDAL.
 
+pub mod cover;
 pub mod export;
 mod ffi;
 #[cfg(deferred_gdal)]

@@ -1,11 +1,11 @@
 //! Elevation rasters of any format and projection, as sources of grids.
 
 mod band;
-mod error;
-mod open;
-mod placement;
+pub(crate) mod error;
+pub(crate) mod open;
+pub(crate) mod placement;
 mod sample;
-mod source;
+pub(crate) mod source;
 
 use std::path::{Path, PathBuf};
 

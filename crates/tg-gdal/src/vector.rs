@@ -7,6 +7,7 @@ use tg_core::report::Reporter;
 use tg_vector::shapefile::Shapefiles;
 pub use tg_vector::{AreaType, Decoded, Folder, Metres, Options, Rule, read_rules, shipped_rules};
 
+use crate::cover::{self, Rasters};
 use crate::names;
 use crate::ogr::GdalRecords;
 pub use crate::ogr::Source;
@@ -18,11 +19,19 @@ pub fn decode(
     options: &Options,
     reporter: &dyn Reporter,
 ) -> Result<Decoded, FileError> {
+    let decode_rasters = |paths| tg_vector::decode(&Rasters { paths, source }, rules, options, reporter);
+    let alone = std::slice::from_ref(&source.name);
+    if !source.rasters.is_empty() {
+        return decode_rasters(&source.rasters);
+    } else if cover::is_source(&source.name, rules) {
+        return decode_rasters(alone);
+    }
     // GDAL may be asked for single records, so the name must be one that it takes.
     let shapefiles =
         names::check(&source.name).ok().and_then(|()| Shapefiles::<GdalRecords>::open(&source.name, rules, options));
     match shapefiles {
         Some(shapefiles) => tg_vector::decode(&shapefiles, rules, options, reporter),
+        None if cover::is_only_raster(&source.name) => decode_rasters(alone),
         None => tg_vector::decode(source, rules, options, reporter),
     }
 }

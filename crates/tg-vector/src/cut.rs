@@ -36,6 +36,7 @@ pub(crate) struct Cutter<'a> {
 /// What one rule has made of one feature, and is not yet in the spool.
 struct Parts {
     rank: Rank,
+    within: Option<Bucket>,
     held: Vec<(Bucket, Polygon)>,
 }
 
@@ -44,7 +45,7 @@ impl Output for Cutter<'_> {
         let (shapes, treatments) = job.work.as_ref().map_err(Clone::clone)?;
         for treatment in treatments {
             let rank = Rank { rule: treatment.rule as u32, layer: job.layer.number, serial: job.serial };
-            let mut parts = Parts { rank, held: Vec::new() };
+            let mut parts = Parts { rank, within: job.within, held: Vec::new() };
             shapes.iter().try_for_each(|shape| self.cut_shape(shape, treatment, &mut parts))?;
             self.flush(&mut parts)?;
         }
@@ -90,7 +91,15 @@ impl<'a> Cutter<'a> {
         if rule.max_segment.0 > 0.0 {
             rings = rings.iter().map(|ring| subdivide(ring, rule.max_segment.0)).collect::<Result<_, _>>()?;
         }
-        self.chop(&Polygon::new(area_type, rings, Texture::GEOGRAPHIC), parts)
+        match parts.within.filter(|_| rule.max_segment.0 == 0.0) {
+            Some(bucket) => {
+                rings.iter_mut().skip(1).for_each(|ring| ring.is_hole = true);
+                let texture = Texture::Geographic { centre_lat: bucket.centre().lat };
+                parts.held.push((bucket, Polygon::new(area_type, rings, texture)));
+                Ok(())
+            }
+            None => self.chop(&Polygon::new(area_type, rings, Texture::GEOGRAPHIC), parts),
+        }
     }
 
     fn chop(&self, polygon: &Polygon, parts: &mut Parts) -> Result<(), OutputError> {
@@ -103,7 +112,7 @@ impl<'a> Cutter<'a> {
         Ok(())
     }
 
-    fn flush(&self, Parts { rank, held }: &mut Parts) -> Result<(), FileError> {
+    fn flush(&self, Parts { rank, held, .. }: &mut Parts) -> Result<(), FileError> {
         let folder = self.folder_of_rule[rank.rule as usize];
         let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
         held.iter().try_for_each(|(bucket, part)| spool.add((folder, *bucket), (*rank).into(), part))?;

@@ -3,6 +3,7 @@
 //! A [`Source`] reads [`Feature`]s, and a [`Selector`](select::Selector) finds the [`Rule`]s that take each. Until then
 //! lines are lines. [`decode`] gives them their width, and cuts everything into polygons for `tg-construct`.
 
+pub mod cover;
 mod cut;
 mod decode;
 mod feature;

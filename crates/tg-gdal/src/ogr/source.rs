@@ -11,7 +11,7 @@ use tg_core::files::{self, has_extension};
 use super::error::SourceError;
 use crate::messages::{Failure, Messages};
 use crate::secrets::Secrets;
-use crate::{ffi, names};
+use crate::{cover, ffi, names};
 
 /// The files that go with a main file of the same name.
 const COMPANIONS: [&str; 16] = [
@@ -40,6 +40,8 @@ const SINGLE_FILES: [&str; 8] = ["gpkg", "geojson", "fgb", "gml", "kml", "tab", 
 #[derive(Clone)]
 pub struct Source {
     pub(crate) name: PathBuf,
+    /// The names in a list of land cover rasters, the first included. Any other source has none.
+    pub(crate) rasters: Vec<PathBuf>,
     secrets: Secrets,
 }
 
@@ -47,11 +49,22 @@ impl Source {
     /// The source that OGR knows by this name.
     pub fn new(name: impl Into<PathBuf>) -> Self {
         let name = name.into();
-        Self { secrets: Secrets::of(&name.to_string_lossy()), name }
+        Self { secrets: Secrets::of(&name.to_string_lossy()), name, rasters: Vec::new() }
+    }
+
+    /// Land cover in several rasters, or folders or archives of them. Where they overlap, the last with a value shows.
+    pub fn of_rasters(rasters: Vec<PathBuf>) -> Self {
+        let first = Self::new(rasters.first().cloned().unwrap_or_default());
+        Self { rasters, ..first }
     }
 
     /// The files whose content makes up the source, sorted. A database or a server has none; a missing file is an error.
     pub fn files(&self) -> Result<Vec<PathBuf>, FileError> {
+        if !self.rasters.is_empty() || cover::is_raster(&self.name) {
+            let names = if self.rasters.is_empty() { std::slice::from_ref(&self.name) } else { &self.rasters };
+            let lists = names.iter().map(|name| cover::files(name, &|name| Self::new(name).local_path()));
+            return Ok(lists.collect::<Result<Vec<_>, _>>()?.concat());
+        }
         let Some(path) = self.local_path() else { return Ok(Vec::new()) };
         let mut found = with_companions(&path)?;
         if has_extension(&path, &["vrt"]) {
@@ -115,7 +128,8 @@ impl Source {
 
 impl fmt::Display for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.secrets.hide(&self.name.to_string_lossy()))
+        formatter.write_str(&self.secrets.hide(&self.name.to_string_lossy()))?;
+        if self.rasters.len() > 1 { write!(formatter, " and {} more", self.rasters.len() - 1) } else { Ok(()) }
     }
 }
 

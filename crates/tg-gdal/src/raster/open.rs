@@ -13,7 +13,7 @@ use crate::names;
 const NOT_HEIGHTS: [&str; 7] = ["png", "jpg", "jpeg", "pdf", "ovr", "msk", "num"];
 
 /// Opens a raster by the name that GDAL knows it under.
-pub(super) fn dataset(name: &Path, messages: &Messages) -> Result<Dataset, RasterError> {
+pub(crate) fn dataset(name: &Path, messages: &Messages) -> Result<Dataset, RasterError> {
     let open_flags = GdalOpenFlags::GDAL_OF_RASTER | GdalOpenFlags::GDAL_OF_VERBOSE_ERROR;
     let opened = Dataset::open_ex(name, DatasetOptions { open_flags, ..Default::default() });
     let dataset = messages.checked(opened).map_err(|fault| RasterError::CannotOpen(fault.to_string()))?;
@@ -25,7 +25,7 @@ pub(super) fn dataset(name: &Path, messages: &Messages) -> Result<Dataset, Raste
 }
 
 /// The raster that `path` is or holds, with the name that opens it again.
-pub(super) fn find(path: &Path, messages: &Messages) -> Result<(PathBuf, Dataset), RasterError> {
+pub(crate) fn find(path: &Path, messages: &Messages) -> Result<(PathBuf, Dataset), RasterError> {
     names::check(path)?;
     let named = |name: PathBuf| dataset(&name, messages).map(|dataset| (name, dataset));
     match named(path.to_owned()) {

@@ -18,10 +18,10 @@ enum Pixel {
     Metres(f64),
 }
 
-pub(super) struct Placement {
+pub(crate) struct Placement {
     /// Columns and rows.
-    pub(super) size: [usize; 2],
-    pub(super) bounds: Bounds,
+    pub(crate) size: [usize; 2],
+    pub(crate) bounds: Bounds,
     pixel: Pixel,
     /// The raster's coordinate system as WKT, unless it is WGS84 in degrees.
     system: Option<String>,
@@ -30,7 +30,7 @@ pub(super) struct Placement {
 }
 
 impl Placement {
-    pub(super) fn of(dataset: &Dataset, messages: &Messages) -> Result<Self, RasterError> {
+    pub(crate) fn of(dataset: &Dataset, messages: &Messages) -> Result<Self, RasterError> {
         let from_pixels = dataset.geo_transform().map_err(|_| RasterError::NoPosition)?;
         let to_pixels = from_pixels.invert().map_err(|_| RasterError::NoPixelSize)?;
         let system = dataset.spatial_ref().map_err(|_| RasterError::NoCoordinateSystem)?;
@@ -85,7 +85,7 @@ impl Placement {
     }
 
     /// The longitude shifts to try, since a geographic raster may run past 180.
-    pub(super) fn turns(&self) -> &'static [f64] {
+    pub(crate) fn turns(&self) -> &'static [f64] {
         if self.is_geographic { &[-360.0, 0.0, 360.0] } else { &[0.0] }
     }
 
@@ -96,13 +96,13 @@ impl Placement {
     }
 
     /// The transformation from WGS84 to the raster's system, if they differ. One thread may use it at a time.
-    pub(super) fn projection(&self) -> gdal::errors::Result<Option<CoordTransform>> {
+    pub(crate) fn projection(&self) -> gdal::errors::Result<Option<CoordTransform>> {
         let project = |wkt| CoordTransform::new(&wgs84()?, &east_first(SpatialRef::from_wkt(wkt)?));
         self.system.as_deref().map(project).transpose()
     }
 
     /// The column and row, with fractions, of coordinates in the raster's own system.
-    pub(super) fn position(&self, x: f64, y: f64) -> [f64; 2] {
+    pub(crate) fn position(&self, x: f64, y: f64) -> [f64; 2] {
         self.to_pixels.apply(x, y).into()
     }
 }

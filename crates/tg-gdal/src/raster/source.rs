@@ -97,9 +97,9 @@ impl Source for Raster {
 }
 
 /// GDAL's objects for one raster, which no two threads may use at once.
-struct Handle {
-    dataset: Dataset,
-    projection: Option<CoordTransform>,
+pub(crate) struct Handle {
+    pub(crate) dataset: Dataset,
+    pub(crate) projection: Option<CoordTransform>,
 }
 
 #[expect(unsafe_code, reason = "making a transformation for each bucket costs as much as chopping it")]

@@ -7,9 +7,11 @@ use tg_core::{FileError, toml_file};
 
 use super::Rule;
 
-const SHIPPED: [(&str, &str); 2] = [
+const SHIPPED: [(&str, &str); 4] = [
     ("osm", include_str!("../../../../data/rules/osm.toml")),
     ("corine", include_str!("../../../../data/rules/corine.toml")),
+    ("worldcover", include_str!("../../../../data/rules/worldcover.toml")),
+    ("nlcd", include_str!("../../../../data/rules/nlcd.toml")),
 ];
 
 #[derive(Deserialize)]
@@ -25,7 +27,7 @@ impl Table {
     }
 }
 
-/// The rules of a TOML file, or of the shipped table `osm` or `corine` if `name` is just that word.
+/// The rules of a TOML file, or of a shipped table such as `osm` if `name` is just that word.
 ///
 /// ```
 /// let rules = tg_vector::read_rules("corine".as_ref())?;

@@ -1,6 +1,7 @@
 //! What each rule makes of a feature: its area type and its width.
 
 use geo::{CoordsIter, Geometry};
+use tg_core::bucket::Bucket;
 
 use super::Selected;
 use crate::feature::{Attributes, Feature, FeatureError, Layer};
@@ -25,6 +26,8 @@ pub(crate) struct Job {
     pub(crate) id: i64,
     /// Attributes that are no widths, each with the width that is used instead.
     pub(crate) bad_widths: Vec<(ValueError, Metres)>,
+    /// The bucket that holds all its shapes, if they are polygons that need neither cutting nor repair.
+    pub(crate) within: Option<Bucket>,
     pub(crate) work: Result<(Vec<Geometry>, Vec<Treatment>), FeatureError>,
 }
 
@@ -41,7 +44,14 @@ impl Job {
         if treatments.as_ref().is_ok_and(Vec::is_empty) {
             return None;
         }
-        Some(Self { layer, serial, id, bad_widths, work: geometry.and_then(|shapes| Ok((shapes, treatments?))) })
+        Some(Self {
+            layer,
+            serial,
+            id,
+            bad_widths,
+            within: None,
+            work: geometry.and_then(|shapes| Ok((shapes, treatments?))),
+        })
     }
 
     /// A measure of its time and memory.

@@ -3,9 +3,12 @@
 use std::collections::BTreeSet;
 use std::error::Error;
 use std::fmt::Display;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use rayon::prelude::*;
 use tg_core::FileError;
+use tg_core::bucket::Bucket;
 use tg_core::polygon::ShapeError;
 
 use super::faults::Faults;
@@ -77,6 +80,8 @@ pub(crate) struct Rejected {
     pub(crate) serials: BTreeSet<u64>,
 }
 
+pub(crate) type AddFeature<'a> = dyn Fn(Selected, Option<Bucket>) -> Result<(), FileError> + Sync + 'a;
+
 /// Takes the features of a source, and its faults.
 pub struct Sink<'a> {
     rules: &'a [Rule],
@@ -112,6 +117,29 @@ impl<'a> Sink<'a> {
                 Err(error) => return self.give_up(&pass.layers(), &error),
             };
         }
+    }
+
+    /// Takes the features that `read` makes bucket by bucket, on any thread, and adds with the function that it is
+    /// given. A rule may take one feature in each bucket; [`Job::within`] says what the bucket is for.
+    pub(crate) fn in_parallel(
+        &mut self,
+        read: impl FnOnce(&AddFeature) -> Result<(), FileError>,
+    ) -> Result<(), FileError> {
+        let Self { rules, output, serial, .. } = *self;
+        let (reporter, count, fault) = (self.faults.reporter, AtomicU64::new(0), OnceLock::new());
+        read(&|selected, within| {
+            let Some(job) = Job::new(selected, rules, serial) else { return Ok(()) };
+            let job = Job { within, ..job };
+            let shapes = job.work.as_ref().map_or(0, |(shapes, _)| shapes.len() as u64);
+            count.fetch_add(shapes, Ordering::Relaxed);
+            reporter.advance(shapes);
+            output.add(&job).or_else(|error| match error {
+                OutputError::Disk(error) => Err(error),
+                OutputError::Feature(error) => Ok(_ = fault.set(error)),
+            })
+        })?;
+        self.serial += count.into_inner();
+        fault.into_inner().map_or(Ok(()), |fault| self.damaged(fault))
     }
 
     /// Reports something odd that stops nothing.
