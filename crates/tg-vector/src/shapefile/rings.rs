@@ -35,9 +35,12 @@ pub(super) fn polygons(mut lines: Vec<LineString>) -> Option<Vec<Polygon>> {
     }
     let owners = assign_holes(&outlines, &holes);
     let mut polygons: Vec<Polygon> = outlines.into_iter().map(|outline| Polygon::new(outline, Vec::new())).collect();
+    let areas: Vec<f64> = polygons.iter().map(Area::unsigned_area).collect();
     for (hole, owner) in holes.into_iter().zip(owners) {
         let HoleOwner::Outline(owner) = owner else { return None };
-        polygons[owner].interiors_push(hole);
+        // Only an outline that crosses itself is smaller than its hole.
+        let hole = Some(Polygon::new(hole, Vec::new())).filter(|hole| hole.unsigned_area() < areas[owner])?;
+        polygons[owner].interiors_push(hole.into_inner().0);
     }
     Some(polygons)
 }
