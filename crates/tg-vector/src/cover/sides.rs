@@ -8,7 +8,7 @@ use super::grid::CellGrid;
 /// A patch that reaches this many cells from a cell is no speck.
 const REACH: isize = 12;
 
-/// Where the sides differ for more cells than this, an outline really follows the border.
+/// Where two classes face each other for more cells than this, their outline really follows the border.
 const LONGEST_STEP: usize = 12;
 
 /// How far the lines along a border run on past the bucket's corners.
@@ -35,8 +35,9 @@ pub(super) fn match_sides(cells: &mut BucketCells, grid: CellGrid) {
     }
     merged.into_iter().for_each(|(cell, host)| cells.classes[cell] = host);
     for Border { pairs, .. } in &borders {
-        let differs = |&[one, other]: &[usize; 2]| cells.classes[one] != cells.classes[other];
-        let steps = pairs.split(|pair| !differs(pair)).filter(|step| step.len() <= LONGEST_STEP);
+        let classes = |pair: &[usize; 2]| pair.map(|cell| cells.classes[cell]);
+        let steps =
+            pairs.chunk_by(|pair, next| classes(pair) == classes(next)).filter(|step| step.len() <= LONGEST_STEP);
         for &[one, other] in Vec::from_iter(steps.flatten()) {
             cells.classes[one] = cells.classes[other];
         }

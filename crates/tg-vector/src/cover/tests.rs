@@ -23,7 +23,9 @@ fn outlines_of(bucket: Bucket, pixel: PixelSize, class: impl Fn([i64; 2]) -> Cov
     let window = CellGrid::new(pixel).window(bucket, sides::MARGIN);
     let [columns, rows] = window.size.map(|cells| cells as i64);
     let around = 2880 * window.grid.per_eighth[0] as i64;
-    let cell = |at: i64| [(window.corner[0] + at % columns).rem_euclid(around), window.corner[1] + at / columns];
+    // Columns count from longitude 0, so that the land runs on across 180.
+    let column = |at: i64| (window.corner[0] + at % columns + around / 2).rem_euclid(around);
+    let cell = |at: i64| [column(at), window.corner[1] + at / columns];
     outlines(bucket, &window, Classes::Mixed((0..columns * rows).map(|at| class(cell(at))).collect())).0
 }
 
