@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use tg_cli::lenient;
 use tg_core::bucket::{Bounds, Bucket};
-use tg_core::geodesy::LonLat;
+use tg_core::geodesy::{LonLat, Position};
+use tg_inspect::Camera;
+
+const OFF_THE_EARTH: &str = "the place is not on the earth; longitude comes first";
 
 /// Describe, check, draw, export and compare terrain files without starting the simulator.
 ///
@@ -47,10 +50,15 @@ pub(crate) enum Task {
         json: bool,
     },
     /// Look for cracks, bad triangles, missing objects and damaged files; exit 1 if there are any
+    ///
+    /// Also warn of walls, spikes, sea over high ground and materials that FlightGear lacks.
     #[command(after_help = "Example:\n  tg-inspect check Terrain --materials materials.txt --geojson findings.geojson")]
     Check(Check),
-    /// Draw a map from above as a PNG file
-    #[command(after_help = "Example:\n  tg-inspect render Terrain --box 10.2,42.74,10.26,42.78 --wireframe -o map.png")]
+    /// Draw a map from above, or a view in perspective, as a PNG file
+    #[command(
+        after_help = "Example:\n  tg-inspect render Terrain --box 10.2,42.74,10.26,42.78 --wireframe -o map.png\n  \
+        tg-inspect render Terrain --from 10.2,42.7,900 --heading 30 -o view.png"
+    )]
     Render(Render),
     /// Write glTF for Blender, or GeoTIFF or GeoPackage for QGIS
     #[command(after_help = "Example:\n  tg-inspect export Terrain -o scenery.glb")]
@@ -78,7 +86,13 @@ pub(crate) enum Task {
 pub(crate) struct Check {
     /// A scenery, a work folder or one file
     pub(crate) path: PathBuf,
-    /// Also report materials that are not in this list of names
+    /// Make warnings faults, which give exit status 1
+    #[arg(long)]
+    pub(crate) strict: bool,
+    /// Compare the sea with the grids in this folder
+    #[arg(long, value_name = "FOLDER")]
+    pub(crate) elevation: Option<PathBuf>,
+    /// Make it a fault to use a material that is not in this list of names
     #[arg(long, value_name = "FILE")]
     pub(crate) materials: Option<PathBuf>,
     /// Also write the findings as GeoJSON points
@@ -96,7 +110,7 @@ pub(crate) struct Render {
     /// The picture to write
     #[arg(short, long, value_name = "FILE.png")]
     pub(crate) output: PathBuf,
-    /// The width in pixels [default: 2000 on the longer side]
+    /// The width in pixels [default: 2000 on the longer side of a map, 1600 in perspective]
     #[arg(short, long, value_name = "PIXELS", value_parser = width)]
     pub(crate) width: Option<usize>,
     /// Show only this box, in degrees
@@ -108,6 +122,46 @@ pub(crate) struct Render {
     /// Ring what `check` finds
     #[arg(long)]
     pub(crate) findings: bool,
+    /// Draw in perspective, from this place and height above sea level
+    #[arg(long, value_name = "LON,LAT,METRES", allow_hyphen_values = true, value_parser = position, conflicts_with = "bounds")]
+    pub(crate) from: Option<Position>,
+    /// Count that height from the ground beneath
+    #[arg(long, requires = "from")]
+    pub(crate) above_ground: bool,
+    /// Look this way, clockwise from north [default: 0]
+    #[arg(long, value_name = "DEGREES", requires = "from", allow_hyphen_values = true, value_parser = plain_number)]
+    pub(crate) heading: Option<f64>,
+    /// Look this far up, or down if negative [default: -10]
+    #[arg(long, value_name = "DEGREES", requires = "from", allow_hyphen_values = true)]
+    #[arg(value_parser = |text: &str| within(text, -90.0, 90.0))]
+    pub(crate) pitch: Option<f64>,
+    /// The field of view from left to right [default: 60]
+    #[arg(long, value_name = "DEGREES", requires = "from", value_parser = |text: &str| within(text, 1.0, 150.0))]
+    pub(crate) fov: Option<f64>,
+}
+
+impl Render {
+    pub(crate) fn camera(&self) -> Option<Camera> {
+        let mut camera = Camera::new(self.from?, self.heading.unwrap_or(0.0));
+        camera.is_above_ground = self.above_ground;
+        camera.pitch = self.pitch.unwrap_or(camera.pitch);
+        camera.field_of_view = self.fov.unwrap_or(camera.field_of_view);
+        Some(camera)
+    }
+}
+
+fn position(text: &str) -> Result<Position, String> {
+    match text.split(',').map(plain_number).collect::<Result<Vec<_>, _>>()?[..] {
+        [lon, lat, _] if lon.abs() > 360.0 || lat.abs() > 90.0 => Err(OFF_THE_EARTH.into()),
+        [lon, lat, height] => Ok(LonLat::new(lon, lat).at_height(height)),
+        _ => Err("expected a longitude, a latitude and a height, with commas between".into()),
+    }
+}
+
+fn within(text: &str, low: f64, high: f64) -> Result<f64, String> {
+    Some(plain_number(text)?)
+        .filter(|number| (low..=high).contains(number))
+        .ok_or(format!("must be from {low} to {high}"))
 }
 
 fn width(text: &str) -> Result<usize, String> {
@@ -138,6 +192,6 @@ pub(crate) fn bucket(numbers: &[f64]) -> Result<Bucket, String> {
         [index] => Bucket::from_index(index as u32)
             .filter(|bucket| f64::from(bucket.index()) == index)
             .ok_or_else(|| format!("{index} is not the index of a bucket")),
-        _ => Err("the place is not on the earth; longitude comes first".into()),
+        _ => Err(OFF_THE_EARTH.into()),
     }
 }

@@ -9,7 +9,8 @@ use anyhow::{Result, ensure};
 use arguments::{Arguments, Check, Render, Task};
 use serde_json::json;
 use tg_cli::{Console, usage_error};
-use tg_inspect::{BucketFacts, Finding, Format, KnownMaterials, RenderSettings};
+use tg_core::report::Reporter;
+use tg_inspect::{BucketFacts, CheckSettings, Finding, Format, KnownMaterials, RenderSettings, Warnings};
 
 fn main() -> ExitCode {
     tg_cli::run(|arguments: Arguments, console| {
@@ -31,12 +32,19 @@ fn main() -> ExitCode {
     })
 }
 
-/// Findings are printed as they come, also as JSON, so that memory does not grow with their number.
+/// Faults are printed as they come, also as JSON, so that memory does not grow with their number.
 fn check(arguments: &Check, console: &Console) -> Result<()> {
     const OPENING: &str = "{\"findings\":[\n";
-    let materials = arguments.materials.as_deref().map(KnownMaterials::read).transpose()?;
+    let mut settings = CheckSettings::default();
+    settings.materials = arguments.materials.as_deref().map(KnownMaterials::read).transpose()?;
+    settings.elevation.clone_from(&arguments.elevation);
+    settings.warnings = if arguments.strict { Warnings::Fail } else { Warnings::Report };
     let (mut kept, mut printed, mut separator) = (Vec::new(), Ok(()), OPENING);
-    let totals = tg_inspect::check(&arguments.path, materials.as_ref(), console, |finding: Finding| {
+    let totals = tg_inspect::check_with(&arguments.path, &settings, console, |finding: Finding| {
+        if finding.is_warning() {
+            console.warn(&finding);
+            return kept.push(finding);
+        }
         if printed.is_ok() {
             printed = console.print(&if arguments.json {
                 format!("{separator}{}", json!(finding))
@@ -50,7 +58,8 @@ fn check(arguments: &Check, console: &Console) -> Result<()> {
     printed?;
     if arguments.json {
         let opening = if totals.is_sound() { OPENING } else { "\n" };
-        console.print(&format!("{opening}],\"totals\":{}}}\n", json!(totals)))?;
+        let warnings = json!(kept.iter().filter(|finding| finding.is_warning()).collect::<Vec<_>>());
+        console.print(&format!("{opening}],\"warnings\":{warnings},\"totals\":{}}}\n", json!(totals)))?;
     }
     if let Some(path) = &arguments.geojson {
         tg_inspect::write_geojson(path, &kept)?;
@@ -66,9 +75,10 @@ fn render(arguments: &Render, console: &Console) -> Result<()> {
     }
     let mut settings = RenderSettings::default();
     (settings.width, settings.bounds, settings.wireframe) = (arguments.width, arguments.bounds, arguments.wireframe);
+    settings.camera = arguments.camera();
     if arguments.findings {
-        console
-            .info(tg_inspect::check(&arguments.path, None, console, |finding| settings.marks.extend(finding.place()))?);
+        let mark = |finding: Finding| settings.marks.extend(finding.place());
+        console.info(tg_inspect::check_with(&arguments.path, &CheckSettings::default(), console, mark)?);
     }
     let [width, height] = tg_inspect::render(&arguments.path, &arguments.output, &settings, console)?;
     console.finish(format_args!("wrote {}, {width} by {height} pixels", arguments.output.display()))

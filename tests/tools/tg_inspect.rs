@@ -7,3 +7,4 @@ mod export;
 mod facts;
 mod fixtures;
 mod render;
+mod warnings;

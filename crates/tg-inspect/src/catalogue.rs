@@ -36,6 +36,7 @@ const ENDINGS: [(&str, Kind); 8] = [
 pub(crate) struct Entry {
     pub(crate) path: PathBuf,
     pub(crate) kind: Kind,
+    bucket: Option<Bucket>,
 }
 
 impl Entry {
@@ -45,7 +46,12 @@ impl Entry {
         let name = name.strip_suffix(".gz").unwrap_or(&name);
         let by_ending = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, kind)| kind);
         let kind = by_ending.or_else(|| polygon::is_polygon_file(&path).then_some(Kind::Polygons))?;
-        (!name.starts_with('.')).then_some(Self { path, kind })
+        (!name.starts_with('.')).then(|| Self::new(path, kind))
+    }
+
+    fn new(path: PathBuf, kind: Kind) -> Self {
+        let bucket = Bucket::of_file(&path).filter(|&bucket| kind != Kind::Mesh || !is_airport(&path, bucket));
+        Self { path, kind, bucket }
     }
 
     /// A file that the user named, and may have renamed.
@@ -59,18 +65,35 @@ impl Entry {
             _ if polygon::read(path).is_ok() => Kind::Polygons,
             _ => return Err(FileError::invalid(path, "not a grid, fit, polygon, .btg, .stg or .ind file")),
         };
-        Ok(Self { path: path.to_owned(), kind })
+        Ok(Self::new(path.to_owned(), kind))
     }
 
     /// The bucket that the file is named after.
     pub(crate) fn bucket(&self) -> Option<Bucket> {
-        Bucket::of_file(&self.path)
+        self.bucket
     }
 
     /// The bucket, if the file is a finished tile and not an airport.
     pub(crate) fn tile(&self) -> Option<Bucket> {
         self.bucket().filter(|_| self.kind == Kind::Mesh)
     }
+}
+
+/// Whether a mesh that is named like the tile of `bucket` is an airport whose id is all digits.
+fn is_airport(mesh: &Path, bucket: Bucket) -> bool {
+    let name = mesh.file_name().unwrap_or_default().to_string_lossy();
+    let (name, folder) = (name.trim_end_matches(".gz"), mesh.with_file_name("."));
+    if !name.starts_with(&format!("{bucket}.")) {
+        return true;
+    }
+    // Nearly every tile has its own list beside it, which saves reading the others.
+    if folder.join(format!("{bucket}.stg")).exists() {
+        return false;
+    }
+    let lists = files::list(&folder).unwrap_or_default().into_iter();
+    let lists = lists.filter(|path| files::has_extension(path, &["stg", "ind"]));
+    let mut objects = lists.flat_map(|list| objects::read(&list).unwrap_or_default());
+    objects.any(|object| object.keyword == "OBJECT" && object.name.trim_end_matches(".gz") == name)
 }
 
 /// The tile and the airports that an object list names. A list that cannot be read names none.

@@ -3,6 +3,10 @@
 mod file;
 mod finding;
 mod materials;
+mod relief;
+mod sea;
+mod settings;
+mod stock;
 mod surroundings;
 mod tile;
 
@@ -15,9 +19,10 @@ pub use finding::{Finding, write_geojson};
 pub use materials::KnownMaterials;
 use rayon::prelude::*;
 use serde::Serialize;
-use tg_core::FileError;
+pub use settings::{CheckSettings, Warnings};
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
+use tg_core::{FileError, grid};
 use tg_mesh::check::{Rim, cracks};
 
 use crate::catalogue::{self, Entry, Kind};
@@ -29,29 +34,48 @@ pub struct CheckTotals {
     files: usize,
     /// The number of faults of each kind.
     counts: BTreeMap<&'static str, usize>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    warnings: BTreeMap<&'static str, usize>,
 }
 
 impl CheckTotals {
-    /// Whether nothing was found.
+    /// Whether no fault was found. There may be warnings.
     pub fn is_sound(&self) -> bool {
         self.counts.is_empty()
     }
 }
 
-/// Checks the terrain files under `path`, and hands each finding to `found` in an order that does not vary.
-///
-/// It holds one mesh for each thread, and the open edges of one folder and the tiles around it.
+/// Like [`check_with`], without warnings.
 pub fn check(
     path: &Path,
     materials: Option<&KnownMaterials>,
     reporter: &dyn Reporter,
+    found: impl FnMut(Finding),
+) -> Result<CheckTotals, FileError> {
+    let settings = CheckSettings { materials: materials.cloned(), elevation: None, warnings: Warnings::Skip };
+    check_with(path, &settings, reporter, found)
+}
+
+/// Checks the terrain files under `path`, and hands each finding to `found` in an order that does not vary.
+///
+/// It holds one mesh for each thread, and the open edges of one folder and the tiles around it.
+pub fn check_with(
+    path: &Path,
+    settings: &CheckSettings,
+    reporter: &dyn Reporter,
     mut found: impl FnMut(Finding),
 ) -> Result<CheckTotals, FileError> {
+    if let Some(folder) = &settings.elevation
+        && !catalogue::all(folder, reporter)?.iter().any(|entry| is_grid_of(folder, entry))
+    {
+        return Err(FileError::invalid(folder, "is no folder of grids, such as gdalchop writes"));
+    }
     let mut totals = CheckTotals::default();
     reporter.begin("checking files", 0);
     catalogue::for_each_folder(path, reporter, |entries| {
-        for finding in check_folder(&entries, path.is_dir(), materials) {
-            *totals.counts.entry(finding.kind).or_default() += finding.count;
+        for finding in check_folder(&entries, path.is_dir(), settings) {
+            let counts = if finding.is_warning { &mut totals.warnings } else { &mut totals.counts };
+            *counts.entry(finding.kind).or_default() += finding.count;
             found(finding);
         }
         totals.files += entries.len();
@@ -60,12 +84,16 @@ pub fn check(
     Ok(totals)
 }
 
+fn is_grid_of(folder: &Path, entry: &Entry) -> bool {
+    entry.kind == Kind::Grid && entry.bucket().is_some_and(|bucket| grid::find(folder, bucket).is_some())
+}
+
 /// `is_whole` says that `entries` are all that their folder holds.
-fn check_folder(entries: &[Entry], is_whole: bool, materials: Option<&KnownMaterials>) -> Vec<Finding> {
+fn check_folder(entries: &[Entry], is_whole: bool, settings: &CheckSettings) -> Vec<Finding> {
     let around = surroundings::meshes_around(entries);
     let rim_of = |entry: &Entry| Some((entry.tile(), Rim::of(&read_btg(&entry.path).ok()?)));
     let (outcomes, around): (Vec<_>, Vec<_>) = rayon::join(
-        || entries.par_iter().with_max_len(1).map(|entry| file::examine(entry, materials)).collect(),
+        || entries.par_iter().with_max_len(1).map(|entry| file::examine(entry, settings)).collect(),
         || around.par_iter().with_max_len(1).filter_map(rim_of).collect(),
     );
     let sound: Vec<(&Entry, &Examined)> =
@@ -112,8 +140,11 @@ fn crack_findings(own: &[(&Entry, &Examined)], around: &[(Option<Bucket>, Rim)])
 
 impl fmt::Display for CheckTotals {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts: Vec<String> = self.counts.iter().map(|(kind, count)| format!("{kind} {count}")).collect();
-        let findings = if self.is_sound() { "none".to_owned() } else { counts.join(", ") };
-        write!(formatter, "files checked: {}; findings: {findings}", self.files)
+        let listed = |counts: &BTreeMap<&str, usize>| {
+            counts.iter().map(|(kind, count)| format!("{kind} {count}")).collect::<Vec<_>>().join(", ")
+        };
+        let findings = if self.is_sound() { "none".to_owned() } else { listed(&self.counts) };
+        write!(formatter, "files checked: {}; findings: {findings}", self.files)?;
+        if self.warnings.is_empty() { Ok(()) } else { write!(formatter, "; warnings: {}", listed(&self.warnings)) }
     }
 }

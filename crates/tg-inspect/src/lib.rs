@@ -41,11 +41,11 @@ mod palette;
 mod render;
 
 pub use bucket::BucketFacts;
-pub use check::{CheckTotals, Finding, KnownMaterials, check, write_geojson};
+pub use check::{CheckSettings, CheckTotals, Finding, KnownMaterials, Warnings, check, check_with, write_geojson};
 pub use diff::{Differences, diff};
 pub use export::{Format, export};
 pub use info::{Info, info};
-pub use render::{RenderSettings, render};
+pub use render::{Camera, RenderSettings, render};
 
 /// A picture or raster that is too large to make.
 #[derive(Debug, thiserror::Error)]

@@ -36,9 +36,12 @@ pub(crate) fn read_btg(path: &Path) -> Result<btg::Model, FileError> {
 }
 
 impl Model {
-    /// Leaves out the triangles and lights that have no position, so that a faulty file can still be looked at.
     pub(crate) fn read(path: &Path) -> Result<Self, FileError> {
-        let stored = read_btg(path)?;
+        read_btg(path).map(Self::of_btg)
+    }
+
+    /// Leaves out the triangles and lights that have no position, so that a faulty file can still be looked at.
+    pub(crate) fn of_btg(stored: btg::Model) -> Self {
         let points = (0..).map_while(|vertex| stored.position(vertex));
         let positions = unwrapped(points.map(Position::from_ecef).collect(), stored.centre);
         let normals = (0..).map_while(|normal| stored.normal(normal)).collect();
@@ -54,7 +57,7 @@ impl Model {
         });
         let finite = |pair: [f32; 2]| pair.map(|value| if value.is_finite() { value } else { 0.0 });
         let tex_coords = stored.tex_coords.into_iter().map(finite).collect();
-        Ok(Self { positions, normals, tex_coords, surfaces, lights, is_bare: false })
+        Self { positions, normals, tex_coords, surfaces, lights, is_bare: false }
     }
 
     pub(crate) fn bounds(&self) -> Option<Bounds> {

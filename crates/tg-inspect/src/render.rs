@@ -1,15 +1,18 @@
-//! A map from above.
+//! Pictures: a map from above, or a view in perspective.
 
+mod camera;
 mod canvas;
 mod coverage;
 mod markings;
 mod mesh;
+mod perspective;
 mod view;
 mod work;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use camera::Camera;
 use canvas::Canvas;
 use tg_core::bucket::{Bounds, Bucket};
 use tg_core::geodesy::{LonLat, metres_per_degree};
@@ -33,7 +36,7 @@ const MIN_SIDE: f64 = 20.0;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RenderSettings {
-    /// The width in pixels. Without one the longer side is 2000.
+    /// The width in pixels. Without one the longer side of a map is 2000, and a perspective view is 1600 wide.
     pub width: Option<usize>,
     /// The part of the map to show, with some area; `east` may pass 180. Without one, all of the data.
     pub bounds: Option<Bounds>,
@@ -41,6 +44,8 @@ pub struct RenderSettings {
     pub wireframe: bool,
     /// Places to ring, such as those of findings.
     pub marks: Vec<LonLat>,
+    /// Makes the picture a view in perspective, and no map. It then has no `bounds`.
+    pub camera: Option<Camera>,
 }
 
 /// The canvas, and the view that is drawn on it.
@@ -59,12 +64,21 @@ pub fn render(
     settings: &RenderSettings,
     reporter: &dyn Reporter,
 ) -> Result<[usize; 2], FileError> {
-    let (entries, is_scenery) = select(catalogue::all(path, reporter)?);
+    let (mut entries, is_scenery) = select(catalogue::all(path, reporter)?);
+    if settings.camera.is_some() {
+        // Two surfaces of one ground would show through each other.
+        let ground = [Kind::Fit, Kind::Grid].into_iter().find(|&kind| entries.iter().any(|entry| entry.kind == kind));
+        entries.retain(|entry| entry.kind == Kind::Mesh || Some(entry.kind) == ground);
+    }
     reporter.begin("measuring files", entries.len() as u64);
     let mut placed: Vec<_> =
         in_order(&entries, reporter, |entry| Ok(bounds_of(entry)?.zip(Some(entry)))).flatten().collect();
     let whole = placed.iter().map(|&(bounds, _)| bounds).collect::<Extent>().bounds();
     let whole = whole.ok_or_else(|| FileError::invalid(path, "holds nothing that can be drawn"))?;
+    if let Some(camera) = &settings.camera {
+        let size = perspective::size(settings.width).map_err(|fault| FileError::invalid(output, fault))?;
+        return write_png(output, size, &perspective::draw(path, placed, camera, size, settings, reporter)?);
+    }
     let view = View::new(settings.bounds.unwrap_or_else(|| with_area(whole)), settings.width)
         .map_err(|fault| FileError::invalid(output, fault))?;
     placed.retain(|&(bounds, _)| view.shows(bounds));
@@ -76,9 +90,22 @@ pub fn render(
     }
     painter.draw_marks(&settings.marks);
     // Open sea has no tile, and FlightGear shows water there.
-    let png = painter.canvas.into_png(if is_scenery { palette::OPEN_SEA } else { BACKGROUND });
-    files::write(output, &png.map_err(|fault| FileError::invalid(output, fault))?)?;
-    Ok([view.width, view.height])
+    let pixels = painter.canvas.into_pixels(if is_scenery { palette::OPEN_SEA } else { BACKGROUND });
+    write_png(output, [view.width, view.height], &pixels)
+}
+
+/// Gives `size` back.
+fn write_png(output: &Path, size: [usize; 2], pixels: &[u8]) -> Result<[usize; 2], FileError> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, size[0] as u32, size[1] as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    let encoded = encoder.write_header().and_then(|mut writer| {
+        writer.write_image_data(pixels)?;
+        writer.finish()
+    });
+    encoded.map_err(|fault| FileError::invalid(output, fault))?;
+    files::write(output, &file).map(|()| size)
 }
 
 /// The files to draw, and whether they are finished scenery, which hides any work files beside it.

@@ -89,6 +89,15 @@ pub(super) fn alter(scratch: &Scratch, file: &str, change: impl FnOnce(&mut Mode
     model.write(&scratch.path(file), 0).unwrap();
 }
 
+/// Gives each vertex the `height` of its place.
+pub(super) fn reshape(model: &mut Model, height: impl Fn(LonLat) -> f64) {
+    for vertex in 0..model.vertices.len() {
+        let place = Position::from_ecef(model.position(vertex as u32).unwrap()).place;
+        let offset = place.at_height(height(place)).to_ecef() - model.centre;
+        model.vertices[vertex] = [offset.x, offset.y, offset.z].map(|metres| metres as f32);
+    }
+}
+
 /// Raises the north-east corner of a tile's first cell, which six triangles share.
 pub(super) fn raise_inner_vertex(model: &mut Model, metres: f32) {
     let vertex = model.surfaces[0].triangles[0][2].vertex;

@@ -2,6 +2,7 @@
 
 use std::io::Cursor;
 
+use tg_core::geodesy::LonLat;
 use tg_mesh::btg::Surface;
 
 use super::fixtures::*;
@@ -140,4 +141,55 @@ fn impossible_pictures_are_refused() {
         scratch.line(&format!("tg-inspect render Terrain -o out.png {options}")).fails(status, &[word]);
     }
     assert!(!scratch.path("out.png").exists());
+}
+
+/// A level lake of one tile at 100 m, whose cell in column 5 and row 4 is forest.
+fn lake() -> Scratch {
+    let (scratch, home) = (Scratch::new(), tiles()[1]);
+    let is_forest = |at: LonLat| ((at.lon - 11.0) / CELL) as u32 == 5 && (at.lat / CELL) as u32 == 4;
+    let mut model = mesh(home, home.bounds(), |at| Some(if is_forest(at) { "MixedForest" } else { "Lake" }));
+    reshape(&mut model, |_| 100.0);
+    write_tile(&scratch, home, &model, "");
+    scratch
+}
+
+#[test]
+fn a_perspective_view_puts_things_where_a_pinhole_camera_would() {
+    let scratch = lake();
+    // The forest lies 1739 to 3479 m east and 3455 to 5183 m north of the eye, and 1000 m below it.
+    let from = "Terrain -w 320 --fov 90 --pitch 0 --from 11.0625,0.03125";
+    let picture = Picture::of(&scratch, &format!("{from},1100"));
+    assert_eq!(picture.size, [320, 180]);
+    let towards = |right: f64, ahead: f64| picture.at(0.5 + right / ahead / 2.0, 0.5 - 1000.0 / ahead * 8.0 / 9.0);
+    for (east, north) in [(1850.0, 3600.0), (3350.0, 3600.0), (1900.0, 4950.0), (3300.0, 4950.0)] {
+        assert!(is_green(towards(east, north)), "{east} {north}");
+    }
+    for (east, north) in [(1600.0, 4300.0), (3700.0, 4300.0), (2600.0, 3300.0), (2600.0, 5450.0), (-2600.0, 4300.0)] {
+        assert!(is_blue(towards(east, north)), "{east} {north}");
+    }
+    assert!(picture.at(0.5, 0.52)[0] > 160 && picture.at(0.5, 0.45)[0] < 120, "sky over open sea");
+
+    let turned = Picture::of(&scratch, &format!("{from},1000 --above-ground --heading 31.1"));
+    assert!(is_green(turned.at(0.5, 0.5 - 1000.0 / 5046.0 * 8.0 / 9.0)));
+}
+
+#[test]
+fn in_perspective_a_hill_hides_what_is_behind_it_and_the_ground_reaches_the_eye() {
+    let scratch = lake();
+    let has_forest = |height: u32| {
+        let view = format!("Terrain -w 160 --from 11.086,0.01,{height}");
+        Picture::of(&scratch, &view).pixels().iter().any(|&pixel| is_green(pixel))
+    };
+    assert!(has_forest(900));
+    let ridge = |at: LonLat| if (at.lat / CELL).round() == 3.0 { 800.0 } else { 100.0 };
+    alter(&scratch, &file(tiles()[1], "btg.gz"), |model| reshape(model, ridge));
+    assert!(!has_forest(900));
+    let low = Picture::of(&scratch, "Terrain -w 160 --from 11.086,0.07,2 --above-ground");
+    assert!(low.pixels()[160 * 60..].iter().all(|&pixel| is_green(pixel)));
+
+    let render = |options: &str| scratch.line(&format!("tg-inspect render Terrain -w 16 -o out.png {options}"));
+    assert!(render("--from 11.086,0.01,50").stderr.contains("under the ground, which is at 100 m"));
+    render("--from 0.01,11.086,900").fails(1, &["nothing to draw", "LON,LAT"]);
+    render("--from 11,0").fails(2, &["a height"]);
+    render("--heading 90").fails(2, &["--from"]);
 }

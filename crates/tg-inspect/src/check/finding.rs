@@ -21,18 +21,33 @@ pub struct Finding {
     message: String,
     /// How many faults it stands for.
     pub(super) count: usize,
+    #[serde(rename = "warning", skip_serializing_if = "std::ops::Not::not")]
+    pub(super) is_warning: bool,
 }
 
 impl Finding {
     pub(super) fn new(kind: &'static str, file: &Path, place: Option<LonLat>, message: impl ToString) -> Self {
         let (lon, lat) = place.map(|place| (rounded(place.lon, 7), rounded(place.lat, 7))).unzip();
-        Self { kind, file: file.display().to_string(), lon, lat, message: message.to_string(), count: 1 }
+        Self {
+            kind,
+            file: file.display().to_string(),
+            lon,
+            lat,
+            message: message.to_string(),
+            count: 1,
+            is_warning: false,
+        }
     }
 
     pub(super) fn in_mesh(file: &Path, fault: Fault, material: Option<&str>) -> Self {
         let kind = kind_of(fault.defect, material);
         let material = material.map_or(String::new(), |material| format!(" ({material})"));
         Self::new(kind, file, Some(fault.place), format_args!("{}{material}", fault.defect))
+    }
+
+    /// Whether it only looks wrong, and leaves the scenery sound.
+    pub fn is_warning(&self) -> bool {
+        self.is_warning
     }
 
     /// Where it is. Only a damaged file that nothing places has no place.

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use tg_core::{FileError, gzip, text};
+
+use super::stock;
 
 /// FlightGear's loader draws these lights without a material.
 const BUILT_IN: &str = "RWY_ODALS_LIGHTS";
@@ -26,6 +29,12 @@ impl KnownMaterials {
             names.extend(line.split_whitespace().map(str::to_owned));
         }
         if names.is_empty() { Err(FileError::invalid(path, "names no material")) } else { Ok(Self(names)) }
+    }
+
+    /// Those that FlightGear has everywhere.
+    pub(super) fn stock() -> &'static Self {
+        static STOCK: LazyLock<KnownMaterials> = LazyLock::new(|| KnownMaterials(stock::names().collect()));
+        &STOCK
     }
 
     pub(super) fn contains(&self, material: &str) -> bool {

@@ -1,6 +1,7 @@
 //! The height of a model's ground at given places.
 
 use tg_core::geodesy::{LonLat, Position};
+use tg_mesh::btg::Corner;
 
 use super::Model;
 use crate::extent::bounds_of;
@@ -11,9 +12,18 @@ const SLACK: f64 = 2e-8;
 impl Model {
     /// The height of the ground at each of `places`, where there is ground.
     pub(crate) fn heights_at(&self, places: &[LonLat]) -> Vec<Option<f64>> {
+        self.heights_in(self.ground().flat_map(|surface| &surface.triangles), places)
+    }
+
+    /// Like [`heights_at`](Self::heights_at), for some of its triangles.
+    pub(crate) fn heights_in<'a>(
+        &self,
+        triangles: impl IntoIterator<Item = &'a [Corner; 3]>,
+        places: &[LonLat],
+    ) -> Vec<Option<f64>> {
         let mut found = vec![(SLACK, None); places.len()];
         let Some(index) = PlaceIndex::new(places) else { return Vec::new() };
-        for triangle in self.ground().flat_map(|surface| &surface.triangles) {
+        for triangle in triangles {
             let corners = self.corners(triangle);
             index.visit_near(corners.map(|corner| corner.place), |at| {
                 let (distance, height) = height_in(corners, places[at]);

@@ -8,7 +8,6 @@ use crate::palette::Colour;
 /// Ground is painted front to back: a shape fills only what is not yet covered. Marks go over everything.
 pub(super) struct Canvas {
     width: usize,
-    height: usize,
     /// Red, green and blue premultiplied by alpha, and alpha.
     pixels: Vec<[f32; 4]>,
     shape: Coverage,
@@ -16,7 +15,7 @@ pub(super) struct Canvas {
 
 impl Canvas {
     pub(super) fn new(width: usize, height: usize) -> Self {
-        Self { width, height, pixels: vec![[0.0; 4]; width * height], shape: Coverage::new(width, height) }
+        Self { width, pixels: vec![[0.0; 4]; width * height], shape: Coverage::new(width, height) }
     }
 
     /// Adds an outline or a hole to the current shape.
@@ -67,20 +66,13 @@ impl Canvas {
         self.pixels.iter().all(|&[.., cover]| cover == 0.0)
     }
 
-    /// The PNG file, with `background` wherever nothing was painted.
-    pub(super) fn into_png(self, background: Colour) -> Result<Vec<u8>, png::EncodingError> {
+    /// The bytes of the pixels, row by row, with `background` wherever nothing was painted.
+    pub(super) fn into_pixels(self, background: Colour) -> Vec<u8> {
         let mut samples = Vec::with_capacity(3 * self.pixels.len());
         for [red, green, blue, cover] in self.pixels {
             samples.extend((Colour([red, green, blue]) + background * (1.0 - cover)).bytes());
         }
-        let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(&samples)?;
-        writer.finish()?;
-        Ok(file)
+        samples
     }
 }
 

@@ -2,6 +2,10 @@
 //!
 //! Each is a box in texture coordinates: u runs across a section from the left, and v along it.
 
+use crate::palette::Colour;
+
+pub(super) const MARKING: Colour = Colour::hex(0xF0F0EC);
+
 /// The least and greatest u, and the least and greatest v.
 type Patch = ([f64; 2], [f64; 2]);
 

@@ -8,15 +8,13 @@ use tg_mesh::check::is_paint;
 
 use super::Painter;
 use super::coverage::Pixel;
-use super::markings::Markings;
+use super::markings::{MARKING, Markings};
 use crate::extent::centre_of;
 use crate::model::Model;
-use crate::palette::{Colour, look_at_height, look_of};
+use crate::palette::{look_at_height, look_of};
 
 /// The radius of a light's glow, in metres.
 const LIGHT_RADIUS: f64 = 2.0;
-
-const MARKING: Colour = Colour::hex(0xF0F0EC);
 
 impl Painter {
     pub(super) fn draw_model(&mut self, model: &Model) {
