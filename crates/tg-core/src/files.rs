@@ -81,6 +81,12 @@ pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
+/// Whether macOS left `path` there: a file's attributes in `._NAME` or under `__MACOSX`, or a folder's in `.DS_Store`.
+pub fn is_from_a_mac(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    name.as_encoded_bytes().starts_with(b"._") || name == ".DS_Store" || path.iter().any(|part| part == "__MACOSX")
+}
+
 /// Removes a file. One that is already gone is no fault.
 pub fn remove(path: &Path) -> Result<(), FileError> {
     match fs::remove_file(path) {

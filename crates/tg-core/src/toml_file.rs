@@ -104,7 +104,10 @@ mod tests {
     #[test]
     fn a_key_that_is_like_none_is_reported_with_all_right_ones() {
         let known = "the keys here are `area-type`, `line-width`, `textured`, `part`";
-        assert_eq!(parsed(b"\ncolour = 3").unwrap_err(), format!("a.toml: line 2: unknown key `colour`; {known}"));
+        for key in ["colour", "line-colour", "area-margin", "e"] {
+            let error = parsed(format!("\n{key} = 3").as_bytes()).unwrap_err();
+            assert_eq!(error, format!("a.toml: line 2: unknown key `{key}`; {known}"));
+        }
     }
 
     #[test]

@@ -143,3 +143,26 @@ fn a_virtual_raster_is_followed_to_its_parts() {
     project.write("dem/N12E010.hgt", vec![1; 2 * 1201 * 1201]);
     assert_rebuilds(&project, &[0, 1, 2, 3], &["its rasters changed"]);
 }
+
+#[test]
+fn what_a_mac_leaves_in_folders_changes_nothing() {
+    let project = Project::new();
+    project.edit("lakes.geojson", "{}", r#"{"kind": "Lake"}"#);
+    project.line("ogr2ogr lakes lakes.geojson").succeeds();
+    project.line("ogr2ogr land land.geojson").succeeds();
+    project.edit("scenery.toml", "land.geojson", "land");
+    // A column takes the folder to GDAL.
+    project.edit("scenery.toml", "lakes.geojson", "lakes");
+    project.edit("scenery.toml", "area-type = \"Lake\"", "area-type-column = \"kind\"");
+    project.edit("scenery.toml", "\"dem/*.hgt\"", "\"dem/*.hgt\", \"dem\"");
+    project.line("tg-build --work-dir=clean-work --output-dir=clean").succeeds();
+    project.build("").succeeds();
+    for path in project.tree("").into_keys().filter(|path| !path.starts_with("clean") && !path.starts_with("scenery")) {
+        project.write(path.with_file_name(format!("._{}", path.file_name().unwrap().display())), [0, 5, 22, 7]);
+        project.write(path.with_file_name(".DS_Store"), [0, 0, 0, 1]);
+    }
+    assert_eq!(project.build("--dry-run").succeeds().stdout, "nothing to do\n");
+    let said = project.build("--work-dir=new-work --output-dir=new").succeeds().stderr;
+    assert!(!said.contains("warning"), "{said}");
+    project.assert_same("new", "clean");
+}

@@ -24,7 +24,7 @@ pub(crate) fn ends_with(path: &Path, endings: &[&str]) -> bool {
 pub(super) fn rasters(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, FileError> {
     let path = folder.join(pattern);
     let found = if path.is_dir() {
-        files::walk(&path)?.into_iter().filter(|file| is_raster(file)).collect()
+        files::walk_visible(&path)?.into_iter().filter(|file| is_raster(file)).collect()
     } else if path.exists() {
         vec![path.clone()]
     } else {
@@ -40,7 +40,9 @@ pub(super) fn matching(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, Fil
     let any_case = glob::MatchOptions { case_sensitive: false, ..glob::MatchOptions::new() };
     let matches =
         glob::glob_with(&escaped.to_string_lossy(), any_case).map_err(|fault| FileError::invalid(&path, fault))?;
-    matches.collect::<Result<Vec<_>, _>>().map_err(|fault| FileError::invalid(&path, fault))
+    let mut found = matches.collect::<Result<Vec<_>, _>>().map_err(|fault| FileError::invalid(&path, fault))?;
+    found.retain(|file| !files::is_from_a_mac(file));
+    Ok(found)
 }
 
 /// A source's path from the project's folder. A connection string, such as `PG:dbname=osm`, stays as it is.

@@ -6,8 +6,8 @@ use serde::de::{self, DeserializeSeed, Deserializer, IntoDeserializer, MapAccess
 use toml::Spanned;
 use toml::de::DeValue;
 
-/// The Jaro-Winkler similarity from which a known key is suggested for a wrong one.
-const NEAR: f64 = 0.7;
+/// A known key is suggested for a wrong one that has at most one slip in this many letters.
+const LETTERS_PER_SLIP: usize = 3;
 
 #[derive(Debug, thiserror::Error)]
 #[error("{cause}")]
@@ -23,14 +23,23 @@ impl de::Error for Fault {
     }
 
     fn unknown_field(key: &str, known: &'static [&'static str]) -> Self {
-        let wrong = plain(key);
-        let likeness = |right: &str| strsim::jaro_winkler(&wrong, right) + f64::from(right.contains(&wrong));
-        let nearest = known.iter().rev().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
-        Self::custom(match nearest.filter(|nearest| likeness(nearest) >= NEAR) {
+        Self::custom(match nearest(&plain(key), known) {
             Some(nearest) => format!("unknown key `{key}`; the nearest is `{nearest}`"),
             None => format!("unknown key `{key}`; the keys here are `{}`", known.join("`, `")),
         })
     }
+}
+
+/// The key that `wrong` is a slip for, or that has it as a word, or that it has as a word.
+fn nearest<'a>(wrong: &str, known: &[&'a str]) -> Option<&'a str> {
+    let slips = |right: &str| {
+        let is_near = |slips: &usize| slips * LETTERS_PER_SLIP <= wrong.len();
+        let whole = Some(strsim::damerau_levenshtein(wrong, right)).filter(is_near);
+        let in_word = right.split('-').map(|word| strsim::damerau_levenshtein(wrong, word)).filter(is_near).min();
+        let with_more = wrong.split('-').any(|word| word == right).then_some(1);
+        [whole.map(|slips| (slips, 0)), in_word.or(with_more).map(|slips| (slips, 1))].into_iter().flatten().min()
+    };
+    known.iter().copied().filter(|right| slips(right).is_some()).min_by_key(|right| slips(right))
 }
 
 fn plain(word: &str) -> String {

@@ -87,7 +87,7 @@ fn members(path: &Path) -> Result<Option<Vec<PathBuf>>, CoverError> {
     let _messages = Messages::listen()?;
     let root = PathBuf::from(format!("/vsizip/{{{}}}", path.display()));
     let mut names = gdal::vsi::read_dir(&root, true).map_err(|_| RasterError::DamagedArchive)?;
-    names.retain(|name| !name.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")));
+    names.retain(|name| !files::is_from_a_mac(name));
     names.sort();
     Ok(Some(names.iter().map(|name| root.join(name)).collect()))
 }

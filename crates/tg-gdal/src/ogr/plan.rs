@@ -1,7 +1,8 @@
 //! Which layers to read, how often, and with which filter.
 
-use gdal::Dataset;
 use gdal::vector::{Layer, LayerAccess, OGRwkbGeometryType};
+use gdal::{Dataset, Metadata};
+use tg_core::files::{has_extension, is_from_a_mac};
 use tg_vector::{Options, Rule};
 
 use super::column::Column;
@@ -55,7 +56,7 @@ pub(super) fn passes<'a>(
 
 /// The name as the dataset spells it.
 fn true_name(dataset: &Dataset, name: &str) -> Result<String, SourceError> {
-    let known = || dataset.layers().map(|layer| layer.name()).collect();
+    let known = || all_layers(dataset).iter().map(Layer::name).collect();
     let missing = |_| SourceError::NoSuchLayer { name: name.to_owned(), known: known() };
     dataset.layer_by_name(name).map(|layer| layer.name()).map_err(missing)
 }
@@ -72,7 +73,7 @@ fn layer_names(
         options.layers.iter().map(|name| true_name(dataset, name)).collect::<Result<_, _>>()?;
     if names.is_empty() {
         if rule_layers.contains(&None) {
-            names = latest_edition(dataset.layers().filter(has_geometry).collect(), rules);
+            names = latest_edition(all_layers(dataset).into_iter().filter(has_geometry).collect(), rules);
             if names.is_empty() {
                 return Err(SourceError::NoGeometry);
             }
@@ -86,6 +87,20 @@ fn layer_names(
     let mut seen = std::collections::BTreeSet::new();
     names.retain(|name| seen.insert(name.clone()));
     Ok(names)
+}
+
+/// GDAL would take the `._` files that a Mac leaves in a folder of shapefiles for damaged layers.
+fn all_layers(dataset: &Dataset) -> Vec<Layer<'_>> {
+    let folder = dataset.description().ok().filter(|_| dataset.driver().short_name() == "ESRI Shapefile");
+    let mut members = folder.and_then(|folder| gdal::vsi::read_dir(folder, false).ok()).unwrap_or_default();
+    members.retain(|member| has_extension(member, &["shp"]));
+    if !members.iter().any(|member| is_from_a_mac(member)) {
+        return dataset.layers().collect();
+    }
+    let names =
+        members.iter().filter(|member| !is_from_a_mac(member)).filter_map(|member| member.file_stem()?.to_str());
+    // GDAL logs a failure for one that does not open.
+    names.filter_map(|name| dataset.layer_by_name(name).ok()).collect()
 }
 
 fn has_geometry(layer: &Layer) -> bool {

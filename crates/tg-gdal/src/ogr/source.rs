@@ -147,7 +147,7 @@ pub(super) fn dataset(name: &Path, messages: &Messages) -> Result<Dataset, Failu
 }
 
 fn with_companions(path: &Path) -> Result<BTreeSet<PathBuf>, FileError> {
-    let mut found = BTreeSet::from_iter(files::walk(path)?);
+    let mut found = BTreeSet::from_iter(files::walk_visible(path)?);
     if path.is_file() {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let goes_with = |other: &PathBuf| other.file_stem() == path.file_stem() && has_extension(other, &COMPANIONS);
@@ -161,7 +161,7 @@ fn with_companions(path: &Path) -> Result<BTreeSet<PathBuf>, FileError> {
 fn source_in_archive(archive: &Path) -> Result<PathBuf, SourceError> {
     let members = gdal::vsi::read_dir(archive, true).map_err(|_| SourceError::DamagedArchive)?;
     let source_of = |member: &PathBuf| match member {
-        _ if member.starts_with("__MACOSX") => None,
+        _ if files::is_from_a_mac(member) => None,
         _ if has_extension(member, &["shp", "gdbtable"]) => member.parent().map(Path::to_owned),
         _ => has_extension(member, &SINGLE_FILES).then(|| member.clone()),
     };

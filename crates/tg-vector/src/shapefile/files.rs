@@ -52,7 +52,8 @@ impl Shapefile {
         if !path.is_dir() {
             return if is(path, "shp") { Some(vec![Self::open(path)?]) } else { None };
         }
-        let paths = files::list(path).ok()?;
+        let mut paths = files::list(path).ok()?;
+        paths.retain(|path| !files::is_from_a_mac(path));
         let mut found: Vec<Self> =
             paths.iter().filter(|path| is(path, "shp")).map(|path| Self::open(path)).collect::<Option<_>>()?;
         let is_part = |path: &PathBuf| {
