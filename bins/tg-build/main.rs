@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tg_build::{Options, Project, Shard, Step};
+use tg_build::{Options, Project, Shard, Step, Submission};
 use tg_cli::{Console, LogLevel, lenient};
 
 const PROJECT_FILE: &str = "scenery.toml";
@@ -38,6 +38,9 @@ struct Arguments {
     /// Say what would be built or removed, and why, and change nothing
     #[arg(short = 'n', long)]
     dry_run: bool,
+    /// Read every file again, even if its size and times have not changed
+    #[arg(long)]
+    verify: bool,
     /// Build share I of N of the tiles; with --step, that share of the step
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -85,12 +88,17 @@ fn build(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     project.work_dir = arguments.work_dir.unwrap_or(project.work_dir);
     project.output_dir = arguments.output_dir.unwrap_or(project.output_dir);
     if let Some(tasks) = arguments.slurm {
-        let jobs = tg_build::submit(&project, &std::env::current_exe()?, tasks, arguments.threads)?;
+        let mut submission = Submission::new(tasks);
+        submission.threads = arguments.threads;
+        submission.arguments.push(format!("--log-level={:?}", arguments.log_level).to_lowercase());
+        submission.arguments.extend(arguments.verify.then(|| "--verify".to_owned()));
+        let jobs = submission.submit(&project, &std::env::current_exe()?, console)?;
         return console.print(&jobs.iter().map(|(step, job)| format!("{step}: job {job}\n")).collect::<String>());
     }
     let mut options = Options::new(env!("SOURCE_DIGEST"));
     (options.is_dry_run, options.shard, options.step) =
         (arguments.dry_run, arguments.shard.unwrap_or_default(), arguments.step);
+    options.reads_everything = arguments.verify;
     options.time = tg_cli::source_date()?;
     let reports = tg_build::build(&project, &options, console)?;
     if options.is_dry_run { console.print(&summary::plan(&reports)) } else { summary::log(&reports, console) }

@@ -17,6 +17,11 @@ pub enum BuildError {
     /// A later step was asked for on its own, and needs this one first.
     #[error("the {0} step has not run to its end")]
     Unprepared(Step),
+    /// A later step was asked for on its own, and the results of this one belong to another project.
+    #[error(
+        "another project has run the {0} step in this work folder since; run it again, or give each its own folder"
+    )]
+    OtherProject(Step),
     /// Slurm did not take a job.
     #[error("sbatch: {0}")]
     Slurm(String),

@@ -33,6 +33,7 @@ mod shard;
 mod slurm;
 mod steps;
 mod tally;
+mod turn;
 mod work;
 
 pub use error::BuildError;
@@ -40,4 +41,4 @@ pub use init::init;
 pub use project::Project;
 pub use run::{Options, Step, StepReport, build};
 pub use shard::Shard;
-pub use slurm::submit;
+pub use slurm::{Submission, submit};

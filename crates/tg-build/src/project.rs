@@ -87,6 +87,11 @@ impl Project {
         })
     }
 
+    /// Tells it from other projects that use the same work folder.
+    pub(crate) fn id(&self) -> Digest {
+        Digest::of(&crate::work::place_from(&self.work_dir, &self.path))
+    }
+
     /// The area and `degrees` more on each side.
     pub(crate) fn surroundings(&self, degrees: f64) -> Bounds {
         let Bounds { west, south, east, north } = self.area;

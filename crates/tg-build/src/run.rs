@@ -4,11 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-use tg_cache::Digest;
+use tg_cache::{Digest, index};
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 
 use crate::steps::{self, Context};
+use crate::turn::{StepOwner, Turn};
 use crate::work::Work;
 use crate::{BuildError, Project, Shard};
 
@@ -64,12 +65,21 @@ pub struct Options {
     pub step: Option<Step>,
     /// The time of writing to store in the tiles, in Unix seconds.
     pub time: u32,
+    /// Read every file, even one whose size and times are those of the last run.
+    pub reads_everything: bool,
 }
 
 impl Options {
     /// A whole build.
     pub fn new(program: &str) -> Self {
-        Self { program: program.to_owned(), is_dry_run: false, shard: Shard::default(), step: None, time: 0 }
+        Self {
+            program: program.to_owned(),
+            is_dry_run: false,
+            shard: Shard::default(),
+            step: None,
+            time: 0,
+            reads_everything: false,
+        }
     }
 }
 
@@ -98,14 +108,21 @@ impl StepReport {
 /// Brings the project's scenery up to date. A broken airport or tile is reported and does not stop the rest.
 pub fn build(project: &Project, options: &Options, reporter: &dyn Reporter) -> Result<Vec<StepReport>, BuildError> {
     let work = Work::new(&project.work_dir);
-    if !options.is_dry_run {
-        return run_steps(project, options, &work, reporter);
-    }
-    if !work.exists() {
+    if options.is_dry_run && !work.exists() {
         return Ok(first_build(project));
     }
+    let _turn = Turn::take(project, options.shard != Shard::default() && !options.is_dry_run, reporter)?;
+    if options.reads_everything {
+        index::clear()
+    } else {
+        index::restore(&work.index())
+    }
+    if !options.is_dry_run {
+        let reports = run_steps(project, options, &work, reporter)?;
+        index::save(&work.index())?;
+        return Ok(reports);
+    }
     // Only the earlier steps tell which tiles an edit touches, so a dry run does them in a copy of the work folder.
-    let _held = work.lock()?;
     let trial = work.trial()?;
     let reports = run_steps(project, options, &trial, reporter);
     trial.remove()?;
@@ -124,9 +141,13 @@ fn run_steps(
     let mut reports = Vec::new();
     for step in Step::ALL.into_iter().take_while(|&step| options.step.is_none_or(|only| step <= only)) {
         if options.step.is_some_and(|only| step < only) {
+            if StepOwner::of(step, work).is_other_than(project) {
+                return Err(BuildError::OtherProject(step));
+            }
             context.is_finished(step)?.then_some(()).ok_or(BuildError::Unprepared(step))?;
             continue;
         }
+        StepOwner::of(step, work).set(project)?;
         let shard = if options.step.is_some() || step == Step::Tiles { options.shard } else { Shard::default() };
         let (started, mut report) = (Instant::now(), StepReport::new(step));
         match step {

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use tg_core::report::Reporter;
 
@@ -33,5 +34,17 @@ impl Reporter for Tally<'_> {
     fn fail(&self, error: &dyn Display) {
         self.has_failed.store(true, Relaxed);
         self.reporter.fail(error);
+    }
+}
+
+/// A reporter that shows nothing, and keeps the failures.
+#[derive(Default)]
+pub(crate) struct Recorder(Mutex<Vec<String>>);
+
+impl Reporter for Recorder {
+    fn warn(&self, _: &dyn Display) {}
+
+    fn fail(&self, error: &dyn Display) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(error.to_string());
     }
 }

@@ -49,7 +49,22 @@ impl Work {
         self.root.join("logs")
     }
 
-    /// Waits until no other process holds the folder. Dropping the file releases the lock.
+    /// The digests of files, with their sizes and times.
+    pub(crate) fn index(&self) -> PathBuf {
+        self.root.join("index")
+    }
+
+    /// Locked by a run that waits for its turn.
+    pub(crate) fn gate(&self) -> PathBuf {
+        self.root.join("gate")
+    }
+
+    /// Locked by the runs whose turn it is.
+    pub(crate) fn turn(&self) -> PathBuf {
+        self.root.join("turn")
+    }
+
+    /// Waits until no other shard holds the folder. Dropping the file releases the lock.
     pub(crate) fn lock(&self) -> Result<File, FileError> {
         let path = self.root.join("lock");
         files::lock(&path).map_err(|error| FileError::write(&path, error))
@@ -114,4 +129,20 @@ pub(crate) fn remove_folder(folder: &Path) -> Result<(), FileError> {
         Err(error) if error.kind() != io::ErrorKind::NotFound => Err(FileError::write(folder, error)),
         _ => Ok(()),
     }
+}
+
+/// The relative path from `work_dir` to `target`, as levels up and a path down. It survives moving both together, as a
+/// restored CI cache does.
+pub(crate) fn place_from(work_dir: &Path, target: &Path) -> (usize, String) {
+    let [work_dir, target] = [work_dir, target].map(resolved);
+    let reached =
+        work_dir.ancestors().enumerate().find_map(|(up, common)| Some((up, target.strip_prefix(common).ok()?)));
+    reached.map(|(up, down)| (up, down.display().to_string())).unwrap_or_default()
+}
+
+/// The canonical form of a path that need not exist yet.
+fn resolved(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let real = whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));
+    real.unwrap_or(whole)
 }

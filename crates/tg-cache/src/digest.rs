@@ -25,10 +25,12 @@ impl Digest {
         Self(hasher.expect("plain data always serialises").finalize().into())
     }
 
-    /// The digest of a file's bytes.
+    /// The digest of a file's bytes. They are not read if the [`index`](crate::index) knows them.
     pub fn of_file(path: &Path) -> Result<Self, FileError> {
-        let hashed = File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
-        hashed.map(|hash| Self(hash.into())).map_err(|error| FileError::read(path, error))
+        crate::index::digest(path, || {
+            let hashed = File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
+            hashed.map(|hash| Self(hash.into())).map_err(|error| FileError::read(path, error))
+        })
     }
 
     /// The digest of several files' bytes, in order. Their names do not count.

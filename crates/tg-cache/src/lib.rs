@@ -1,7 +1,8 @@
-//! Digests, and records of what was made from what. Only content counts: no clock and no file time is read.
+//! Digests, and records of what was made from what. Content decides; file times only spare reading it again.
 
 mod digest;
 mod entry;
+pub mod index;
 mod stamp;
 
 pub use digest::Digest;

@@ -3,9 +3,10 @@
 //! Locks are taken through [`files::lock`](crate::files::lock) and [`files::lock_folder`](crate::files::lock_folder).
 //! `File::lock` is no substitute: on Windows it also shuts out readers.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 pub(crate) use self::native::{lock_folder, open_locked, rename, try_open_locked};
 
@@ -29,6 +30,11 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     native::path_from_bytes(bytes)
 }
 
+/// When a file was last written or put in place. On Unix, no program can set this time back.
+pub fn last_change(file: &Metadata) -> Option<SystemTime> {
+    native::last_change(file)
+}
+
 /// Asks for `memory` to be backed by huge pages, where the system has them.
 pub(crate) fn advise_huge_pages(_memory: &memmap2::MmapMut) {
     #[cfg(target_os = "linux")]
@@ -44,6 +50,12 @@ mod native {
     use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::{FileExt, MetadataExt};
     use std::path::{Path, PathBuf};
+    use std::time::{Duration, SystemTime};
+
+    pub(super) fn last_change(file: &fs::Metadata) -> Option<SystemTime> {
+        let since_1970 = Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
+        SystemTime::UNIX_EPOCH.checked_add(since_1970)
+    }
 
     pub(super) fn read_exact_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
         file.read_exact_at(bytes, offset)
@@ -97,7 +109,7 @@ mod native {
     use std::os::windows::fs::{FileExt, OpenOptionsExt};
     use std::path::{Path, PathBuf};
     use std::thread::sleep;
-    use std::time::{Duration, Instant};
+    use std::time::{Duration, Instant, SystemTime};
 
     const FILE_SHARE_READ: u32 = 1;
     const FILE_SHARE_DELETE: u32 = 4;
@@ -133,6 +145,10 @@ mod native {
 
     pub(super) fn path_from_bytes(bytes: &[u8]) -> PathBuf {
         String::from_utf8_lossy(bytes).into_owned().into()
+    }
+
+    pub(super) fn last_change(file: &fs::Metadata) -> Option<SystemTime> {
+        Some(file.modified().ok()?.max(file.created().ok()?))
     }
 
     fn sole_writer() -> OpenOptions {

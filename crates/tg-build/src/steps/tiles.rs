@@ -52,8 +52,11 @@ fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<Pat
     let relative = |path: PathBuf| path.strip_prefix(output).map_or_else(|_| path.clone(), Path::to_owned);
     let planned: BTreeSet<PathBuf> =
         tg_construct::planned_files(settings, &settings.replaced_tiles)?.into_iter().map(relative).collect();
-    let place = Digest::of(&place_from(&context.project.work_dir, output));
-    let (list, _held) = (context.work.stamps().join(format!("output-{place}")), context.work.lock()?);
+    let place = Digest::of(&work::place_from(&context.project.work_dir, output));
+    let (stamps, _held) = (context.work.stamps(), context.work.lock()?);
+    // Each project has its own list, so that it spares the tiles of another. The first takes over one that has none.
+    let list = stamps.join(format!("output-{place}-{}", context.project.id()));
+    let _ = fs::rename(stamps.join(format!("output-{place}")), &list);
     let earlier: BTreeSet<PathBuf> = tg_cache::load(&list, place).unwrap_or_default();
     // Remove the .stg files first, so that none is left naming a missing model.
     let mut former: Vec<PathBuf> =
@@ -73,20 +76,4 @@ fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<Pat
         tg_cache::store(&list, place, &planned)?;
     }
     Ok(former)
-}
-
-/// The relative path from `work_dir` to `output`, as levels up and a path down. It survives moving both together, as a
-/// restored CI cache does.
-fn place_from(work_dir: &Path, output: &Path) -> (usize, String) {
-    let [work_dir, output] = [work_dir, output].map(resolved);
-    let reached =
-        work_dir.ancestors().enumerate().find_map(|(up, common)| Some((up, output.strip_prefix(common).ok()?)));
-    reached.map(|(up, down)| (up, down.display().to_string())).unwrap_or_default()
-}
-
-/// The canonical form of a path that need not exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let real = whole.ancestors().find_map(|part| Some(part.canonicalize().ok()?.join(whole.strip_prefix(part).ok()?)));
-    real.unwrap_or(whole)
 }
