@@ -37,6 +37,16 @@ struct Arguments {
     #[arg(long, value_name = "NAME", value_parser = shipped_table, exclusive = true)]
     print_rules: Option<&'static str>,
 
+    /// Also apply the rules for coastlines and the sea, so that the source gives the outline of the land
+    #[arg(long)]
+    coast: bool,
+    /// Lie over polygons of lower levels, whatever their area types
+    #[arg(long, value_name = "N", default_value_t)]
+    level: u16,
+    /// Take away all polygons of this and lower levels where these lie, and leave sea
+    #[arg(long)]
+    cut_land: bool,
+
     /// Read only features that meet this WGS84 box; they are kept whole
     #[arg(long, num_args = 4, value_names = ["XMIN", "YMIN", "XMAX", "YMAX"], value_parser = lenient::number)]
     #[arg(action = clap::ArgAction::Set, allow_hyphen_values = true)]
@@ -142,6 +152,7 @@ fn decode(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
         arguments.spat.first_chunk().map(|&[west, south, east, north]| Bounds { west, south, east, north });
     options.start_record = arguments.start_record.unwrap_or(0) as u64;
     options.continue_on_errors = arguments.continue_on_errors;
+    (options.coast, options.level, options.cuts_land) = (arguments.coast, arguments.level, arguments.cut_land);
     options.scratch.clone_from(&work_dir);
 
     let decoded = vector::decode(&Source::new(datasource), &rules, &options, console)?;

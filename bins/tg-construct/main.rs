@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use tg_cli::{Console, LogLevel, lenient, usage_error};
-use tg_construct::{Cache, Priorities, Settings};
+use tg_construct::{Cache, Land, Priorities, Settings};
 use tg_core::FileError;
 use tg_core::bucket::{Bounds, Bucket};
 use tg_core::report::Reporter;
@@ -57,6 +57,9 @@ struct Arguments {
     /// The north side; a tile that only starts there is not built
     #[arg(long, value_name = "DEGREES", value_parser = lenient::number, default_value_t)]
     max_lat: f64,
+    /// What is land where no polygon says so: nothing (polygons), ground above sea level (coast), or everything (all)
+    #[arg(long, value_name = "CHOICE", default_value_t)]
+    land: Land,
     /// Draw lakes, streams and roads also where no land lies under them
     #[arg(long)]
     ignore_landmass: bool,
@@ -101,6 +104,7 @@ impl Arguments {
         settings.priorities =
             self.priorities.as_deref().map(|path| Priorities::read(path, console)).transpose()?.unwrap_or_default();
         settings.ignores_landmass = self.ignore_landmass;
+        settings.land = self.land;
         settings.match_dir = self.match_dir;
         settings.cache =
             Some(Cache::new(self.share_dir.unwrap_or_else(|| self.work_dir.join("Shared")), env!("SOURCE_DIGEST")));

@@ -5,5 +5,5 @@ mod cover;
 mod faults;
 mod heights;
 mod real;
-mod scenery;
+pub(crate) mod scenery;
 mod work;

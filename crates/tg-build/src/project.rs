@@ -7,7 +7,7 @@ mod paths;
 use std::path::{Path, PathBuf};
 
 use tg_cache::Digest;
-use tg_construct::Priorities;
+use tg_construct::{Land, Priorities};
 use tg_core::FileError;
 use tg_core::bucket::Bounds;
 use tg_core::fit::Goal;
@@ -36,6 +36,7 @@ pub struct Project {
     pub(crate) airports: Airports,
     pub(crate) vectors: Vec<Vectors>,
     pub(crate) priorities: Priorities,
+    pub(crate) land: Land,
     pub(crate) ignores_landmass: bool,
     pub(crate) match_dir: Option<PathBuf>,
 }
@@ -49,6 +50,9 @@ pub(crate) struct Vectors {
     pub(crate) layers: Vec<String>,
     pub(crate) rules: Vec<Rule>,
     pub(crate) continues_on_errors: bool,
+    /// It lies over the sources of lower levels.
+    pub(crate) level: u16,
+    pub(crate) cuts_land: bool,
 }
 
 impl Project {
@@ -58,10 +62,19 @@ impl Project {
         let folder = path.parent().unwrap_or(Path::new(""));
         let rasters =
             elevation.files.iter().map(|pattern| paths::rasters(folder, pattern)).collect::<Result<Vec<_>, _>>()?;
-        let names: Vec<String> = vectors.iter().map(|table| Source::new(&table.source).to_string()).collect();
+        let names: Vec<String> = vectors
+            .iter()
+            .map(|table| Source::new(table.source.all().first().map_or("", |name| name)).to_string())
+            .collect();
+        if names.iter().any(String::is_empty) {
+            return Err(FileError::invalid(path, "a [[vectors]] table has an empty source"));
+        }
+        let (mut level, mut follows_cut) = (0u16, false);
         let vectors = vectors.into_iter().enumerate().map(|(index, table)| {
             let repeats = names[..index].iter().filter(|&name| *name == names[index]).count();
-            Vectors::new(Digest::of(&(&names[index], repeats)), table, folder)
+            level = level.saturating_add(u16::from(table.over || follows_cut));
+            follows_cut = table.cuts_land;
+            Vectors::new(Digest::of(&(&names[index], repeats)), level, table, folder)
         });
         let match_dir = tiles.match_dir.map(|name| folder.join(name));
         if let Some(folder) = &match_dir {
@@ -82,6 +95,7 @@ impl Project {
                 .map(|name| Priorities::read(&folder.join(name), reporter))
                 .transpose()?
                 .unwrap_or_default(),
+            land: tiles.land,
             ignores_landmass: tiles.ignore_landmass,
             match_dir,
         })
@@ -105,8 +119,8 @@ impl Project {
 }
 
 impl Vectors {
-    fn new(id: Digest, table: VectorsTable, folder: &Path) -> Result<Self, FileError> {
-        let VectorsTable { source, layers, rules, rule, continue_on_errors } = table;
+    fn new(id: Digest, level: u16, table: VectorsTable, folder: &Path) -> Result<Self, FileError> {
+        let VectorsTable { source, layers, rules, rule, continue_on_errors, cuts_land, .. } = table;
         let read = |name: String| {
             tg_vector::read_rules(&if tg_vector::shipped_rules(&name).is_some() {
                 name.into()
@@ -121,10 +135,12 @@ impl Vectors {
         }
         Ok(Self {
             id,
-            source: Source::new(paths::source(folder, &source)),
+            source: Source::of_list(source.all().iter().map(|name| paths::source(folder, name)).collect()),
             layers,
             rules,
             continues_on_errors: continue_on_errors,
+            level,
+            cuts_land,
         })
     }
 }

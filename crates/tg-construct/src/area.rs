@@ -15,6 +15,23 @@ pub(crate) struct Area {
     pub(crate) lake: Option<LakeIndex>,
     /// Whether it lies outside the land mask. It then shows only where it covers a gap between land polygons.
     pub(crate) is_masked: bool,
+    pub(crate) shore: Shore,
+}
+
+/// What is still to be decided between land and sea. In a finished cover all is settled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shore {
+    Settled,
+    /// Land by a coastline.
+    Coastline,
+    /// Water that may be sea or lake: where no coastline tells, on the land side of one, and on the sea side.
+    Water,
+    WaterOnLand,
+    OffshoreWater,
+    /// Land by its cover or its height, on the sea side of a coastline.
+    OffshoreLand,
+    /// No higher than the sea, and nothing else is known of it.
+    LowGround,
 }
 
 /// `None` is outside the tile.

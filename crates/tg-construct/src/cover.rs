@@ -1,20 +1,26 @@
 //! Land cover: which material lies where in a tile. It depends on the tile's own inputs alone.
 
 mod drape;
+mod dry_ground;
 mod gaps;
 mod ranking;
+mod regions;
+mod shore;
+mod stack;
 
 use tg_core::bucket::Bucket;
 use tg_core::lattice::Point;
 use tg_core::{FileError, fit};
 use tg_mesh::{Outline, Overlay};
 
+pub(crate) use self::dry_ground::has_terrain;
 use self::ranking::Ranking;
 use crate::area::{Owner, Style};
 use crate::error::TileError;
 use crate::geometry::Scale;
 use crate::heights::lakes::{self, LakePiece};
 use crate::heights::{AirportHeights, Elevation, HeightOverride};
+use crate::high_sea::HighSea;
 use crate::input::{Inputs, Settings};
 
 /// The boundaries between the materials of a tile, and all else that its mesh needs from its own inputs.
@@ -24,32 +30,35 @@ pub(crate) struct Cover {
     pub(crate) elevation: Elevation,
     pub(crate) airports: AirportHeights,
     pub(crate) lakes: Vec<LakePiece>,
+    pub(crate) high_sea: HighSea,
     /// The fitted points.
     pub(crate) nodes: Vec<Point>,
 }
 
 impl Cover {
-    /// The cover, and the overlay that it was traced from. `None` for a tile with no polygon, which is open sea.
+    /// The cover, and the overlay that it was traced from. `None` for open sea.
     pub(crate) fn new(
         bucket: Bucket,
         inputs: &Inputs,
         settings: &Settings,
     ) -> Result<Option<(Self, Overlay<Owner>)>, TileError> {
         let (ranking, (elevation, nodes)) = rayon::join(
-            || Ranking::read(bucket, &inputs.polygons, settings),
+            || Ranking::read(bucket, inputs, settings),
             || (Elevation::read(bucket, inputs), read_nodes(bucket, inputs)),
         );
         let Some(ranking) = ranking? else { return Ok(None) };
         let (elevation, nodes) = (elevation?, nodes?);
         let (scale, shapes) = (Scale::of(bucket), ranking.shapes(&elevation));
-        let mut overlay =
-            Overlay::new(&shapes, |covering| ranking.owner(covering)).map_err(TileError::meshing(bucket))?;
+        let mut overlay = Overlay::new(&shapes, |covering| ranking.owner(covering, &elevation))
+            .map_err(TileError::meshing(bucket))?;
         drop(shapes);
+        ranking.settle_shores(&mut overlay, &elevation);
         gaps::fill(&mut overlay, ranking.leftover(), scale);
+        let high_sea = HighSea::of(overlay.mesh(), &elevation, scale);
         let lakes = lakes::number(&mut overlay, &elevation, scale);
         let (outline, (styles, mut airports)) = (overlay.outline(), ranking.finish());
         airports.find_t_junctions(&outline, scale);
-        Ok(Some((Self { outline, styles, elevation, airports, lakes, nodes }, overlay)))
+        Ok(Some((Self { outline, styles, elevation, airports, lakes, high_sea, nodes }, overlay)))
     }
 
     /// What overrides the height of each point of the outline.

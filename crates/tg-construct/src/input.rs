@@ -2,12 +2,14 @@
 
 mod cache;
 mod files;
+mod land;
 mod priorities;
 mod settings;
 
 pub use cache::Cache;
 pub(crate) use cache::InputDigests;
 pub(crate) use files::{Catalogue, Inputs};
+pub use land::{Land, UnknownLand};
 pub use priorities::Priorities;
 pub(crate) use priorities::{Class, Rank};
 pub use settings::{Rebuild, Settings};

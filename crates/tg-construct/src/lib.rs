@@ -5,7 +5,7 @@
 //! | Module | Step |
 //! |---|---|
 //! | `input` | The settings, the priorities and the tile's files |
-//! | `cover` | Ranks the polygons and overlays them, so that each face has one material |
+//! | `cover` | Ranks the polygons and overlays them, so that each face has one material, and tells land from sea |
 //! | `border` | Agrees with the neighbours on the vertices, heights and normals of shared sides |
 //! | `mesh` | Triangulates the faces with the fitted points, and removes T-junctions |
 //! | `output` | Writes the `.btg` and `.stg` files |
@@ -20,11 +20,12 @@ mod cover;
 mod error;
 mod geometry;
 mod heights;
+mod high_sea;
 mod input;
 mod mesh;
 mod output;
 mod run;
 mod tile;
 
-pub use input::{Cache, Priorities, Rebuild, Settings};
+pub use input::{Cache, Land, Priorities, Rebuild, Settings, UnknownLand};
 pub use run::{Summary, construct, planned_files};

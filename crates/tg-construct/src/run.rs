@@ -11,8 +11,10 @@ use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 
 use crate::border::{LakeLevels, Neighbours};
+use crate::cover::has_terrain;
 use crate::geometry::Perimeter;
-use crate::input::{Catalogue, Settings};
+use crate::high_sea::{self, HighSea};
+use crate::input::{Catalogue, Inputs, Settings};
 use crate::tile::{self, Outcome};
 
 /// Tiles are built in strips this many degrees wide, row by row, so that neighbours are built close in time.
@@ -37,7 +39,7 @@ pub struct Summary {
     pub airports: usize,
 }
 
-/// Builds `tiles`. One with no polygons and no objects is open sea, and gets no files.
+/// Builds `tiles`. One with no land, polygons or objects is open sea, and gets no files.
 ///
 /// A tile fails if an input that it needs, its own or a neighbour's, is damaged. The others are still built.
 ///
@@ -67,8 +69,18 @@ pub fn construct(settings: &Settings, tiles: &[Bucket], reporter: &dyn Reporter)
     let requested: Vec<Bucket> = BTreeSet::from_iter(tiles.iter().copied()).into_iter().collect();
     let neighbours = Neighbours::new(settings, &requested);
     let lakes = LakeLevels::new(&neighbours);
-    let has_content = |&bucket: &Bucket| neighbours.inputs(bucket).map_or(true, |inputs| inputs.has_content());
-    let mut order: Vec<Bucket> = requested.iter().copied().filter(has_content).collect();
+    let has_content = |bucket: Bucket| {
+        let has_content =
+            |inputs: Inputs| !inputs.object_lists.is_empty() || has_terrain(&inputs, settings.land).unwrap_or(true);
+        neighbours.inputs(bucket).map_or(true, has_content)
+    };
+    let (mut order, open_sea): (Vec<Bucket>, Vec<Bucket>) =
+        requested.par_iter().partition(|&&bucket| has_content(bucket));
+    let suspect = |bucket: Bucket, high_sea: Option<HighSea>| {
+        let high_sea = high_sea.or_else(|| HighSea::of_open_sea(bucket, &neighbours.inputs(bucket).ok()?).ok())?;
+        high_sea.is_suspect().then_some((bucket, high_sea))
+    };
+    let mut suspects: BTreeMap<_, _> = open_sea.par_iter().filter_map(|&bucket| suspect(bucket, None)).collect();
     order.sort_by_key(|bucket| ((bucket.bounds().west / STRIP_WIDTH).floor() as i32, bucket.corners()[0].y));
 
     reporter.begin("tiles", order.len() as u64);
@@ -78,6 +90,7 @@ pub fn construct(settings: &Settings, tiles: &[Bucket], reporter: &dyn Reporter)
         let upcoming = &order[number * batch_size..];
         neighbours.look_ahead(&upcoming[..upcoming.len().min(batch_size + LOOK_AHEAD)]);
         for (bucket, outcome) in build_batch(batch, &neighbours, &lakes, reporter) {
+            suspects.extend(suspect(bucket, neighbours.high_sea(bucket)));
             match outcome {
                 Outcome::OpenSea => {}
                 Outcome::Current => summary.current += 1,
@@ -88,6 +101,9 @@ pub fn construct(settings: &Settings, tiles: &[Bucket], reporter: &dyn Reporter)
                 }
             }
         }
+    }
+    if let Some(warning) = high_sea::warning(&suspects, settings.land) {
+        reporter.warn(&warning);
     }
     summary
 }

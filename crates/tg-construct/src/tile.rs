@@ -8,6 +8,7 @@ use tg_core::report::Reporter;
 use tg_core::{FileError, files};
 
 use crate::border::{LakeLevels, Neighbours, Seam};
+use crate::cover::has_terrain;
 use crate::error::TileError;
 use crate::geometry::Perimeter;
 use crate::input::{Inputs, Rebuild, Settings};
@@ -57,7 +58,7 @@ pub(crate) fn build(
 
 /// The files that building the tile would write.
 pub(crate) fn planned_files(bucket: Bucket, inputs: &Inputs, settings: &Settings) -> Result<Vec<PathBuf>, FileError> {
-    let (has_terrain, objects) = (!inputs.polygons.is_empty(), Objects::read(&inputs.object_lists)?);
+    let (has_terrain, objects) = (has_terrain(inputs, settings.land)?, Objects::read(&inputs.object_lists)?);
     Ok(if has_terrain || !objects.is_empty() { outputs(bucket, has_terrain, &objects, settings) } else { Vec::new() })
 }
 

@@ -112,6 +112,11 @@ pub fn walk(root: &Path) -> Result<Vec<PathBuf>, FileError> {
     files_under(root, |_| true)
 }
 
+/// A temporary file with no name, on the disk that holds `folder` or will hold it.
+pub fn nameless(folder: &Path) -> io::Result<File> {
+    tempfile::tempfile_in(folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(".")))
+}
+
 /// Like [`walk`], without the hidden files and folders under `root`, or the `__MACOSX` of an archive made on a Mac.
 pub fn walk_visible(root: &Path) -> Result<Vec<PathBuf>, FileError> {
     files_under(root, |name| !name.as_encoded_bytes().starts_with(b".") && name != "__MACOSX")

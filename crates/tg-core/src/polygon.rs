@@ -3,6 +3,7 @@
 mod chop;
 mod file;
 mod holes;
+mod layering;
 mod outline;
 mod repair;
 mod slice;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 pub use chop::chop;
 pub use file::{read, write};
 pub use holes::{HoleOwner, assign_holes};
+pub use layering::{Layering, Role};
 pub use outline::{ShapeError, square, subdivide};
 pub use spool::Spool;
 pub use store::{append, files_of, is_polygon_file};
@@ -34,7 +36,8 @@ pub struct Polygon {
     pub texture: Texture,
     /// A name from the priorities file.
     pub area_type: Arc<str>,
-    /// What made it, such as an airport's id, or nothing. Stored in the material field, which TerraGear ignores.
+    /// What made it, such as an airport's id, or else its [`Layering`]. Stored in the material field, which TerraGear
+    /// ignores.
     pub source: String,
     /// Whether the terrain must take the heights of its points, as it must for an airport's hole.
     pub keeps_heights: bool,

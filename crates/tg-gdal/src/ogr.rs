@@ -1,6 +1,7 @@
 //! Features through OGR, GDAL's vector library: a `source` is opened, a `plan` made, and each `pass` read.
 
 mod column;
+pub(crate) mod condition;
 mod error;
 mod geometry;
 mod pass;

@@ -2,15 +2,20 @@
 //!
 //! The rules and the result are those of [`tg_vector`].
 
+use std::fmt::Display;
+use std::path::Path;
+
 use tg_core::FileError;
 use tg_core::report::Reporter;
+use tg_vector::osm::{self, Extract};
 use tg_vector::shapefile::Shapefiles;
+use tg_vector::source::Sink;
 pub use tg_vector::{AreaType, Decoded, Folder, Metres, Options, Rule, read_rules, shipped_rules};
 
 use crate::cover::{self, Rasters};
 use crate::names;
-use crate::ogr::GdalRecords;
 pub use crate::ogr::Source;
+use crate::ogr::{GdalRecords, condition};
 
 /// Reads `source`, and cuts what `rules` take from it to buckets. GDAL is loaded only if no other reader will do.
 pub fn decode(
@@ -19,19 +24,44 @@ pub fn decode(
     options: &Options,
     reporter: &dyn Reporter,
 ) -> Result<Decoded, FileError> {
-    let decode_rasters = |paths| tg_vector::decode(&Rasters { paths, source }, rules, options, reporter);
-    let alone = std::slice::from_ref(&source.name);
-    if !source.rasters.is_empty() {
-        return decode_rasters(&source.rasters);
-    } else if cover::is_source(&source.name, rules) {
-        return decode_rasters(alone);
+    tg_vector::decode(&AnyReader(source), rules, options, reporter)
+}
+
+struct AnyReader<'a>(&'a Source);
+
+impl tg_vector::Source for AnyReader<'_> {
+    fn read(&self, rules: &[Rule], options: &Options, sink: &mut Sink) -> Result<(), FileError> {
+        let rasters = Rasters { paths: self.0.names(), source: self.0 };
+        for (index, name) in self.0.names().iter().enumerate() {
+            // GDAL may be asked for single records, so the name must be one that it takes.
+            let shapefiles =
+                || names::check(name).ok().and_then(|()| Shapefiles::<GdalRecords>::open(name, rules, options));
+            if index == 0 && cover::is_source(name, rules) {
+                return rasters.read(rules, options, sink);
+            } else if let Some(extract) = extract(name, rules) {
+                extract.read(rules, options, sink)?;
+            } else if let Some(shapefiles) = shapefiles() {
+                shapefiles.read(rules, options, sink)?;
+            } else if index == 0 && cover::is_only_raster(name) {
+                return rasters.read(rules, options, sink);
+            } else {
+                Source::new(name).read(rules, options, sink)?;
+            }
+        }
+        Ok(())
     }
-    // GDAL may be asked for single records, so the name must be one that it takes.
-    let shapefiles =
-        names::check(&source.name).ok().and_then(|()| Shapefiles::<GdalRecords>::open(&source.name, rules, options));
-    match shapefiles {
-        Some(shapefiles) => tg_vector::decode(&shapefiles, rules, options, reporter),
-        None if cover::is_only_raster(&source.name) => decode_rasters(alone),
-        None => tg_vector::decode(source, rules, options, reporter),
+
+    fn fault(&self, cause: &dyn Display) -> FileError {
+        self.0.fault(cause)
     }
+}
+
+/// Our reader of OpenStreetMap, unless the rules need GDAL's. That also has the words for a query that is wrong.
+fn extract(path: &Path, rules: &[Rule]) -> Option<Extract> {
+    let has_own_columns = std::env::var_os("OSM_CONFIG_FILE").is_some();
+    if has_own_columns || !osm::is_osm(path) || !rules.iter().all(osm::knows_columns) {
+        return None;
+    }
+    let condition = |rule: &Rule| rule.sql().map_or(Some(None), |sql| condition::compile(sql).map(Some));
+    Some(Extract::new(path, rules.iter().map(condition).collect::<Option<_>>()?))
 }

@@ -1,5 +1,6 @@
 //! The output for `tg-construct`: lines and points get their width, and all is cut to polygons in buckets.
 
+mod coasts;
 mod decoded;
 
 use std::collections::BTreeSet;
@@ -10,8 +11,9 @@ use geo::{Coord, Geometry, LineString};
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
-use tg_core::polygon::{LineTexture, Polygon, Ring, Spool, Texture, chop, square, stroke, subdivide};
+use tg_core::polygon::{Layering, LineTexture, Polygon, Ring, Role, Spool, Texture, chop, square, stroke, subdivide};
 
+use self::coasts::Coastlines;
 pub use self::decoded::Decoded;
 use self::decoded::{Rank, Tile};
 use crate::options::Options;
@@ -29,13 +31,15 @@ pub(crate) struct Cutter<'a> {
     folders: Vec<PathBuf>,
     /// The number of each rule's folder.
     folder_of_rule: Vec<usize>,
-    wanted: Option<&'a BTreeSet<Bucket>>,
+    options: &'a Options,
+    coastlines: Mutex<Coastlines>,
     spool: Mutex<Spool<Tile>>,
 }
 
 /// What one rule has made of one feature, and is not yet in the spool.
 struct Parts {
     rank: Rank,
+    layering: Layering,
     within: Option<Bucket>,
     held: Vec<(Bucket, Polygon)>,
 }
@@ -45,7 +49,12 @@ impl Output for Cutter<'_> {
         let (shapes, treatments) = job.work.as_ref().map_err(Clone::clone)?;
         for treatment in treatments {
             let rank = Rank { rule: treatment.rule as u32, layer: job.layer.number, serial: job.serial };
-            let mut parts = Parts { rank, within: job.within, held: Vec::new() };
+            let role = self.rules[treatment.rule].role();
+            if role == Some(Role::Coastline) {
+                self.gather_coastline(rank, shapes)?;
+                continue;
+            }
+            let mut parts = Parts { rank, layering: self.layering(role), within: job.within, held: Vec::new() };
             shapes.iter().try_for_each(|shape| self.cut_shape(shape, treatment, &mut parts))?;
             self.flush(&mut parts)?;
         }
@@ -61,7 +70,8 @@ impl<'a> Cutter<'a> {
             rules,
             folder_of_rule: rules.iter().map(number).collect(),
             folders,
-            wanted: options.buckets.as_ref(),
+            options,
+            coastlines: Mutex::default(),
             spool: Mutex::new(Spool::new(&options.scratch)),
         }
     }
@@ -69,6 +79,14 @@ impl<'a> Cutter<'a> {
     pub(crate) fn finish(self, features: u64, rejected: Rejected) -> Decoded {
         let spool = self.spool.into_inner().unwrap_or_else(PoisonError::into_inner);
         Decoded { folders: self.folders, spool, rejected, features }
+    }
+
+    fn wants(&self, bucket: Bucket) -> bool {
+        self.options.buckets.as_ref().is_none_or(|wanted| wanted.contains(&bucket))
+    }
+
+    fn layering(&self, role: Option<Role>) -> Layering {
+        Layering::new(self.options.level, if self.options.cuts_land { Some(Role::Cut) } else { role })
     }
 
     fn cut_shape(&self, shape: &Geometry, treatment: &Treatment, parts: &mut Parts) -> Result<(), OutputError> {
@@ -103,7 +121,7 @@ impl<'a> Cutter<'a> {
     }
 
     fn chop(&self, polygon: &Polygon, parts: &mut Parts) -> Result<(), OutputError> {
-        for part in chop(polygon)?.filter(|(bucket, _)| self.wanted.is_none_or(|wanted| wanted.contains(bucket))) {
+        for part in chop(polygon)?.filter(|&(bucket, _)| self.wants(bucket)) {
             parts.held.push(part);
             if parts.held.len() == PARTS_PER_TURN {
                 self.flush(parts)?;
@@ -112,7 +130,11 @@ impl<'a> Cutter<'a> {
         Ok(())
     }
 
-    fn flush(&self, Parts { rank, held, .. }: &mut Parts) -> Result<(), FileError> {
+    fn flush(&self, Parts { rank, layering, held, .. }: &mut Parts) -> Result<(), FileError> {
+        if *layering != Layering::default() {
+            let source = layering.to_string();
+            held.iter_mut().for_each(|(_, part)| part.source.clone_from(&source));
+        }
         let folder = self.folder_of_rule[rank.rule as usize];
         let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
         held.iter().try_for_each(|(bucket, part)| spool.add((folder, *bucket), (*rank).into(), part))?;

@@ -3,11 +3,14 @@
 //! A [`Source`] reads [`Feature`]s, and a [`Selector`](select::Selector) finds the [`Rule`]s that take each. Until then
 //! lines are lines. [`decode`] gives them their width, and cuts everything into polygons for `tg-construct`.
 
+mod chains;
+mod coast;
 pub mod cover;
 mod cut;
 mod decode;
 mod feature;
 mod options;
+pub mod osm;
 mod rules;
 pub mod select;
 pub mod shapefile;

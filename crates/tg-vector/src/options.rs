@@ -29,6 +29,18 @@ pub struct Options {
     pub continue_on_errors: bool,
     /// A folder on the disk that is to take what memory cannot hold. It need not exist, and nothing is left in it.
     pub scratch: PathBuf,
+    /// Whether the rules for coastlines and the sea apply. Without it, all that no polygon covers is sea.
+    pub coast: bool,
+    /// The polygons lie over those of lower levels, whatever their area types.
+    pub level: u16,
+    /// Whether the polygons take away those of their own and lower levels, and leave sea.
+    pub cuts_land: bool,
+}
+
+impl Options {
+    pub(crate) fn uses(&self, rule: &Rule) -> bool {
+        self.coast || !rule.is_for_coasts()
+    }
 }
 
 /// The box that features must meet. It may pass longitude 180.

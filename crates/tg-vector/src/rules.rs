@@ -4,17 +4,20 @@ mod error;
 mod metres;
 mod names;
 mod patterns;
+mod role;
 mod table;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
+use tg_core::polygon::Role;
 
 pub use self::error::ValueError;
 pub use self::metres::Metres;
 pub use self::names::{AreaType, Folder};
 pub(crate) use self::patterns::Patterns;
+use self::role::RuleRole;
 pub use self::table::{read_rules, shipped_rules};
 
 /// What one call of `ogr-decode` says. In TOML the keys are the names of its options.
@@ -50,6 +53,8 @@ pub struct Rule {
     pub texture_lines: bool,
     /// Whether lines of the type `Cliffs` are textured by height, even with `texture_lines`.
     pub texture_cliffs: bool,
+    /// What its features say of land and sea.
+    pub(crate) role: Option<RuleRole>,
 }
 
 impl Default for Rule {
@@ -68,6 +73,7 @@ impl Default for Rule {
             max_segment: Metres(0.0),
             texture_lines: false,
             texture_cliffs: false,
+            role: None,
         }
     }
 }
@@ -76,6 +82,15 @@ impl Rule {
     /// The folder of its polygons, relative to the work folder.
     pub fn destination(&self) -> &Path {
         self.folder.as_ref().map_or(Path::new(&*self.area_type.0), |folder| &folder.0)
+    }
+
+    pub(crate) fn role(&self) -> Option<Role> {
+        self.role.map(Role::from)
+    }
+
+    /// Whether it only applies with [`Options::coast`](crate::Options::coast).
+    pub fn is_for_coasts(&self) -> bool {
+        matches!(self.role, Some(RuleRole::Coastline | RuleRole::Sea))
     }
 
     /// The query, unless it is blank.

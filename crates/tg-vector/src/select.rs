@@ -157,6 +157,16 @@ pub struct Takers {
 }
 
 impl Takers {
+    pub(crate) fn rules(&self) -> &[usize] {
+        &self.rules
+    }
+
+    /// Those of the rules that `is_kept` accepts, if there are any.
+    pub(crate) fn only(self, is_kept: impl Fn(usize) -> bool) -> Option<Self> {
+        let rules: Arc<[usize]> = self.rules.iter().copied().filter(|&rule| is_kept(rule)).collect();
+        (!rules.is_empty()).then_some(Self { rules, ..self })
+    }
+
     /// Joins them to the feature's geometry.
     pub fn of(self, layer: &Layer, id: i64, geometry: Result<Vec<Geometry>, FeatureError>) -> Selected {
         Selected { layer: layer.clone(), feature: Feature::new(id, geometry, self.attributes), rules: self.rules }

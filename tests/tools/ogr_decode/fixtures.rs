@@ -8,7 +8,7 @@ use tg_core::polygon::{self, Polygon};
 
 use crate::support::Scratch;
 
-const WGS84: &str = r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,298.257223563]],PRIMEM["Greenwich",0],UNIT["Degree",0.017453292519943295]]"#;
+pub(crate) const WGS84: &str = r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,298.257223563]],PRIMEM["Greenwich",0],UNIT["Degree",0.017453292519943295]]"#;
 
 /// Square metres in a square degree on the equator, from the published 111,319.5 m and 110,574.3 m.
 pub(crate) const SQUARE_DEGREE: f64 = 111_319.5 * 110_574.3;

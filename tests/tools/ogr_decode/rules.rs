@@ -80,7 +80,7 @@ fn the_openstreetmap_table_sorts_tags_and_leaves_out_tunnels() {
     let areas = ["natural=water", "natural=water water=river", "natural=wood leaf_type=needleleaved", "building=yes"];
     write_osm(&scratch, &lines, &areas);
     scratch.line("ogr-decode --rules osm work map.osm").succeeds();
-    let right = ["EvergreenForest", "Lake", "Road-Motorway", "Road-Tertiary", "Watercourse", "Watercourse"];
+    let right = ["EvergreenForest", "Lake", "Freeway", "Road", "Watercourse", "Watercourse"];
     assert_eq!(area_types(&scratch, "work"), right);
     assert_near(square_degrees(&scratch, "work/Road") * SQUARE_DEGREE, (12.0 + 6.0) * 1105.943, 1e-3);
 
@@ -114,13 +114,14 @@ fn the_corine_table_finds_the_code_of_any_year_as_text_or_number() {
 
 #[test]
 fn shipped_area_types_have_a_priority_and_a_material() {
-    let Some(lists) = ["data/priorities.txt", "data/materials.txt"].map(shared).into_iter().collect::<Option<Vec<_>>>()
+    let Some(lists) =
+        ["data/priorities.txt", "data/materials-everywhere.txt"].map(shared).into_iter().collect::<Option<Vec<_>>>()
     else {
         return;
     };
     let scratch = Scratch::new();
-    let tables =
-        ["osm", "corine"].map(|name| scratch.line(&format!("ogr-decode --print-rules {name}")).succeeds().stdout);
+    let tables = ["osm", "corine", "worldcover", "nlcd"]
+        .map(|name| scratch.line(&format!("ogr-decode --print-rules {name}")).succeeds().stdout);
     let names: Vec<_> =
         tables.iter().flat_map(|table| table.lines()).filter_map(|line| line.strip_prefix("area-type = ")).collect();
     assert!(names.len() > 80);

@@ -19,7 +19,7 @@ pub(super) struct Corner {
 }
 
 #[derive(Default)]
-pub(super) struct Scenery {
+pub(crate) struct Scenery {
     pub(super) tiles: Vec<Bucket>,
     triangles: Vec<(String, [Corner; 3])>,
     /// The sides that their own file does not close.
@@ -32,7 +32,7 @@ fn plan_area([a, b, c]: &[Corner; 3]) -> f64 {
 }
 
 impl Scenery {
-    pub(super) fn read(folder: &Path) -> Self {
+    pub(crate) fn read(folder: &Path) -> Self {
         let mut scenery = Self::default();
         for path in
             tg_core::files::walk(folder).unwrap().iter().filter(|path| path.extension().is_some_and(|end| end == "gz"))
@@ -71,12 +71,12 @@ impl Scenery {
     }
 
     /// Square metres at sea level.
-    pub(super) fn area(&self, material: &str) -> f64 {
+    pub(crate) fn area(&self, material: &str) -> f64 {
         self.triangles(material).map(plan_area).sum()
     }
 
     /// The least and the greatest height of a material.
-    pub(super) fn heights(&self, material: &str) -> (f64, f64) {
+    pub(crate) fn heights(&self, material: &str) -> (f64, f64) {
         let heights = || self.triangles(material).flatten().map(|corner| corner.position.height);
         (heights().reduce(f64::min).unwrap(), heights().reduce(f64::max).unwrap())
     }
@@ -93,7 +93,7 @@ impl Scenery {
 
     /// No triangle faces down, and every side meets another or borders on a tile that was not built.
     #[track_caller]
-    pub(super) fn assert_watertight(&self) {
+    pub(crate) fn assert_watertight(&self) {
         for (material, corners @ [a, b, c]) in &self.triangles {
             let rounding = SAME_POINT * ((b.point - a.point).length() + (c.point - a.point).length());
             // Close to a pole a straight side strays far from its parallel, and a thin triangle may face either way.

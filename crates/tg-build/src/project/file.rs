@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Deserialize;
+use tg_construct::Land;
 use tg_core::bucket::{Bounds, BoundsError};
 use tg_core::fit::Goal;
 use tg_vector::Rule;
@@ -71,7 +72,7 @@ impl Default for Elevation {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct VectorsTable {
-    pub(super) source: String,
+    pub(super) source: Names,
     #[serde(default)]
     pub(super) layers: Vec<String>,
     pub(super) rules: Option<String>,
@@ -79,12 +80,33 @@ pub(super) struct VectorsTable {
     pub(super) rule: Vec<Rule>,
     #[serde(default = "continue_on_errors")]
     pub(super) continue_on_errors: bool,
+    #[serde(default)]
+    pub(super) over: bool,
+    #[serde(default)]
+    pub(super) cuts_land: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "the source must be a name, or a list of names")]
+pub(super) enum Names {
+    One(String),
+    Several(Vec<String>),
+}
+
+impl Names {
+    pub(super) fn all(&self) -> &[String] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Several(names) => names,
+        }
+    }
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(super) struct Tiles {
     pub(super) priorities: Option<PathBuf>,
+    pub(super) land: Land,
     pub(super) ignore_landmass: bool,
     pub(super) match_dir: Option<PathBuf>,
 }

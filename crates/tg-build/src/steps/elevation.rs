@@ -1,4 +1,4 @@
-//! A grid and a fit for each bucket that has polygons or an airport.
+//! A grid and a fit for each bucket of the area, and each that has polygons or an airport.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -86,11 +86,16 @@ pub(super) fn is_finished(context: &Context) -> Result<bool, FileError> {
         && wanted.iter().all(|bucket| Stamp::new(bucket.file(&stamps, "stamp"), &root, &[]).is_recorded()))
 }
 
-/// Open sea needs no grid.
+/// A bucket of the area needs a grid even with no polygons, to tell whether it is sea.
 fn wanted_buckets(context: &Context, mosaic: &Mosaic) -> Result<BTreeSet<Bucket>, FileError> {
     let mut needed: BTreeSet<Bucket> =
         work::bytes_by_bucket(&super::vectors::load_dirs(context.project, context.work))?.into_keys().collect();
     needed.par_extend(context.airports(&Unheard)?.into_par_iter().flat_map_iter(|entry| entry.buckets()));
+    let area = Bucket::covering(context.project.area);
+    if context.project.land != tg_construct::Land::Polygons {
+        needed.extend(area.iter().flat_map(|bucket| bucket.neighbours()));
+    }
+    needed.extend(area);
     Ok(mosaic.buckets().into_iter().filter(|bucket| needed.contains(bucket)).collect())
 }
 

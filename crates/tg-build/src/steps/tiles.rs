@@ -19,6 +19,7 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
     load_dirs.extend(vectors::load_dirs(project, work));
     let mut settings = Settings::new(load_dirs, project.output_dir.clone());
     settings.priorities = project.priorities.clone();
+    settings.land = project.land;
     settings.ignores_landmass = project.ignores_landmass;
     settings.match_dir = project.match_dir.clone();
     settings.replaced_tiles = Bucket::covering(project.area);
@@ -40,7 +41,11 @@ fn share(settings: &Settings, shard: Shard) -> Result<Vec<Bucket>, FileError> {
     }
     let sizes = work::bytes_by_bucket(&settings.load_dirs)?;
     Ok(shard.share(
-        &settings.replaced_tiles.iter().filter_map(|bucket| Some((*bucket, *sizes.get(bucket)?))).collect::<Vec<_>>(),
+        &settings
+            .replaced_tiles
+            .iter()
+            .map(|bucket| (*bucket, sizes.get(bucket).copied().unwrap_or(0)))
+            .collect::<Vec<_>>(),
     ))
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use tg_cache::{Digest, Reason, Stamp};
+use tg_construct::Land;
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 use tg_core::{FileError, files, polygon};
@@ -49,6 +50,7 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
     let update = Update {
         work,
         program,
+        coast: project.land == Land::Coast,
         area: Digest::of(&buckets.iter().map(|bucket| bucket.index()).collect::<Vec<_>>()),
         buckets,
     };
@@ -78,6 +80,7 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
 struct Update<'a> {
     work: &'a Work,
     program: Digest,
+    coast: bool,
     buckets: BTreeSet<Bucket>,
     area: Digest,
 }
@@ -90,12 +93,15 @@ impl Update<'_> {
         files: &[PathBuf],
         reporter: &dyn Reporter,
     ) -> Result<Option<String>, FileError> {
-        let Vectors { layers, rules, continues_on_errors, .. } = vectors;
+        let Vectors { layers, rules, continues_on_errors, level, cuts_land, .. } = vectors;
         // A layer takes its name from its file, so names count here.
         let names: Vec<_> = files.iter().map(|path| path.file_name().unwrap_or_default().as_encoded_bytes()).collect();
         let inputs = [
             ("its content", Digest::of(&(names, Digest::of_files(files)?))),
-            ("its rules", Digest::of(&(layers, format!("{rules:?}"), continues_on_errors))),
+            (
+                "its rules",
+                Digest::of(&(layers, format!("{rules:?}"), continues_on_errors, level, cuts_land, self.coast)),
+            ),
             ("the area", self.area),
             ("the program", self.program),
         ];
@@ -111,6 +117,7 @@ impl Update<'_> {
         (options.layers, options.buckets, options.scratch) =
             (layers.clone(), Some(self.buckets.clone()), self.work.vectors());
         options.continue_on_errors = *continues_on_errors;
+        (options.coast, options.level, options.cuts_land) = (self.coast, *level, *cuts_land);
         let decoded = vector::decode(&vectors.source, rules, &options, &tally)?;
         if !tally.has_failed() {
             // Without the stamp, files that a kill leaves are not taken for the old ones.

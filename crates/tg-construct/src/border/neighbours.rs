@@ -8,9 +8,10 @@ use tg_core::bucket::Bucket;
 
 use super::existing::ExistingBorder;
 use super::summary::BorderSummary;
-use crate::cover::Cover;
+use crate::cover::{Cover, has_terrain};
 use crate::error::TileError;
 use crate::geometry::Perimeter;
+use crate::high_sea::HighSea;
 use crate::input::{Catalogue, InputDigests, Inputs, Settings};
 
 /// Memory, for each thread, for covers that are kept until their tile is meshed. Those that do not fit are made again.
@@ -21,7 +22,7 @@ const CACHE_EXTENSION: &str = "rim";
 
 /// A tile as its neighbours see it.
 pub(super) enum Neighbour {
-    /// It has no polygons.
+    /// It has nothing to draw.
     OpenSea,
     /// It is built from the load directories, now or at another time.
     New { summary: BorderSummary, digests: InputDigests },
@@ -89,7 +90,7 @@ impl<'a> Neighbours<'a> {
             return Ok(Neighbour::Existing(existing));
         }
         let files = self.inputs(bucket)?;
-        if files.polygons.is_empty() {
+        if !has_terrain(&files, self.settings.land)? {
             return Ok(Neighbour::OpenSea);
         }
         let cache = self.settings.cache.as_ref();
@@ -106,6 +107,13 @@ impl<'a> Neighbours<'a> {
         let _ = entry.map(|entry| tg_cache::store(&entry, key, &summary));
         self.keep_cover(bucket, cover);
         Ok(Neighbour::New { summary, digests })
+    }
+
+    pub(crate) fn high_sea(&self, bucket: Bucket) -> Option<HighSea> {
+        match &*self.tile(bucket).ok()? {
+            Neighbour::New { summary, .. } => Some(summary.high_sea),
+            _ => None,
+        }
     }
 
     fn keep_cover(&self, bucket: Bucket, cover: Cover) {

@@ -11,6 +11,7 @@ use crate::cover::Cover;
 use crate::geometry::{Along, Perimeter, lerp};
 use crate::heights::lakes::LakePiece;
 use crate::heights::{HeightOverride, roads};
+use crate::high_sea::HighSea;
 use crate::input::Class;
 
 /// Metres from a side within which a road affects its own height on that side.
@@ -36,6 +37,7 @@ pub(super) struct BorderSummary {
     vertices: Vec<BorderVertex>,
     profile: Option<Profile>,
     pub(super) lakes: Vec<LakePiece>,
+    pub(super) high_sea: HighSea,
 }
 
 impl BorderSummary {
@@ -89,7 +91,12 @@ impl BorderSummary {
         let mut vertices: Vec<_> = stretches.iter().map(|&(vertex, _)| vertex).chain(fitted).chain(lattice).collect();
         vertices.sort_by_key(|vertex| vertex.along);
         vertices.dedup_by_key(|vertex| vertex.along);
-        Self { vertices, profile: Profile::new(&perimeter, &cover.elevation), lakes: cover.lakes.clone() }
+        Self {
+            vertices,
+            profile: Profile::new(&perimeter, &cover.elevation),
+            lakes: cover.lakes.clone(),
+            high_sea: cover.high_sea,
+        }
     }
 
     pub(super) fn vertices(&self) -> impl Iterator<Item = Along> {

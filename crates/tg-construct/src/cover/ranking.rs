@@ -1,87 +1,116 @@
 //! Sorting the polygons of a tile by priority, and choosing the one that shows on each face.
 
-use std::path::{Path, PathBuf};
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use rayon::prelude::*;
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
+use tg_core::grid::Grid;
 use tg_core::lattice::Point;
-use tg_core::polygon::{self, Polygon, Texture};
-use tg_mesh::Shapes;
+use tg_core::polygon::{self, Layering, Polygon, Role, Texture};
+use tg_mesh::{Overlay, Shapes};
 
-use super::{drape, gaps};
-use crate::area::{Area, LakeIndex, Owner, Style, StyleIndex};
-use crate::geometry::Perimeter;
+use super::shore::Shores;
+use super::stack::{Backdrop, Claim};
+use super::{drape, dry_ground, gaps};
+use crate::area::{Area, LakeIndex, Owner, Shore, Style, StyleIndex};
+use crate::geometry::{Perimeter, Scale};
 use crate::heights::{AirportHeights, Elevation};
-use crate::input::{Class, Priorities, Rank, Settings};
+use crate::input::{Class, Inputs, Land, Priorities, Settings};
 
 struct Ranked {
     style: Style,
+    layering: Layering,
+    is_airport: bool,
     rings: Vec<Vec<Point>>,
     keeps_heights: bool,
 }
 
 impl Ranked {
+    /// The land of a coastline comes last, and the rest by level and priority.
+    ///
     /// Polygons with textures of their own keep the order of their files. The order of the others cannot be
     /// seen, so they are sorted by their points, and the tile does not depend on which file holds them.
-    fn sort_key(&self) -> (Rank, Option<&[Vec<Point>]>) {
-        (self.style.rank, matches!(self.style.texture, Texture::Geographic { .. }).then_some(&self.rings))
+    fn sort_key(&self) -> impl Ord {
+        let points = matches!(self.style.texture, Texture::Geographic { .. }).then_some(&self.rings);
+        (self.layering.role == Some(Role::Coastline), Reverse(self.layering.level), self.style.rank, points)
     }
 }
 
+/// The shapes of the overlay are the polygons, then the dry ground, and last the tile's own rectangle.
 pub(super) struct Ranking {
     bucket: Bucket,
     polygons: Vec<Ranked>,
-    /// For each polygon, and last for the tile's own rectangle.
-    areas: Vec<Area>,
+    /// For each polygon.
+    claims: Vec<Claim>,
+    dry_ground: Vec<Vec<Point>>,
     styles: Vec<Style>,
+    backdrop: Backdrop,
+    river: Option<Area>,
     airports: AirportHeights,
-    ignores_landmass: bool,
 }
 
 impl Ranking {
-    /// `None` if the files hold no polygon.
-    pub(super) fn read(bucket: Bucket, paths: &[PathBuf], settings: &Settings) -> Result<Option<Self>, FileError> {
+    /// `None` for open sea.
+    pub(super) fn read(bucket: Bucket, inputs: &Inputs, settings: &Settings) -> Result<Option<Self>, FileError> {
         let (priorities, geographic) = (&settings.priorities, Texture::Geographic { centre_lat: bucket.centre().lat });
         let (mut polygons, mut airports) = (Vec::new(), AirportHeights::default());
-        let files: Vec<_> = paths.par_iter().map(|path| read_file(path, bucket, priorities, geographic)).collect();
-        for file in files {
+        let read = |path: &std::path::PathBuf| read_file(path, bucket, priorities, geographic);
+        for file in inputs.polygons.par_iter().map(read).collect::<Vec<_>>() {
             let (ranked, airport_rings) = file?;
             polygons.extend(ranked);
             airport_rings.iter().for_each(|ring| airports.add(ring));
         }
-        if polygons.is_empty() {
+        if polygons.is_empty() && (settings.land == Land::Polygons || !dry_ground::has_terrain(inputs, settings.land)?)
+        {
             return Ok(None);
         }
+        let grid = inputs.grid.as_deref().filter(|_| settings.land == Land::Coast).map(Grid::read).transpose()?;
+        let dry_ground = grid.map(|grid| dry_ground::outlines(bucket, &grid)).unwrap_or_default();
+        let top_level = polygons.iter().map(|polygon| polygon.layering.level).max().unwrap_or(0);
+        polygons.iter_mut().filter(|polygon| polygon.is_airport).for_each(|polygon| polygon.layering.level = top_level);
         polygons.par_sort_by(|one, other| one.sort_key().cmp(&other.sort_key()));
 
-        let (mut areas, mut styles) = (Vec::with_capacity(polygons.len() + 1), Vec::new());
-        let runs = polygons.chunk_by(|one, next| one.style == next.style).map(|run| (run[0].style, run.len()));
-        for (style, count) in runs.chain([(Style { rank: priorities.leftover(), texture: geographic }, 1)]) {
-            let class = priorities.class(style.rank);
-            let area = Area {
-                style: StyleIndex(styles.len() as u32),
-                class,
-                lake: (class == Class::Lake).then_some(LakeIndex::UNNUMBERED),
-                is_masked: false,
-            };
-            areas.extend(std::iter::repeat_n(area, count));
-            styles.push(style);
-        }
-        Ok(Some(Self { bucket, polygons, areas, styles, airports, ignores_landmass: settings.ignores_landmass }))
+        let (mut styles, mut plain_styles) = (Vec::<Style>::new(), BTreeMap::new());
+        let mut area_of = |style: Style| {
+            let mut index = StyleIndex(styles.len() as u32 - u32::from(styles.last() == Some(&style)));
+            if style.texture == geographic {
+                // Faces of one material merge, whichever levels they come from.
+                index = *plain_styles.entry(style.rank).or_insert(index);
+            }
+            styles.extend((index.index() == styles.len()).then_some(style));
+            area(index, priorities.class(style.rank))
+        };
+        let claim =
+            |&Ranked { style, layering, is_airport, .. }: &Ranked| Claim { area: area_of(style), layering, is_airport };
+        let claims: Vec<Claim> = polygons.iter().map(claim).collect();
+        let mut plain = |rank| area_of(Style { rank, texture: geographic });
+        let (land, river) = (plain(priorities.bare_land()), priorities.rank("Watercourse").map(&mut plain));
+        let sea = area(StyleIndex(styles.len() as u32), priorities.class(priorities.leftover()));
+        styles.push(Style { rank: priorities.leftover(), texture: geographic });
+        let backdrop = Backdrop {
+            land,
+            sea,
+            ignores_landmass: settings.ignores_landmass,
+            is_all_land: settings.land == Land::All,
+            infers_land: settings.land == Land::Coast,
+        };
+        Ok(Some(Self { bucket, polygons, claims, dry_ground, styles, backdrop, river, airports }))
     }
 
-    /// The polygons, and last the tile's own rectangle.
     pub(super) fn shapes(&self, elevation: &Elevation) -> Shapes {
         let (mut shapes, perimeter) = (Shapes::default(), Perimeter::of(self.bucket));
-        for (polygon, area) in self.polygons.iter().zip(&self.areas) {
-            if polygon.keeps_heights || area.class == Class::Hole {
+        for (polygon, claim) in self.polygons.iter().zip(&self.claims) {
+            if polygon.keeps_heights || claim.area.class == Class::Hole {
                 shapes.push(polygon.rings.iter().map(|ring| ring.iter().copied()));
             } else {
                 shapes.push(polygon.rings.iter().map(|ring| drape::ring(ring, elevation, &perimeter)));
             }
         }
+        shapes.push(self.dry_ground.iter().map(|ring| ring.iter().copied()));
         shapes.push([gaps::tile_ring(
             &perimeter,
             self.polygons.iter().flat_map(|polygon| polygon.rings.iter().flatten()),
@@ -91,27 +120,34 @@ impl Ranking {
 
     /// The area of ground that no polygon covers.
     pub(super) fn leftover(&self) -> Area {
-        self.areas[self.polygons.len()]
+        self.backdrop.sea
     }
 
     /// The owner of a face, given the indices of the shapes that cover it.
-    pub(super) fn owner(&self, covering: &[usize]) -> Owner {
-        let polygons = covering.strip_suffix(&[self.polygons.len()])?.iter().map(|&shape| self.areas[shape]);
-        let lies_on = |class: Class| polygons.clone().any(|area| area.class == class);
-        let (is_land, is_island) = (self.ignores_landmass || lies_on(Class::Land), lies_on(Class::Island));
-        let mut showing =
-            polygons.clone().filter(|area| !(is_island && matches!(area.class, Class::Lake | Class::Sea)));
-        if !is_land && let Some(hole) = showing.clone().find(|area| area.class == Class::Hole) {
-            return Some(hole);
+    pub(super) fn owner(&self, covering: &[usize], elevation: &Elevation) -> Owner {
+        let covering = covering.strip_suffix(&[self.claims.len() + 1])?;
+        let (polygons, is_dry) =
+            covering.strip_suffix(&[self.claims.len()]).map_or((covering, false), |rest| (rest, true));
+        let is_dry = elevation.grid().map(|_| is_dry);
+        Some(self.backdrop.owner(polygons.iter().map(|&shape| self.claims[shape]), is_dry))
+    }
+
+    pub(super) fn settle_shores(&self, overlay: &mut Overlay<Owner>, elevation: &Elevation) {
+        let roles = || self.claims.iter().filter_map(|claim| claim.layering.role);
+        if self.backdrop.infers_land || roles().next().is_some() {
+            let (scale, has_offshore) = (Scale::of(self.bucket), roles().any(|role| role == Role::Offshore));
+            Shores { elevation, scale, land: self.backdrop.land, river: self.river, has_offshore }.settle(overlay);
         }
-        // A lake continues under a bridge.
-        let lake = showing.clone().find(|area| !area.class.is_levelled()).and_then(|area| area.lake);
-        Some(showing.next().map_or(self.leftover(), |area| Area { lake, is_masked: !is_land, ..area }))
     }
 
     pub(super) fn finish(self) -> (Vec<Style>, AirportHeights) {
         (self.styles, self.airports)
     }
+}
+
+fn area(style: StyleIndex, class: Class) -> Area {
+    let lake = (class == Class::Lake).then_some(LakeIndex::UNNUMBERED);
+    Area { style, class, lake, is_masked: false, shore: Shore::Settled }
 }
 
 /// The polygons of a file, snapped to the world grid, and the rings whose heights are kept: airports' outlines.
@@ -122,9 +158,15 @@ fn read_file(
     geographic: Texture,
 ) -> Result<(Vec<Ranked>, Vec<polygon::Ring>), FileError> {
     let (mut polygons, mut airport_rings) = (Vec::new(), Vec::new());
-    for Polygon { rings, texture, area_type, keeps_heights, .. } in polygon::read(path)? {
+    for Polygon { rings, texture, area_type, keeps_heights, source, .. } in polygon::read(path)? {
         let unknown = || FileError::invalid(path, format!("the area type {area_type:?} is not in the priorities"));
-        let rank = priorities.rank(&area_type).ok_or_else(unknown)?;
+        // TerraGear repeats the area type here.
+        let own = Layering::parse(&source).or_else(|| (*source == *area_type).then(Layering::default));
+        let (is_airport, layering) = (own.is_none() || keeps_heights, own.unwrap_or_default());
+        let rank = match layering.role {
+            Some(Role::Offshore | Role::Inland | Role::Cut) => priorities.leftover(),
+            _ => priorities.rank(&area_type).ok_or_else(unknown)?,
+        };
         let texture = if matches!(texture, Texture::Geographic { .. }) { geographic } else { texture };
         let on_grid = |ring: &polygon::Ring| ring.points.iter().map(|point| Point::nearest(point.place)).collect();
         let points: Vec<Vec<Point>> = rings.iter().map(on_grid).collect();
@@ -135,7 +177,7 @@ fn read_file(
         if keeps_heights {
             airport_rings.extend(rings);
         }
-        polygons.push(Ranked { style: Style { rank, texture }, rings: points, keeps_heights });
+        polygons.push(Ranked { style: Style { rank, texture }, layering, is_airport, rings: points, keeps_heights });
     }
     Ok((polygons, airport_rings))
 }

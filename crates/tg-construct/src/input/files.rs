@@ -21,11 +21,6 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    /// Whether there is anything to write. A grid alone is open sea.
-    pub(crate) fn has_content(&self) -> bool {
-        !(self.polygons.is_empty() && self.object_lists.is_empty())
-    }
-
     /// The size of its polygons and fitted points on disk, as a measure of work.
     pub(crate) fn bytes(&self) -> u64 {
         self.polygons.iter().chain(&self.fit).filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum()

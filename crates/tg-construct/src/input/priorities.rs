@@ -133,6 +133,12 @@ impl Priorities {
         self.leftover
     }
 
+    /// The area type of land that no polygon covers: the last that is land, unless there is `Default`.
+    pub(crate) fn bare_land(&self) -> Rank {
+        let last = self.types.iter().rposition(|&(_, class)| class == Class::Land).map(|index| Rank(index as u32));
+        self.rank("Default").or(last).unwrap_or(self.leftover)
+    }
+
     pub(crate) fn name(&self, rank: Rank) -> &str {
         &self.types[rank.0 as usize].0
     }

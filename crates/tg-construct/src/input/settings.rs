@@ -6,6 +6,7 @@ use tg_cache::Digest;
 use tg_core::bucket::Bucket;
 
 use super::cache::Cache;
+use super::land::Land;
 use super::priorities::Priorities;
 
 /// The settings of [`construct`](crate::construct).
@@ -20,6 +21,8 @@ pub struct Settings {
     pub priorities: Priorities,
     /// Whether lakes, streams and roads also show where no land lies under them.
     pub ignores_landmass: bool,
+    /// What is land where no polygon says so.
+    pub land: Land,
     /// Finished scenery that the new tiles must meet.
     pub match_dir: Option<PathBuf>,
     /// Tiles that other runs build anew. Like those of this run, they are not matched.
@@ -40,6 +43,7 @@ impl Settings {
             output_dir,
             priorities: Priorities::default(),
             ignores_landmass: false,
+            land: Land::default(),
             match_dir: None,
             replaced_tiles: Vec::new(),
             rebuild: Rebuild::All,
@@ -50,7 +54,7 @@ impl Settings {
 
     /// The digest of the settings that affect a tile's content.
     pub(crate) fn digest(&self) -> Digest {
-        Digest::of(&(self.priorities.content(), self.ignores_landmass, self.time))
+        Digest::of(&(self.priorities.content(), self.ignores_landmass, self.land, self.time))
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::Polygon;
 use super::file::{put_polygon, take_polygon};
 use crate::bytes::{Cursor, Malformed};
-use crate::{FileError, system};
+use crate::{FileError, files, system};
 
 /// Bytes of polygons that are held before they go to the disk.
 const MEMORY_BYTES: usize = 12 << 20;
@@ -55,10 +55,7 @@ impl<Key: Ord> Spool<Key> {
     fn spill(&mut self) -> io::Result<()> {
         let file = match &self.overflow {
             Some(file) => file,
-            None => {
-                let existing = self.folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-                self.overflow.insert(tempfile::tempfile_in(existing)?)
-            }
+            None => self.overflow.insert(files::nameless(&self.folder)?),
         };
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         // A read may have moved the cursor.

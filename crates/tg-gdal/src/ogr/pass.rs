@@ -187,9 +187,10 @@ impl LayerReader<'_> {
 
 /// A rule's query, with the columns that it reads.
 fn prepare(sql: &str, layer: &Defn, messages: &Messages) -> Result<(Query, Vec<Column>), LayerError> {
-    let query = messages.checked(Query::new(layer, sql)).map_err(|cause| LayerError::bad_query(sql, cause))?;
-    let queried = layer.fields().enumerate().filter(|(_, field)| mentions(sql, &field.name()));
-    Ok((query, queried.map(|(index, field)| Column::of_field(index, field.field_type())).collect()))
+    let queried = || layer.fields().enumerate().filter(|(_, field)| mentions(sql, &field.name()));
+    let query = Query::new(queried().map(|(_, field)| (field.name(), field.field_type())), sql);
+    let query = messages.checked(query).map_err(|cause| LayerError::bad_query(sql, cause))?;
+    Ok((query, queried().map(|(index, field)| Column::of_field(index, field.field_type())).collect()))
 }
 
 struct Fields<'a> {

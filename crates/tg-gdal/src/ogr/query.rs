@@ -6,7 +6,7 @@
 use gdal::Dataset;
 use gdal::DriverManager;
 use gdal::errors::GdalError;
-use gdal::vector::{Defn, Feature, LayerAccess, LayerOptions, OGRwkbGeometryType};
+use gdal::vector::{Feature, LayerAccess, LayerOptions, OGRFieldType, OGRwkbGeometryType};
 
 use crate::ffi;
 
@@ -17,12 +17,15 @@ const SPECIAL_FIELDS: [&str; 5] = ["fid", "ogr_geometry", "ogr_style", "ogr_geom
 pub(super) struct Query(Dataset);
 
 impl Query {
-    pub(super) fn new(columns: &Defn, sql: &str) -> Result<Self, GdalError> {
+    pub(super) fn new(
+        columns: impl Iterator<Item = (String, OGRFieldType::Type)>,
+        sql: &str,
+    ) -> Result<Self, GdalError> {
         let mut dataset = DriverManager::get_driver_by_name("Memory")?.create_vector_only("")?;
         let options = LayerOptions { name: "feature", ty: OGRwkbGeometryType::wkbNone, ..LayerOptions::default() };
         let mut layer = dataset.create_layer(options)?;
-        for field in columns.fields().filter(|field| mentions(sql, &field.name())) {
-            layer.create_defn_fields(&[(&field.name(), field.field_type())])?;
+        for (name, kind) in columns {
+            layer.create_defn_fields(&[(&name, kind)])?;
         }
         layer.set_attribute_filter(sql)?;
         Ok(Self(dataset))
@@ -33,6 +36,16 @@ impl Query {
         ffi::store_alone(&layer, feature)?;
         layer.reset_feature_reading();
         Ok(ffi::next_in_layer(&layer).is_some())
+    }
+
+    /// Whether it accepts a feature with these values in its columns.
+    pub(super) fn accepts_texts(&self, values: &[Option<String>]) -> Result<bool, GdalError> {
+        let layer = self.0.layer(0)?;
+        let mut feature = Feature::new(layer.defn())?;
+        for (field, value) in values.iter().enumerate() {
+            value.iter().try_for_each(|text| feature.set_field_string(field, &text.replace('\0', "")))?;
+        }
+        self.accepts(&feature)
     }
 }
 

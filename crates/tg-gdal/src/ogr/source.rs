@@ -40,8 +40,8 @@ const SINGLE_FILES: [&str; 8] = ["gpkg", "geojson", "fgb", "gml", "kml", "tab", 
 #[derive(Clone)]
 pub struct Source {
     pub(crate) name: PathBuf,
-    /// The names in a list of land cover rasters, the first included. Any other source has none.
-    pub(crate) rasters: Vec<PathBuf>,
+    /// The names in a list of sources, the first included. A single source has none.
+    list: Vec<PathBuf>,
     secrets: Secrets,
 }
 
@@ -49,21 +49,25 @@ impl Source {
     /// The source that OGR knows by this name.
     pub fn new(name: impl Into<PathBuf>) -> Self {
         let name = name.into();
-        Self { secrets: Secrets::of(&name.to_string_lossy()), name, rasters: Vec::new() }
+        Self { secrets: Secrets::of(&name.to_string_lossy()), name, list: Vec::new() }
     }
 
-    /// Land cover in several rasters, or folders or archives of them. Where they overlap, the last with a value shows.
-    pub fn of_rasters(rasters: Vec<PathBuf>) -> Self {
-        let first = Self::new(rasters.first().cloned().unwrap_or_default());
-        Self { rasters, ..first }
+    /// Several sources that are read as one: the rasters of a land cover, or extracts that share a coastline.
+    pub fn of_list(list: Vec<PathBuf>) -> Self {
+        let first = Self::new(list.first().cloned().unwrap_or_default());
+        if list.len() > 1 { Self { list, ..first } } else { first }
+    }
+
+    pub(crate) fn names(&self) -> &[PathBuf] {
+        if self.list.is_empty() { std::slice::from_ref(&self.name) } else { &self.list }
     }
 
     /// The files whose content makes up the source, sorted. A database or a server has none; a missing file is an error.
     pub fn files(&self) -> Result<Vec<PathBuf>, FileError> {
-        if !self.rasters.is_empty() || cover::is_raster(&self.name) {
-            let names = if self.rasters.is_empty() { std::slice::from_ref(&self.name) } else { &self.rasters };
-            let lists = names.iter().map(|name| cover::files(name, &|name| Self::new(name).local_path()));
-            return Ok(lists.collect::<Result<Vec<_>, _>>()?.concat());
+        if !self.list.is_empty() {
+            return Ok(self.list.iter().map(|name| Self::new(name).files()).collect::<Result<Vec<_>, _>>()?.concat());
+        } else if cover::is_raster(&self.name) {
+            return cover::files(&self.name, &|name| Self::new(name).local_path());
         }
         let Some(path) = self.local_path() else { return Ok(Vec::new()) };
         let mut found = with_companions(&path)?;
@@ -129,7 +133,7 @@ impl Source {
 impl fmt::Display for Source {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.secrets.hide(&self.name.to_string_lossy()))?;
-        if self.rasters.len() > 1 { write!(formatter, " and {} more", self.rasters.len() - 1) } else { Ok(()) }
+        if self.list.len() > 1 { write!(formatter, " and {} more", self.list.len() - 1) } else { Ok(()) }
     }
 }
 

@@ -5,6 +5,7 @@ use tg_core::bucket::Bucket;
 
 use super::Selected;
 use crate::feature::{Attributes, Feature, FeatureError, Layer};
+use crate::options::Options;
 use crate::rules::{AreaType, Metres, Rule, ValueError};
 
 /// A feature weighs as much as its points and this many more.
@@ -33,13 +34,13 @@ pub(crate) struct Job {
 
 impl Job {
     /// `None` if the feature only has area types that are left out.
-    pub(crate) fn new(selected: Selected, rules: &[Rule], serial: u64) -> Option<Self> {
+    pub(crate) fn new(selected: Selected, rules: &[Rule], options: &Options, serial: u64) -> Option<Self> {
         let Selected { layer, feature: Feature { id, geometry, attributes }, rules: takers } = selected;
         let mut bad_widths = Vec::new();
         let treatments = takers
             .iter()
             .map(|&number| Treatment::new(number, &rules[number], &attributes, &mut bad_widths))
-            .filter(|treatment| !treatment.as_ref().is_ok_and(|treatment| treatment.area_type.is_skipped()))
+            .filter(|treatment| !treatment.as_ref().is_ok_and(|treatment| treatment.is_skipped(rules, options)))
             .collect::<Result<Vec<_>, _>>();
         if treatments.as_ref().is_ok_and(Vec::is_empty) {
             return None;
@@ -61,6 +62,11 @@ impl Job {
 }
 
 impl Treatment {
+    fn is_skipped(&self, rules: &[Rule], options: &Options) -> bool {
+        let rule = &rules[self.rule];
+        !options.uses(rule) || (self.area_type.is_skipped() && rule.role().is_none() && !options.cuts_land)
+    }
+
     fn new(
         number: usize,
         rule: &Rule,

@@ -13,6 +13,7 @@ use tg_core::polygon::ShapeError;
 
 use super::faults::Faults;
 use crate::feature::{FeatureError, Layer};
+use crate::options::Options;
 use crate::rules::Rule;
 use crate::select::{Job, Selected};
 
@@ -85,6 +86,7 @@ pub(crate) type AddFeature<'a> = dyn Fn(Selected, Option<Bucket>) -> Result<(), 
 /// Takes the features of a source, and its faults.
 pub struct Sink<'a> {
     rules: &'a [Rule],
+    options: &'a Options,
     output: &'a dyn Output,
     faults: Faults<'a>,
     rejected: Rejected,
@@ -92,8 +94,8 @@ pub struct Sink<'a> {
 }
 
 impl<'a> Sink<'a> {
-    pub(crate) fn new(rules: &'a [Rule], output: &'a dyn Output, faults: Faults<'a>) -> Self {
-        Self { rules, output, faults, rejected: Rejected::default(), serial: 0 }
+    pub(crate) fn new(rules: &'a [Rule], options: &'a Options, output: &'a dyn Output, faults: Faults<'a>) -> Self {
+        Self { rules, options, output, faults, rejected: Rejected::default(), serial: 0 }
     }
 
     /// Takes all features of `pass`.
@@ -125,10 +127,10 @@ impl<'a> Sink<'a> {
         &mut self,
         read: impl FnOnce(&AddFeature) -> Result<(), FileError>,
     ) -> Result<(), FileError> {
-        let Self { rules, output, serial, .. } = *self;
+        let Self { rules, options, output, serial, .. } = *self;
         let (reporter, count, fault) = (self.faults.reporter, AtomicU64::new(0), OnceLock::new());
         read(&|selected, within| {
-            let Some(job) = Job::new(selected, rules, serial) else { return Ok(()) };
+            let Some(job) = Job::new(selected, rules, options, serial) else { return Ok(()) };
             let job = Job { within, ..job };
             let shapes = job.work.as_ref().map_or(0, |(shapes, _)| shapes.len() as u64);
             count.fetch_add(shapes, Ordering::Relaxed);
@@ -169,7 +171,7 @@ impl<'a> Sink<'a> {
         while weight < limit
             && let Some(selected) = pass.next_feature()?
         {
-            if let Some(job) = Job::new(selected, self.rules, self.serial) {
+            if let Some(job) = Job::new(selected, self.rules, self.options, self.serial) {
                 (weight, self.serial) = (weight + job.weight(), self.serial + 1);
                 jobs.push(job);
             }
