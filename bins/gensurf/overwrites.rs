@@ -10,15 +10,21 @@ use crate::arguments::Arguments;
 const SAVED: &str = "the saved settings";
 const LOADED: &str = "a settings file";
 
-pub(crate) fn check(arguments: &Arguments, settings: &Settings) -> anyhow::Result<()> {
-    let loaded = arguments.files.iter().map(|path| (LOADED, path));
-    let bitmap = settings.bitmap.iter().map(|path| ("the bitmap", path));
-    let mut taken: Vec<_> = loaded.chain(bitmap).map(|(role, path)| (role, resolved(path))).collect();
-    let outputs =
-        [("the map", &settings.map_file), ("the preview", &arguments.preview), (SAVED, &arguments.save_settings)];
-    for (role, path) in outputs {
-        // A device, such as /dev/null, takes any number of outputs.
-        let Some(path) = path.as_ref().filter(|path| path.is_file() || !path.exists()) else { continue };
+/// `companions` are the files that go with the map.
+pub(crate) fn check(arguments: &Arguments, settings: &Settings, companions: &[&Path]) -> anyhow::Result<()> {
+    let loaded = arguments.files.iter().map(|path| (LOADED, path.as_path()));
+    let pictures = given([("the bitmap", &settings.bitmap), ("the layer map", &settings.layer_map)]);
+    let mut taken: Vec<_> = loaded.chain(pictures).map(|(role, path)| (role, resolved(path))).collect();
+    let outputs = given([
+        ("the map", &settings.map_file),
+        ("the preview", &arguments.preview),
+        ("the preview of the map", &arguments.preview_map),
+        ("the saved height map", &arguments.save_heightmap),
+        (SAVED, &arguments.save_settings),
+    ]);
+    let outputs = outputs.chain(companions.iter().map(|&path| ("a file of the blended ground", path)));
+    // A device, such as /dev/null, takes any number of outputs.
+    for (role, path) in outputs.filter(|(_, path)| path.is_file() || !path.exists()) {
         let file = resolved(path);
         if let Some((other, _)) =
             taken.iter().find(|(other, place)| *place == file && (role, *other) != (SAVED, LOADED))
@@ -28,6 +34,12 @@ pub(crate) fn check(arguments: &Arguments, settings: &Settings) -> anyhow::Resul
         taken.push((role, file));
     }
     Ok(())
+}
+
+fn given<'a, const COUNT: usize>(
+    files: [(&'static str, &'a Option<PathBuf>); COUNT],
+) -> impl Iterator<Item = (&'static str, &'a Path)> {
+    files.into_iter().filter_map(|(role, path)| Some((role, path.as_deref()?)))
 }
 
 /// `path` with no link and no `..` in it, whether or not the file and its folders exist yet.

@@ -1,8 +1,8 @@
-//! Parsers for the values of flags.
+//! Parsers for the values of flags, and how a value overrides a setting.
 
 use std::ops::RangeInclusive;
 
-use tg_brush::FixedArea;
+use tg_brush::{FixedArea, View};
 use tg_cli::lenient;
 
 fn list(text: &str) -> Result<Vec<f64>, String> {
@@ -45,4 +45,25 @@ fn indices(text: &str) -> Result<RangeInclusive<usize>, String> {
         (Ok(first), Ok(last)) => Ok(first.min(last)..=first.max(last)),
         _ => Err(format!("{text:?} is neither an index from 0 nor a range such as 3-5")),
     }
+}
+
+/// Overrides a setting if its flag was given.
+pub(crate) fn set<Value: Clone>(setting: &mut impl From<Value>, flag: &Option<Value>) {
+    if let Some(value) = flag {
+        *setting = value.clone().into();
+    }
+}
+
+/// `X,Y` or `X,Y,Z`.
+pub(crate) fn place(text: &str) -> Result<([f64; 2], Option<f64>), String> {
+    match list(text)?[..] {
+        [x, y] => Ok(([x, y], None)),
+        [x, y, z] => Ok(([x, y], Some(z))),
+        _ => Err("expected X,Y or X,Y,Z".into()),
+    }
+}
+
+pub(crate) fn view(text: &str) -> Result<View, String> {
+    let [azimuth, elevation] = numbers(text)?;
+    View::new(azimuth, elevation).map_err(|fault| fault.to_string())
 }

@@ -2,13 +2,19 @@
 
 mod append;
 mod bitmaps;
+mod blend;
 mod brushes;
+mod dialects;
 mod games;
 mod heights;
+mod keys;
+mod levels;
 mod manual;
 mod reader;
+mod room;
 mod settings;
 mod solids;
+mod unused;
 
 use crate::support::{Run, Scratch};
 use reader::Map;
@@ -21,6 +27,12 @@ fn gensurf(scratch: &Scratch, flags: &str) -> Run {
 fn map_in(scratch: &Scratch, flags: &str) -> Map {
     gensurf(scratch, flags).succeeds();
     Map::parse(&scratch.read("out.map"))
+}
+
+/// The warnings of a run that succeeds.
+fn warnings(scratch: &Scratch, flags: &str) -> Vec<String> {
+    let stderr = gensurf(scratch, flags).succeeds().stderr;
+    stderr.lines().filter_map(|line| Some(line.split_once("warning: ")?.1.to_owned())).collect()
 }
 
 fn map(flags: &str) -> Map {
@@ -50,7 +62,21 @@ fn the_bytes_do_not_depend_on_the_threads() {
 fn impossible_settings_are_usage_errors_and_write_nothing() {
     let scratch = Scratch::new();
     for (flags, words) in [
-        ("--game genesis3d", "Genesis3D is not supported"),
+        ("--game doom", "genesis3d"),
+        ("--level canyon --extents 0,0,200,900", "need extents of"),
+        ("--skybox --sky-height -900", "too low"),
+        ("--skybox --amplitude 0 --sky-height 30", "no room to stand"),
+        ("--start 9000,0", "no room to stand at 9000,0"),
+        ("--key a", "NAME=VALUE"),
+        ("--world-key a=\"b", "without quotes"),
+        ("--world-key classname=a", "cannot be set"),
+        ("--game quake2 --contents wet", "the choices are solid"),
+        ("--layer a,slope=9", "is no layer"),
+        ("--levels 5,5", "must be below"),
+        ("--save-heightmap a.gif", "must end in"),
+        ("--view 0,91", "from -90 to 90"),
+        ("--formula MMULT({1,2},{3;4})", "MMULT is not available"),
+        ("--formula SUMPRODUCT({1,2},{3,4})", "SUMPRODUCT is not available for arrays"),
         ("--plane 6", "wall-270"),
         ("--extents 0,0,-8,8", "minimum must be below"),
         ("--extents 0,0,1e9,8", "1000000"),

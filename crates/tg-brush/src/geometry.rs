@@ -8,6 +8,23 @@ pub(crate) const MAX_COORDINATE: i32 = 1_000_000;
 /// X, Y and Z in the world. In surface coordinates: H, V and the height along the direction that it faces.
 pub(crate) type Point = [i32; 3];
 
+/// A point or a direction with fractions.
+pub(crate) type Vector = [f64; 3];
+
+pub(crate) fn length(vector: Vector) -> f64 {
+    dot(vector, vector).sqrt()
+}
+
+pub(crate) fn unit(vector: Vector) -> Vector {
+    let length = length(vector);
+    vector.map(|part| part / length)
+}
+
+/// The nearest point.
+pub(crate) fn whole(vector: Vector) -> Point {
+    vector.map(|part| part.round() as i32)
+}
+
 pub(crate) fn minus<Number: Copy + Sub<Output = Number>>(a: [Number; 3], b: [Number; 3]) -> [Number; 3] {
     [0, 1, 2].map(|axis| a[axis] - b[axis])
 }
@@ -39,8 +56,12 @@ impl Bounds {
         Self { min: [0, 1, 2].map(|axis| a[axis].min(b[axis])), max: [0, 1, 2].map(|axis| a[axis].max(b[axis])) }
     }
 
+    pub(crate) fn at(point: Point) -> Self {
+        Self { min: point, max: point }
+    }
+
     pub(crate) fn around(points: impl IntoIterator<Item = Point>) -> Option<Self> {
-        points.into_iter().map(|point| Self::between(point, point)).reduce(Self::union)
+        points.into_iter().map(Self::at).reduce(Self::union)
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
@@ -49,6 +70,21 @@ impl Bounds {
 
     pub(crate) fn grown(self, margin: i32) -> Self {
         Self { min: self.min.map(|at| at - margin), max: self.max.map(|at| at + margin) }
+    }
+
+    pub(crate) fn moved(self, by: Point) -> Self {
+        let moved = |corner: Point| [0, 1, 2].map(|axis| corner[axis] + by[axis]);
+        Self { min: moved(self.min), max: moved(self.max) }
+    }
+
+    /// This box with the bottom and the top of `other`.
+    pub(crate) fn with_heights_of(mut self, other: Self) -> Self {
+        (self.min[2], self.max[2]) = (other.min[2], other.max[2]);
+        self
+    }
+
+    pub(crate) fn contains(self, other: Self) -> bool {
+        self.union(other) == self
     }
 
     /// Whether the boxes overlap or touch.
@@ -74,6 +110,13 @@ impl<const SIDES: usize> Prism<SIDES> {
     /// The solid from `front` to a level back face.
     pub(crate) fn down_to(front: [Point; SIDES], level: i32) -> Self {
         Self { front, back: front.map(|[h, v, _]| [h, v, level]) }
+    }
+
+    /// Three corners of each face, anticlockwise as seen from outside: the sides, then the back, then the front.
+    pub(crate) fn faces(self) -> impl Iterator<Item = [Point; 3]> {
+        let Self { front, back } = self;
+        let sides = (0..SIDES).map(move |side| [back[side], back[(side + 1) % SIDES], front[side]]);
+        sides.chain([[back[0], back[2], back[1]], [front[0], front[1], front[2]]])
     }
 }
 

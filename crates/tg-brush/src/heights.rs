@@ -1,15 +1,18 @@
 //! Step 2: the height field, a grid of vertices with even whole coordinates.
 
+pub(crate) mod export;
 mod formula;
 mod height_map;
+pub(crate) mod layers;
 
 use tg_core::fit::Sample;
+use tg_core::report::Reporter;
 use tg_core::surface::{Recipe, Shape, Span, Wave};
 
 use crate::Error;
 use crate::geometry::{Bounds, MAX_COORDINATE, Point};
 use crate::settings::{SettingError, Settings, Waveform};
-use height_map::HeightMap;
+use height_map::{HeightMap, Reading};
 
 /// The back of the brushes and the front of the hints are multiples of this.
 const DEPTH_STEP: i32 = 32;
@@ -30,7 +33,26 @@ pub(crate) fn vertex(i: usize, j: usize) -> Sample {
 }
 
 impl HeightField {
-    pub(crate) fn new(settings: &Settings) -> Result<Self, Error> {
+    pub(crate) fn new(settings: &Settings, reporter: &dyn Reporter) -> Result<Self, Error> {
+        let bitmap = match (settings.waveform, &settings.bitmap) {
+            (Waveform::Bitmap, Some(path)) => {
+                let reading = Reading::Heights(settings.encoding);
+                Some(HeightMap::read(path, reading, settings.raw_size, reporter)?.heights(settings, reporter))
+            }
+            _ => None,
+        };
+        let field = Self::of(settings, bitmap.as_deref())?;
+        // Too much decides whether these count, such as where the vertices fall on a wave. So each is tried without.
+        for (flag, without) in settings.without_each_height_setting() {
+            if Self::of(&without, bitmap.as_deref()).is_ok_and(|other| other.heights == field.heights) {
+                reporter.warn(&format_args!("ignoring {flag}: it changes no height of this surface"));
+            }
+        }
+        Ok(field)
+    }
+
+    /// `bitmap` holds the height map's height at each vertex.
+    fn of(settings: &Settings, bitmap: Option<&[f64]>) -> Result<Self, Error> {
         let layout = settings.layout();
         let (columns, rows) = (grid_lines(layout.h, 'H')?, grid_lines(layout.v, 'V')?);
         let mut recipe = Recipe::new(layout);
@@ -39,7 +61,7 @@ impl HeightField {
         recipe.roughness = settings.roughness;
         recipe.seed = settings.seed;
         recipe.fixes = settings.fixed_points().collect();
-        let heights = recipe.heights(shape(settings)?).map_err(Error::settings)?;
+        let heights = recipe.heights(shape(settings, bitmap)?).map_err(Error::settings)?;
 
         let rounded = |((i, j), height): ((usize, usize), f64)| {
             if height.abs() <= MAX_COORDINATE.into() {
@@ -67,10 +89,14 @@ impl HeightField {
             || (a.row() == b.row() && a.row().is_multiple_of(up))
     }
 
+    /// The lowest and the highest vertex.
+    pub(crate) fn range(&self) -> [i32; 2] {
+        self.heights.iter().fold([i32::MAX, i32::MIN], |[low, high], &at| [low.min(at), high.max(at)])
+    }
+
     /// The extents, from the back plane to a plane strictly in front of every vertex.
     pub(crate) fn bounds(&self) -> Bounds {
-        let (low, high) =
-            self.heights.iter().fold((i32::MAX, i32::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let [low, high] = self.range();
         let step_from = |height: i32, steps: i32| (height.div_euclid(DEPTH_STEP) + steps) * DEPTH_STEP;
         let [across, up] = self.cells();
         Bounds {
@@ -80,13 +106,13 @@ impl HeightField {
     }
 }
 
-fn shape(settings: &Settings) -> Result<Shape, Error> {
-    let Settings { amplitude, wavelength, black, white, .. } = *settings;
+fn shape(settings: &Settings, bitmap: Option<&[f64]>) -> Result<Shape, Error> {
+    let Settings { amplitude, wavelength, .. } = *settings;
     let wave = |wave| match wavelength {
         0.0 => Err(SettingError::ZeroWavelength.into()),
         _ => Ok(Shape::Wave { wave, amplitude: amplitude * f64::from(settings.plane.sign()), wavelength }),
     };
-    match (settings.waveform, &settings.formula, &settings.bitmap) {
+    match (settings.waveform, &settings.formula, bitmap) {
         (Waveform::Hills, ..) => wave(Wave::Hills),
         (Waveform::CylinderH, ..) => wave(Wave::CylinderH),
         (Waveform::CylinderV, ..) => wave(Wave::CylinderV),
@@ -96,14 +122,13 @@ fn shape(settings: &Settings) -> Result<Shape, Error> {
         }
         (Waveform::Formula, None, _) => Err(SettingError::MissingSource("formula").into()),
         (Waveform::Bitmap, _, None) => Err(SettingError::MissingSource("bitmap").into()),
-        (Waveform::Bitmap, _, Some(path)) => {
-            let heights = HeightMap::read(path)?.heights(settings.layout(), black, white);
-            Ok(Shape::Given(heights.into_iter().map(|height| snapped(height, settings.snap)).collect()))
+        (Waveform::Bitmap, _, Some(heights)) => {
+            Ok(Shape::Given(heights.iter().map(|&height| snapped(height, settings.snap)).collect()))
         }
     }
 }
 
-fn grid_lines(span: Span, axis: char) -> Result<Vec<i32>, SettingError> {
+pub(crate) fn grid_lines(span: Span, axis: char) -> Result<Vec<i32>, SettingError> {
     let lines: Vec<i32> = (0..=span.cells).map(|index| even(span.at(index))).collect();
     if lines.is_sorted_by(|a, b| a < b) {
         Ok(lines)
@@ -117,6 +142,6 @@ fn snapped(value: f64, step: u32) -> f64 {
     if step == 0 { value } else { (value / f64::from(step) + 0.5).floor() * f64::from(step) }
 }
 
-fn even(value: f64) -> i32 {
+pub(crate) fn even(value: f64) -> i32 {
     snapped(value, 2) as i32
 }

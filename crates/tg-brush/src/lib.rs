@@ -8,7 +8,7 @@
 //! | `heights` | A wave, a formula or a height map becomes a height field |
 //! | `mesh` | The height field becomes triangles or patches |
 //! | `map` | The mesh becomes brushes and entities in a `.map` file |
-//! | `preview` | The mesh becomes a picture |
+//! | `preview` | The mesh, or a whole map, becomes a picture |
 //!
 //! ```
 //! use tg_brush::{Game, Settings, Terrain};
@@ -40,6 +40,10 @@ mod preview;
 mod settings;
 
 pub use error::Error;
-pub use map::Written;
+pub use map::{MapDraft, Written};
 pub use mesh::Terrain;
-pub use settings::{BadValues, FixedArea, Formula, FormulaError, Game, Plane, Settings, Textures, Waveform};
+pub use preview::View;
+pub use settings::{
+    BadValues, Encoding, EntityKey, FixedArea, Formula, FormulaError, Game, Layer, Level, Plane, Settings, Textures,
+    Waveform,
+};

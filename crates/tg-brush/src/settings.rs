@@ -3,16 +3,20 @@
 mod bad_values;
 mod check;
 mod choices;
+mod entity_key;
 mod error;
+pub(crate) mod face_flags;
 mod file;
 mod formula;
 pub(crate) mod game;
 mod ini;
 mod ini_value;
 mod keys;
+mod layer;
 pub(crate) mod limits;
 mod plane;
 mod textures;
+mod unused;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -21,13 +25,17 @@ use std::str::FromStr;
 
 use tg_core::surface::{Fix, Layout, Span};
 
+use crate::Error;
 pub use bad_values::BadValues;
+pub(crate) use check::Checked;
+pub use entity_key::EntityKey;
 pub(crate) use error::SettingError;
 pub use formula::{Formula, FormulaError};
 pub use game::Game;
+pub use layer::Layer;
 pub use plane::Plane;
-pub(crate) use textures::TextureNames;
 pub use textures::Textures;
+pub(crate) use textures::{TextureNames, is_terrain_shader};
 
 /// Where the heights come from. The order is that of GenSurf's numbers, 0 to 5.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +74,49 @@ impl Waveform {
             ("formula", Self::Formula),
         ];
         choices::choose(text, &choices)
+    }
+}
+
+/// A whole sealed level around a ground.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Level {
+    /// Four cliffs, under the sky.
+    Canyon,
+    /// Four walls and a ceiling.
+    Cave,
+}
+
+const LEVELS: [(&str, Level); 2] = [("canyon", Level::Canyon), ("cave", Level::Cave)];
+
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        choices::choose(text, &LEVELS).map_err(Error::settings)
+    }
+}
+
+/// How a height map stores its heights, where the file cannot say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// Mapbox's colours: tenths of a metre above -10,000 m.
+    TerrainRgb,
+    /// Mapzen's colours: 256ths of a metre above -32,768 m.
+    Terrarium,
+    /// Raw samples with the high byte first.
+    BigEndian,
+}
+
+const ENCODINGS: [(&str, Encoding); 3] =
+    [("terrain-rgb", Encoding::TerrainRgb), ("terrarium", Encoding::Terrarium), ("big-endian", Encoding::BigEndian)];
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        choices::choose(text, &ENCODINGS).map_err(Error::settings)
     }
 }
 
@@ -146,6 +197,14 @@ pub struct Settings {
     pub black: f64,
     /// The height of its highest level.
     pub white: f64,
+    /// Takes the height map's lowest value as black and its highest as white.
+    pub stretch: bool,
+    /// The values in the height map that count as black and white. Those beyond are clamped.
+    pub levels: Option<[f64; 2]>,
+    /// How the height map stores its heights.
+    pub encoding: Option<Encoding>,
+    /// The width and height of a raw height map that is not square.
+    pub raw_size: Option<[usize; 2]>,
     /// Vertices with a given height. Where areas overlap, the later counts.
     pub fixes: Vec<FixedArea>,
     /// Heights go to the nearest multiple of this, unless it is 0.
@@ -165,6 +224,45 @@ pub struct Settings {
     pub surface_value: u32,
     /// The texture files that a new Quake or Half-Life map names.
     pub wad: Option<String>,
+    /// The size of the textures in pixels, which blending and brush primitives need. `None` means 256 by 256.
+    pub texture_size: Option<[usize; 2]>,
+    /// The textures of a blended Quake 3 ground, from the bottom up.
+    pub layers: Vec<Layer>,
+    /// A picture that chooses the layers, in place of their heights and slopes.
+    pub layer_map: Option<PathBuf>,
+    /// The folder that the shaders and the index map go under. Settings files do not hold it.
+    pub game_dir: Option<PathBuf>,
+    /// Asks the compiler to shade the surface smoothly.
+    pub smooth: bool,
+    /// The contents of the brushes: names or numbers, with commas between them.
+    pub contents: Option<String>,
+    /// The flags of the surface's faces, likewise.
+    pub surface_flags: Option<String>,
+    /// Keys for the entity that holds the surface.
+    pub keys: Vec<EntityKey>,
+    /// Keys for worldspawn.
+    pub world_keys: Vec<EntityKey>,
+
+    /// Adds walls, a sky box and perhaps a ceiling to the ground.
+    pub level: Option<Level>,
+    /// How far a level's cliffs rise above the highest ground, or its ceiling stays above it.
+    pub wall_height: Option<u32>,
+    /// How far a level's walls and ceiling jut out.
+    pub wall_depth: Option<u32>,
+    /// Z of the underside of the sky.
+    pub sky_height: Option<f64>,
+    /// The strength of the daylight, as a percentage of the usual.
+    pub daylight: Option<u32>,
+    /// X and Y of the player start.
+    pub start: Option<[f64; 2]>,
+    /// Z of that start. `None` stands the player on the floor.
+    pub start_height: Option<f64>,
+    /// The way that the player faces, in degrees anticlockwise from +X.
+    pub start_angle: Option<f64>,
+    /// The origin of the light.
+    pub light: Option<[f64; 3]>,
+    /// The strength of the light.
+    pub light_value: Option<u32>,
 
     /// Marks the brushes as detail. Hints and decimation do so too.
     pub detail: bool,
@@ -205,6 +303,10 @@ impl Default for Settings {
             bitmap: None,
             black: 0.0,
             white: 256.0,
+            stretch: false,
+            levels: None,
+            encoding: None,
+            raw_size: None,
             fixes: Vec::new(),
             snap: 0,
             decimate: 0.0,
@@ -214,6 +316,25 @@ impl Default for Settings {
             steep_angle: 60.0,
             surface_value: 0,
             wad: None,
+            texture_size: None,
+            layers: Vec::new(),
+            layer_map: None,
+            game_dir: None,
+            smooth: false,
+            contents: None,
+            surface_flags: None,
+            keys: Vec::new(),
+            world_keys: Vec::new(),
+            level: None,
+            wall_height: None,
+            wall_depth: None,
+            sky_height: None,
+            daylight: None,
+            start: None,
+            start_height: None,
+            start_angle: None,
+            light: None,
+            light_value: None,
             detail: false,
             hints: false,
             gimp_hints: false,
@@ -242,6 +363,24 @@ impl Settings {
             let rows = area.rows.clone().take_while(|&j| j <= self.divisions[1]);
             columns.flat_map(move |i| rows.clone().map(move |j| Fix { vertex: (i, j), value, range, rate }))
         })
+    }
+
+    pub(crate) fn scale_in_effect(&self) -> [f64; 2] {
+        self.texture_scale.map(|scale| if scale == 0.0 { 1.0 } else { scale })
+    }
+
+    pub(crate) fn texture_pixels(&self) -> [f64; 2] {
+        self.texture_size.unwrap_or([256; 2]).map(|pixels| pixels as f64)
+    }
+
+    /// The strength of a source of daylight whose usual strength is `usual`.
+    pub(crate) fn daylight_for(&self, usual: u32) -> u32 {
+        if self.level == Some(Level::Cave) { 0 } else { (usual * self.daylight.unwrap_or(100)).div_ceil(100) }
+    }
+
+    /// Whether a sky box, a start or a light is asked for.
+    pub(crate) fn has_room_settings(&self) -> bool {
+        self.skybox || self.start.is_some() || self.light.is_some()
     }
 
     /// The number of vertices that decimation aims at.

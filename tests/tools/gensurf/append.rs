@@ -57,7 +57,8 @@ fn the_old_file_survives_any_failure() {
     for (old, flags, cause) in [
         (format!("{world}{{\n"), "", "line 3: this { is never closed"),
         ("Dear diary\n".into(), "", "is this a map?"),
-        (format!("{world}{{\nbrushDef\n{{\n}}\n}}\n}}"), "", "brush primitives"),
+        (format!("{world}{{\nbrushDef3\n{{\n}}\n}}\n}}"), "", "line 4: cannot append to a map for Doom 3"),
+        ("{ \"a\": 1 }".into(), "", "no classname"),
         (format!("{world}}}"), "--formula 1/H", "division by zero"),
         (format!("{world}}}"), "--preview out.map/a.png", "cannot write"),
     ] {
@@ -92,20 +93,4 @@ fn faces_with_flags_go_only_into_a_map_whose_compilers_read_them() {
     gensurf(&scratch, CLIFF).succeeds();
     gensurf(&scratch, "--game quake2 --texture bare").succeeds();
     gensurf(&scratch, CLIFF).succeeds();
-}
-
-#[test]
-fn burying_an_entity_or_leaving_the_sky_box_earns_a_warning() {
-    let scratch = Scratch::new();
-    for (flags, warnings) in [
-        ("--plane 2 --formula 0 --extents -512,0,512,128", &["buries the player start at 0 0 32"][..]),
-        ("--formula 400 --fix 0,0,0", &["buries the player start", "buries the light"]),
-        ("--extents 2000,0,3000,500", &["outside the map's sky box"]),
-        ("--formula -16 --extents -900,-64,64,64", &["outside the map's sky box"]),
-        ("--plane 4 --formula 200", &[]),
-    ] {
-        gensurf(&scratch, "--skybox --amplitude 0 --roughness 0").succeeds();
-        let stderr = gensurf(&scratch, &format!("--append {flags}")).fails(0, warnings).stderr;
-        assert_eq!(stderr.matches("warning: ").count(), warnings.len(), "{flags}: {stderr}");
-    }
 }

@@ -51,7 +51,7 @@ pub(super) fn assert_playable(map: &Map, slabs: &[Brush]) {
     let ([x, y, z], light) = (map.origin("info_player_start"), map.origin("light"));
     let (player, light) = ([[x - 16, y - 16, z - 24], [x + 16, y + 16, z + 32]], [light, light.map(|at| at + 1)]);
     assert!(is_inside(player) && is_inside(light));
-    for brush in map.entities.iter().flat_map(|entity| &entity.brushes).filter(|brush| !slabs.contains(brush)) {
+    for brush in map.brushes().filter(|brush| !slabs.contains(brush)) {
         assert!(is_inside(bounds([brush])));
         assert!(brush[0].texture.contains("hint") || (is_clear_of(brush, player) && is_clear_of(brush, light)));
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::reader::Face;
-use super::{gensurf, map};
+use super::{gensurf, map, map_in};
 use crate::support::Scratch;
 
 fn text(face: &Face) -> String {
@@ -26,7 +26,7 @@ fn each_game_has_its_own_texture_and_its_own_way_to_mark_detail() {
         ("quake3", "func_group", "organics/grass3 0 0 0 1 1 134217728 0 0"),
         ("heretic2", "func_group", "canyon/canyon05 0 0 0 1 1 134217728 0 0"),
         ("kingpin", "func_group", "bricks/s_sr_m3 0 0 0 1 1 134217728 0 0"),
-        ("sin", "func_group", "generic/floor_organic/fl_grass 0 0 0 1 1"),
+        ("sin", "func_group", "generic/floor_organic/fl_grass 0 0 0 1 1 +detail"),
     ] {
         let flags = format!("--game {game} --detail");
         assert_eq!((map(&flags).classes()[1], tops(&flags)), (class, vec![top.to_owned()]));
@@ -80,8 +80,46 @@ fn the_sky_is_flagged_and_stands_on_a_structural_floor() {
     let map = map("--game quake2 --skybox --detail");
     let slabs: Vec<_> = map.entities[0].brushes.iter().map(|slab| text(&slab[0])).collect();
     assert_eq!(slabs[0], "e1u1/grass1_4 0 0 0 1 1 0 0 0");
-    assert_eq!(slabs[1..], ["e1u1/sky1 0 0 0 1 1 0 4 0"; 5]);
+    assert_eq!(slabs[1..], ["e1u1/sky1 0 0 0 1 1 0 5 300"; 5]);
     assert_eq!(super::map("--skybox").classes(), ["worldspawn", "func_group", "info_player_deathmatch", "light"]);
+}
+
+#[test]
+fn genesis3d_gets_solid_brushes_in_worldspawn_also_when_appended() {
+    let scratch = Scratch::new();
+    gensurf(&scratch, "--game genesis3d --divisions 2x2 --skybox --texture-offset 1.6,0").fails(0, &["fraction"]);
+    let map = map_in(&scratch, "--game genesis3d --divisions 1x1 --plane ceiling --formula 400 --detail --append");
+    assert_eq!(map.classes(), ["worldspawn", "info_player_start", "light"]);
+    let firsts: Vec<_> = map.entities[0].brushes.iter().map(|brush| text(&brush[0])).collect();
+    let runs = [(1, "rock13 0 0 0 1 1 1 0 0"), (5, "sky 0 0 0 1 1 1 5 300"), (8, "rock13 2 0 0 1 1 1 0 0")];
+    let right =
+        runs.into_iter().chain([(2, "rock13 0 0 0 1 1 134217729 0 0")]).flat_map(|(count, face)| vec![face; count]);
+    assert_eq!(firsts, Vec::from_iter(right));
+}
+
+#[test]
+fn sin_gets_words_in_place_of_numbers() {
+    let flags =
+        "--game sin --hints --ladder --skybox --contents fence --surface-flags wavy,-masked,friction=0.5 --texture a";
+    let map = map(flags);
+    let faces = map.brushes().flatten();
+    let right = [
+        "a 0 0 0 1 1",
+        "a 0 0 0 1 1 +detail +ladder +fence",
+        "a 0 0 0 1 1 +detail +ladder +fence +wavy -masked friction 0.5",
+        "generic/misc/hint 0 0 0 1 1 +detail +hint",
+        "generic/misc/skip 0 0 0 1 1 +detail +skip",
+        "generic/misc/sky1 0 0 0 1 1 +light +sky lightvalue 300",
+    ];
+    assert_eq!(faces.map(text).collect::<BTreeSet<_>>(), right.map(String::from).into());
+}
+
+#[test]
+fn contents_and_flags_are_given_by_name_or_by_number() {
+    let flags = "--game quake2 --texture a --contents Water,translucent --surface-flags warp --surface-flags 0x10,64";
+    assert_eq!(tops(flags), ["a 0 0 0 1 1 268435488 88 0"]);
+    assert_eq!(text(&map("--game genesis3d --contents water").entities[0].brushes[0][0]), "rock13 0 0 0 1 1 32 0 0");
+    assert_eq!(map("--game quake --contents detail").classes()[1], "func_detail");
 }
 
 #[test]
@@ -98,7 +136,6 @@ fn passing_a_limit_or_asking_for_what_a_game_lacks_earns_a_warning() {
         ("--game quake --plane 4 --corners -5000,0,0,0", "limit is 4096"),
         ("--game halflife --texture sixteen_letters_", "limit is 15"),
         ("--game quake3 --hints", "ignoring hints"),
-        ("--game sin --detail", "unknown"),
         ("--wave fractal --fix 1,1,8,64", "ignoring the range"),
     ] {
         let stderr = gensurf(&scratch, flags).succeeds().stderr;

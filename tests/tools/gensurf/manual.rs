@@ -5,7 +5,7 @@ use std::io::Cursor;
 
 use crate::support::{Scratch, in_checkout};
 
-fn pixels(bytes: &[u8]) -> Vec<u8> {
+pub(super) fn pixels(bytes: &[u8]) -> Vec<u8> {
     let mut reader = png::Decoder::new(Cursor::new(bytes)).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
     reader.next_frame(&mut pixels).unwrap();

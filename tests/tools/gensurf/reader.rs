@@ -65,13 +65,28 @@ impl Map {
         self.ground().into_values().collect()
     }
 
+    pub(super) fn brushes(&self) -> impl Iterator<Item = &Brush> {
+        self.entities.iter().flat_map(|entity| &entity.brushes)
+    }
+
+    /// The keys of the first entity of a class.
+    pub(super) fn keys(&self, class: &str) -> &BTreeMap<String, String> {
+        &self.entities.iter().find(|entity| entity.keys["classname"] == class).unwrap().keys
+    }
+
+    /// The brushes of the one entity that has the sky.
+    pub(super) fn sky_box(&self) -> &[Brush] {
+        let has_sky = |entity: &&Entity| entity.brushes.iter().any(|brush| brush[0].texture.contains("sk"));
+        let [entity] = self.entities.iter().filter(has_sky).collect::<Vec<_>>()[..] else { panic!("not one sky") };
+        &entity.brushes
+    }
+
     pub(super) fn origin(&self, class: &str) -> Point {
-        let entity = self.entities.iter().find(|entity| entity.keys["classname"] == class).unwrap();
-        numbers(&entity.keys["origin"]).try_into().unwrap()
+        numbers(&self.keys(class)["origin"]).try_into().unwrap()
     }
 }
 
-fn numbers(text: &str) -> Vec<i64> {
+pub(super) fn numbers(text: &str) -> Vec<i64> {
     text.split(' ').filter(|word| !["(", ")"].contains(word)).map(|word| word.parse().unwrap()).collect()
 }
 

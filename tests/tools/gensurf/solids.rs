@@ -59,6 +59,29 @@ pub(super) fn bounds<'a>(brushes: impl IntoIterator<Item = &'a Brush>) -> [Point
     [i64::min, i64::max].map(|pick| [0, 1, 2].map(|axis| points.iter().map(|at| at[axis]).reduce(pick).unwrap()))
 }
 
+/// The share of the way from `from` to `to` at which the line enters a brush, and the face that it enters by.
+pub(super) fn first_hit<'a>(
+    brushes: impl IntoIterator<Item = &'a Brush>,
+    from: Point,
+    to: Point,
+) -> Option<(f64, &'a Face)> {
+    let hit = |brush: &'a Brush| {
+        let (mut enters, mut leaves) = ((0.0, &brush[0]), 1.0_f64);
+        for face in brush {
+            let [before, after] = [from, to].map(|point| face.side_of(point) as f64);
+            let share = before / (before - after);
+            match (before > 0.0, after > 0.0) {
+                (true, true) => return None,
+                (true, false) if share > enters.0 => enters = (share, face),
+                (false, true) => leaves = leaves.min(share),
+                _ => {}
+            }
+        }
+        (enters.0 <= leaves).then_some(enters)
+    };
+    brushes.into_iter().filter_map(hit).min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
 /// Whether one of the brush's own planes, or one along the axes, parts it from a box.
 pub(super) fn is_clear_of(brush: &Brush, [min, max]: [Point; 2]) -> bool {
     let [low, high] = bounds([brush]);

@@ -1,170 +1,148 @@
-//! The entities of a map, and the brushes that each one holds.
+//! The terrain's own entities, and the brushes that each one holds.
 
 use tg_core::report::Reporter;
 
-use super::skybox::Skybox;
-use super::summary::MapSummary;
-use super::text::{FaceAttributes, MapText, PrismFaces, Syntax};
+use super::blend::Blend;
+use super::document::{Document, Solid};
+use super::error::MapError;
+use super::faces::{FaceAttributes, Syntax};
+use super::key_list::KeyList;
+use super::text::{MapText, PrismFaces};
 use super::{hints, warnings};
-use crate::geometry::{Bounds, Point, Prism};
-use crate::mesh::{ControlGrid, Terrain};
-use crate::settings::Plane;
-use crate::settings::game::{Detail, Keys};
-
-const CONTENTS_DETAIL: u32 = 0x800_0000;
-const CONTENTS_LADDER: u32 = 0x2000_0000;
-const FLAG_SKY: u32 = 0x4;
-const FLAG_HINT: u32 = 0x100;
-const FLAG_SKIP: u32 = 0x200;
+use crate::geometry::Prism;
+use crate::mesh::{Surface, Terrain};
+use crate::settings::face_flags::{CONTENTS_DETAIL, CONTENTS_LADDER, FlagSyntax, SURFACE_HINT, SURFACE_SKIP};
+use crate::settings::game::{SMOOTH_ANGLE, Smoothing};
+use crate::settings::{EntityKey, Game};
 
 /// How far a gimp hint reaches in front of its triangle.
 const GIMP_DEPTH: i32 = 96;
 
-/// The text that follows `existing` in the file.
-pub(crate) fn compose(terrain: &Terrain, existing: &MapSummary, reporter: &dyn Reporter) -> MapText {
-    let Terrain { settings, profile, .. } = terrain;
-    let controls = settings.patches.then(|| ControlGrid::through(&terrain.heights));
-    let solid = controls.as_ref().map_or(&terrain.heights, |controls| &controls.0).bounds();
-    let reach = settings.plane.bounds_to_world(solid);
-    let max_height_within = |area| {
-        controls.as_ref().map_or_else(|| terrain.max_height_within(area), |controls| controls.max_height_within(area))
-    };
-    let has_sky = existing.sky.is_some_and(|sky| sky.meets(reach));
-    if settings.skybox && has_sky {
-        reporter.warn(&"the map has a sky here already, so no second sky box is added");
-    }
-    let skybox = (settings.skybox && !has_sky).then(|| Skybox::new(terrain, solid, max_height_within, existing));
-    warnings::warn_of_buried_entities(terrain, solid, max_height_within, existing, reporter);
-    if skybox.is_none() {
-        warnings::warn_of_leaving_the_sky(terrain, solid, existing, reporter);
-    }
-
-    let is_valve220 = existing.is_valve220.unwrap_or(settings.valve220);
-    let syntax = Syntax { is_valve220, has_flags: profile.detail == Detail::Contents };
-    let mut writer = EntityWriter { terrain, syntax, text: MapText::default() };
-    writer.world(existing, skybox.as_ref(), controls.as_ref());
-    if controls.is_none() {
-        writer.surface(solid.min[2]);
-        writer.hints();
-    }
-    if let Some(skybox) = &skybox {
-        writer.start_and_light(skybox, existing);
-    }
-
-    profile.warn_of_reach(skybox.map_or(reach, |skybox| skybox.bounds()), reporter);
-    profile.warn_of_brushes(existing.solids.len() + writer.text.written.brushes, reporter);
-    terrain.textures.distinct().iter().for_each(|name| profile.warn_of_texture(name, reporter));
-    writer.text
+/// The surfaces and their hints, without the room around them.
+#[derive(Default)]
+pub(super) struct TerrainText {
+    /// Brushes and patches for worldspawn.
+    pub(super) world: MapText,
+    pub(super) entities: MapText,
 }
 
-struct EntityWriter<'a> {
+impl TerrainText {
+    pub(super) fn new(terrain: &Terrain, syntax: Syntax, blend: Option<&Blend<'_>>, reporter: &dyn Reporter) -> Self {
+        let Terrain { settings, textures, .. } = terrain;
+        let (writer, mut text) = (TerrainWriter { terrain, syntax }, Self::default());
+        let mut terrain_keys = blend.map(Blend::keys).unwrap_or_default();
+        if settings.terrain_key {
+            terrain_keys.set("terrain", 1);
+        }
+        let keys = writer.keys(&terrain_keys);
+        let top = blend.map(Blend::face_texture);
+        warnings::warn_of_missing_blend_keys(&keys, top.as_ref().unwrap_or(&textures.surface), reporter);
+
+        if let Some(controls) = &terrain.controls {
+            let patches = controls.patches(settings.plane);
+            let fill = |text: &mut MapText| patches.iter().for_each(|patch| text.patch(patch, &textures.surface));
+            if settings.keys.is_empty() { fill(&mut text.world) } else { text.entities.entity(&keys, fill) }
+        } else {
+            let fronts = top.as_deref().map_or([&*textures.surface, &textures.steep], |top| [top; 2]);
+            text.add(&writer, &keys, &terrain.surface, fronts);
+            writer.hints(&mut text.entities, reporter);
+        }
+        for surface in &terrain.enclosure {
+            text.add(&writer, &writer.keys(&KeyList::default()), surface, [&textures.steep; 2]);
+        }
+        if settings.smooth && terrain.profile.smoothing == Smoothing::Entity {
+            let mut keys = KeyList::of_class("info_smoothvalue");
+            keys.set_all([&textures.surface, &textures.steep].map(|texture| (texture.as_str(), SMOOTH_ANGLE)));
+            text.entities.entity(&keys, |_| {});
+        }
+        text
+    }
+
+    /// The text read back, so that the room is fitted to new and old brushes in one way.
+    pub(super) fn solids(&self, sky_texture: &str) -> Result<Vec<Solid>, MapError> {
+        let world = [b"{\n\"classname\" \"worldspawn\"\n", &self.world.bytes[..], b"}\n"].concat();
+        let mut solids = Document::parse(&self.entities.bytes, sky_texture)?.solids;
+        solids.extend(Document::parse(&world, sky_texture)?.solids);
+        Ok(solids)
+    }
+
+    fn add(&mut self, writer: &TerrainWriter<'_>, keys: &KeyList, surface: &Surface, fronts: [&str; 2]) {
+        let fill = |text: &mut MapText| writer.brushes(text, surface, fronts);
+        // Its editor would make a group into a separate model.
+        if writer.terrain.settings.game == Game::Genesis3d {
+            fill(&mut self.world)
+        } else {
+            self.entities.entity(keys, fill)
+        }
+    }
+}
+
+struct TerrainWriter<'a> {
     terrain: &'a Terrain,
     syntax: Syntax,
-    text: MapText,
 }
 
-impl EntityWriter<'_> {
-    /// Worldspawn and its brushes. If the map has one already, they go into a `func_group`, which compilers merge into it.
-    fn world(&mut self, existing: &MapSummary, skybox: Option<&Skybox>, controls: Option<&ControlGrid>) {
-        let Terrain { settings, profile, textures, .. } = self.terrain;
-        if !existing.has_world {
-            self.text.entity("worldspawn");
-            self.keys(if self.syntax.is_valve220 { &[("mapversion", "220")] } else { &[] });
-            self.keys(if skybox.is_some() { profile.sky_keys } else { &[] });
-            if let Some(wad) = settings.wad.as_deref().or(profile.wad) {
-                self.text.key("wad", wad);
-            }
-        } else if skybox.is_some() || controls.is_some() {
-            self.text.entity("func_group");
+impl TerrainWriter<'_> {
+    /// The keys of a surface's entity. The user's own come last, and override any other.
+    fn keys(&self, further: &KeyList) -> KeyList {
+        let Terrain { settings, profile, .. } = self.terrain;
+        let detail_keys = profile.detail_entity.filter(|_| settings.detail);
+        let mut keys = KeyList::of_class(if detail_keys.is_some() { "func_detail" } else { "func_group" });
+        keys.set_all(detail_keys.unwrap_or_default().iter().copied().chain(further.iter()));
+        if let (true, Smoothing::Keys(smooth) | Smoothing::Group(smooth)) = (settings.smooth, profile.smoothing) {
+            keys.set_all(smooth.iter().copied());
         }
-        if let Some(skybox) = skybox {
-            self.room(skybox);
-        }
-        for patch in controls.iter().flat_map(|controls| controls.patches(settings.plane)) {
-            self.text.patch(&patch, &textures.surface);
-        }
+        keys.set_all(settings.keys.iter().map(EntityKey::pair));
+        keys
     }
 
-    /// The floor is solid and structural, since detail and patches do not seal a map.
-    fn room(&mut self, skybox: &Skybox) {
-        let floor = self.syntax.suffix(&self.terrain.textures.surface, FaceAttributes::PLAIN);
-        let sky =
-            self.syntax.suffix(&self.terrain.textures.sky, FaceAttributes { flags: FLAG_SKY, ..FaceAttributes::PLAIN });
-        let slabs = skybox.slabs();
-        self.boxes(Plane::Ground, &slabs[..1], PrismFaces::all(&floor));
-        self.boxes(Plane::Ground, &slabs[1..], PrismFaces::all(&sky));
-    }
-
-    fn surface(&mut self, back: i32) {
-        let terrain @ Terrain { settings, textures, .. } = self.terrain;
-        match terrain.profile.detail {
-            Detail::Entity(keys) if settings.detail => {
-                self.text.entity("func_detail");
-                self.keys(keys);
-            }
-            _ => self.text.entity("func_group"),
-        }
-        self.keys(if settings.terrain_key { &[("terrain", "1")] } else { &[] });
-
-        let attributes = FaceAttributes {
+    /// `fronts` are the textures of gentle and of steep triangles.
+    fn brushes(&self, text: &mut MapText, surface: &Surface, fronts: [&str; 2]) {
+        let terrain @ Terrain { settings, profile, contents, surface_flags, .. } = self.terrain;
+        let switched = (u32::from(settings.detail) * CONTENTS_DETAIL) | (u32::from(settings.ladder) * CONTENTS_LADDER);
+        let hidden = FaceAttributes {
             offset: settings.texture_offset,
-            scale: settings.texture_scale.map(|scale| if scale == 0.0 { 1.0 } else { scale }),
-            contents: (u32::from(settings.detail) * CONTENTS_DETAIL) | (u32::from(settings.ladder) * CONTENTS_LADDER),
+            scale: settings.scale_in_effect(),
+            contents: profile.contents_to_write(contents.bits | switched),
+            words: &contents.words,
             ..FaceAttributes::PLAIN
         };
-        let other = self.syntax.suffix(&textures.other, attributes);
-        let [gentle, steep] = [&textures.surface, &textures.steep]
-            .map(|texture| self.syntax.suffix(texture, FaceAttributes { value: settings.surface_value, ..attributes }));
-        self.text.brushes(settings.plane, &terrain.triangles, |&triangle| {
-            let corners = terrain.corners(triangle);
-            let front = if terrain.is_steep(corners) { &steep } else { &gentle };
-            (Prism::down_to(corners, back), PrismFaces { front, ..PrismFaces::all(&other) })
+        let words = format!("{}{}", contents.words, surface_flags.words);
+        let value = if profile.flags == FlagSyntax::Numbers { settings.surface_value } else { 0 };
+        let shown = FaceAttributes { flags: surface_flags.bits, value, words: &words, ..hidden };
+        let other = self.syntax.suffix(&terrain.textures.other, hidden);
+        let [gentle, steep] = fronts.map(|texture| self.syntax.suffix(texture, shown));
+        text.brushes(surface.plane, &surface.triangles, |&triangle| {
+            let prism = surface.prism(triangle);
+            let front = if terrain.is_steep(prism.front) { &steep } else { &gentle };
+            (prism, PrismFaces { front, ..PrismFaces::all(&other) })
         });
     }
 
-    fn hints(&mut self) {
-        let terrain @ Terrain { settings, .. } = self.terrain;
-        let Some([hint, skip]) = terrain.profile.hint_and_skip else { return };
-        let suffix = |texture, contents, flags| {
-            self.syntax.suffix(texture, FaceAttributes { contents, flags, ..FaceAttributes::PLAIN })
+    fn hints(&self, text: &mut MapText, reporter: &dyn Reporter) {
+        let terrain @ Terrain { settings, surface, profile, .. } = self.terrain;
+        let Some([hint, skip]) = profile.hint_and_skip else { return };
+        let suffix = |texture, contents, flags| match profile.flags {
+            FlagSyntax::Absent => self.syntax.suffix(texture, FaceAttributes::PLAIN),
+            _ => self.syntax.suffix(texture, FaceAttributes { contents, flags, ..FaceAttributes::PLAIN }),
         };
+        let group = KeyList::of_class("func_group");
         if settings.gimp_hints {
-            let hint = suffix(hint, 0, FLAG_HINT);
-            self.text.entity("func_group");
-            self.text.brushes(settings.plane, &terrain.triangles, |&triangle| {
-                let back = terrain.corners(triangle);
+            let hint = suffix(hint, 0, SURFACE_HINT);
+            let brush = |&triangle: &_| {
+                let back = surface.corners(triangle);
                 (Prism { front: back.map(|[h, v, height]| [h, v, height + GIMP_DEPTH]), back }, PrismFaces::all(&hint))
-            });
+            };
+            text.entity(&group, |text| text.brushes(surface.plane, &surface.triangles, brush));
         } else if settings.hints {
-            let (hint, skip) = (suffix(hint, CONTENTS_DETAIL, FLAG_HINT), suffix(skip, CONTENTS_DETAIL, FLAG_SKIP));
-            let boxes = hints::boxes(terrain);
-            if !boxes.is_empty() {
-                self.text.entity("func_group");
-                self.boxes(settings.plane, &boxes, PrismFaces { sides: &hint, ..PrismFaces::all(&skip) });
+            let (hint, skip) =
+                (suffix(hint, CONTENTS_DETAIL, SURFACE_HINT), suffix(skip, CONTENTS_DETAIL, SURFACE_SKIP));
+            let (boxes, faces) = (hints::boxes(terrain), PrismFaces { sides: &hint, ..PrismFaces::all(&skip) });
+            if boxes.is_empty() {
+                reporter.warn(&"ignoring hints: every box would cut a triangle");
+            } else {
+                text.entity(&group, |text| text.boxes(surface.plane, &boxes, faces));
             }
         }
-    }
-
-    fn start_and_light(&mut self, skybox: &Skybox, existing: &MapSummary) {
-        let towards_wall = self.terrain.settings.plane.heading().map_or(0, |heading| (heading + 180) % 360);
-        for start in self.terrain.profile.starts.iter().filter(|_| !existing.has_start) {
-            self.point_entity(start, skybox.start);
-            self.text.key("angle", &towards_wall.to_string());
-        }
-        self.point_entity("light", skybox.light);
-        self.text.key(self.terrain.profile.light_key, &skybox.brightness().to_string());
-    }
-
-    fn point_entity(&mut self, class: &str, [x, y, z]: Point) {
-        self.text.entity(class);
-        self.text.key("origin", &format!("{x} {y} {z}"));
-    }
-
-    fn keys(&mut self, keys: Keys) {
-        keys.iter().for_each(|(key, value)| self.text.key(key, value));
-    }
-
-    fn boxes(&mut self, plane: Plane, boxes: &[Bounds], faces: PrismFaces<'_>) {
-        self.text.brushes(plane, boxes, |&bounds| (bounds.into(), faces));
     }
 }

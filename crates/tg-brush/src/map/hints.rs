@@ -12,7 +12,7 @@ const MAX_SIDE: usize = 15;
 type Cells = [Range<usize>; 2];
 
 pub(crate) fn boxes(terrain: &Terrain) -> Vec<Bounds> {
-    let heights = &terrain.heights;
+    let heights = &terrain.surface.heights;
     let Bounds { min: [.., back], max: [.., front] } = heights.bounds();
     let bounds = |[columns, rows]: Cells| Bounds {
         min: [heights.columns[columns.start], heights.rows[rows.start], back],
@@ -33,7 +33,7 @@ fn checkerboard([across, up]: [usize; 2]) -> Vec<Cells> {
 
 /// Rectangles whose outlines follow the edges of triangles, the smallest first, none overlapping another.
 fn uncut_areas(terrain: &Terrain) -> Vec<Cells> {
-    let [across, up] = terrain.heights.cells();
+    let [across, up] = terrain.surface.heights.cells();
     let runs = Runs::of(terrain);
     let mut areas = Vec::new();
     for (i, j) in each_cell([0..across, 0..up]) {
@@ -67,10 +67,10 @@ struct Runs {
 
 impl Runs {
     fn of(terrain: &Terrain) -> Self {
-        let [across, up] = terrain.heights.cells();
+        let [across, up] = terrain.surface.heights.cells();
         let mut along_h = vec![vec![0; up + 1]; across + 1];
         let mut along_v = along_h.clone();
-        for [a, b, _] in terrain.triangles.iter().copied().flat_map(edges) {
+        for [a, b, _] in terrain.surface.triangles.iter().copied().flat_map(edges) {
             let (start, end) = (a.min(b), a.max(b));
             if start.row() == end.row() {
                 along_h[start.column()..end.column()].iter_mut().for_each(|column| column[start.row()] = 1);

@@ -4,12 +4,11 @@ use std::fmt;
 
 use rayon::prelude::*;
 
-use crate::geometry::{Point, Prism, normal};
+use super::faces::FaceSuffix;
+use super::key_list::KeyList;
+use crate::geometry::{Bounds, Prism};
 use crate::mesh::Patch;
 use crate::settings::Plane;
-
-/// Valve 220 texture axes for faces that look most nearly along X, Y and Z. They match the standard syntax's.
-const TEXTURE_AXES: [[&str; 2]; 3] = [["0 1 0", "0 0 -1"], ["1 0 0", "0 0 -1"], ["1 0 0", "0 -1 0"]];
 
 /// Brushes are formatted in parallel, this many to a task.
 const BRUSHES_PER_TASK: usize = 128;
@@ -28,89 +27,68 @@ pub struct Written {
     pub brushes: usize,
     /// The number of patches.
     pub patches: usize,
+    /// Whether the map's sky box was resized.
+    pub moved_sky: bool,
+    /// Whether the map's player start was moved.
+    pub moved_start: bool,
+    /// Whether the map's light was moved.
+    pub moved_light: bool,
 }
 
 impl fmt::Display for Written {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self { brushes, patches: 0 } => write!(formatter, "{brushes} brushes"),
-            Self { brushes, patches: 1 } => write!(formatter, "1 patch and {brushes} brushes"),
-            Self { brushes, patches } => write!(formatter, "{patches} patches and {brushes} brushes"),
+            Self { brushes, patches: 0, .. } => write!(formatter, "{brushes} brushes"),
+            Self { brushes, patches: 1, .. } => write!(formatter, "1 patch and {brushes} brushes"),
+            Self { brushes, patches, .. } => write!(formatter, "{patches} patches and {brushes} brushes"),
         }
-    }
-}
-
-/// What follows the three points of a face.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Syntax {
-    pub(crate) is_valve220: bool,
-    /// Whether contents, flags and value end the line.
-    pub(crate) has_flags: bool,
-}
-
-/// The texture alignment, contents, flags and value of a face.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct FaceAttributes {
-    pub(crate) offset: [f64; 2],
-    pub(crate) scale: [f64; 2],
-    pub(crate) contents: u32,
-    pub(crate) flags: u32,
-    pub(crate) value: u32,
-}
-
-impl FaceAttributes {
-    pub(crate) const PLAIN: Self = Self { offset: [0.0; 2], scale: [1.0; 2], contents: 0, flags: 0, value: 0 };
-}
-
-/// The end of a face's line, for faces that look along X, Y and Z.
-#[derive(Debug)]
-pub(crate) struct FaceSuffix([String; 3]);
-
-impl Syntax {
-    pub(crate) fn suffix(self, texture: &str, attributes: FaceAttributes) -> FaceSuffix {
-        let FaceAttributes { offset: [right, down], scale: [wide, tall], contents, flags, value } = attributes;
-        let ending = if self.has_flags { format!(" {contents} {flags} {value}") } else { String::new() };
-        FaceSuffix(TEXTURE_AXES.map(|[u, v]| {
-            let place =
-                if self.is_valve220 { format!("[ {u} {right} ] [ {v} {down} ]") } else { format!("{right} {down}") };
-            format!("{texture} {place} 0 {wide} {tall}{ending}\n")
-        }))
     }
 }
 
 /// The suffix of each face of a prism.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct PrismFaces<'a> {
-    pub(crate) front: &'a FaceSuffix,
-    pub(crate) sides: &'a FaceSuffix,
-    pub(crate) back: &'a FaceSuffix,
+pub(super) struct PrismFaces<'a> {
+    pub(super) front: &'a FaceSuffix,
+    pub(super) sides: &'a FaceSuffix,
+    pub(super) back: &'a FaceSuffix,
 }
 
 impl<'a> PrismFaces<'a> {
-    pub(crate) fn all(suffix: &'a FaceSuffix) -> Self {
+    pub(super) fn all(suffix: &'a FaceSuffix) -> Self {
         Self { front: suffix, sides: suffix, back: suffix }
     }
 }
 
-/// Entities as text. Brushes and patches go into the entity that was started last.
+/// Part of a map as text.
 #[derive(Debug, Default)]
-pub(crate) struct MapText {
-    bytes: Vec<u8>,
-    pub(crate) written: Written,
+pub(super) struct MapText {
+    pub(super) bytes: Vec<u8>,
+    pub(super) written: Written,
 }
 
 impl MapText {
-    pub(crate) fn entity(&mut self, class: &str) {
-        self.push(if self.bytes.is_empty() { "{\n" } else { "}\n{\n" });
-        self.key("classname", class);
+    /// Adds an entity, with the brushes and patches that `fill` adds.
+    pub(super) fn entity(&mut self, keys: &KeyList, fill: impl FnOnce(&mut Self)) {
+        self.push("{\n");
+        keys.iter().for_each(|(name, value)| self.push(&format!("\"{name}\" \"{value}\"\n")));
+        fill(self);
+        self.push("}\n");
     }
 
-    pub(crate) fn key(&mut self, key: &str, value: &str) {
-        self.push(&format!("\"{key}\" \"{value}\"\n"));
+    /// Puts `head` first. It is copied, so it should be the smaller.
+    pub(super) fn prepend(&mut self, head: Self) {
+        self.bytes.splice(..0, head.bytes);
+        self.written.brushes += head.written.brushes;
+        self.written.patches += head.written.patches;
+    }
+
+    pub(super) fn append(&mut self, mut tail: Self) {
+        std::mem::swap(self, &mut tail);
+        self.prepend(tail);
     }
 
     /// Adds a brush for each item. `brush` gives its shape in the coordinates of a surface on `plane`.
-    pub(crate) fn brushes<'a, Item: Sync, const SIDES: usize>(
+    pub(super) fn brushes<'a, Item: Sync, const SIDES: usize>(
         &mut self,
         plane: Plane,
         items: &[Item],
@@ -120,7 +98,7 @@ impl MapText {
         self.bytes.reserve(bytes_for(items));
         let task = |items: &[Item]| {
             let mut text = Self { bytes: Vec::with_capacity(bytes_for(items)), ..Self::default() };
-            items.iter().map(&brush).for_each(|(prism, faces)| text.prism(plane, &prism, faces));
+            items.iter().map(&brush).for_each(|(prism, faces)| text.prism(plane, prism, faces));
             text.bytes
         };
         for batch in items.chunks(BRUSHES_PER_TASK * TASKS_PER_BATCH) {
@@ -130,7 +108,11 @@ impl MapText {
         self.written.brushes += items.len();
     }
 
-    pub(crate) fn patch(&mut self, patch: &Patch, texture: &str) {
+    pub(super) fn boxes(&mut self, plane: Plane, boxes: &[Bounds], faces: PrismFaces<'_>) {
+        self.brushes(plane, boxes, |&bounds| (bounds.into(), faces));
+    }
+
+    pub(super) fn patch(&mut self, patch: &Patch, texture: &str) {
         self.push(&format!("{{\npatchDef2\n{{\n{texture}\n( {} {} 0 0 0 )\n(\n", patch.len(), patch[0].len()));
         for (s, column) in (0..).zip(patch) {
             self.push("( ");
@@ -141,30 +123,15 @@ impl MapText {
         self.written.patches += 1;
     }
 
-    pub(crate) fn finish(mut self) -> (Vec<u8>, Written) {
-        self.push("}\n");
-        (self.bytes, self.written)
-    }
-
-    fn prism<const SIDES: usize>(&mut self, plane: Plane, Prism { front, back }: &Prism<SIDES>, faces: PrismFaces<'_>) {
-        self.push("{\n");
-        for side in 0..SIDES {
-            self.face(plane, [back[side], back[(side + 1) % SIDES], front[side]], faces.sides);
+    fn prism<const SIDES: usize>(&mut self, plane: Plane, prism: Prism<SIDES>, faces: PrismFaces<'_>) {
+        let is_primitive = matches!(faces.front, FaceSuffix::Matrix { .. });
+        self.push(if is_primitive { "{\nbrushDef\n{\n" } else { "{\n" });
+        for (corners, suffix) in prism.faces().zip([faces.sides; SIDES].into_iter().chain([faces.back, faces.front])) {
+            let points = plane.to_face_points(corners);
+            points.into_iter().for_each(|point| self.bracketed(point));
+            self.push(&suffix.text(points));
         }
-        self.face(plane, [back[0], back[2], back[1]], faces.back);
-        self.face(plane, [front[0], front[1], front[2]], faces.front);
-        self.push("}\n");
-    }
-
-    /// `corners` run anticlockwise as seen from outside. A map wants them clockwise.
-    fn face(&mut self, plane: Plane, corners: [Point; 3], suffix: &FaceSuffix) {
-        let [a, b, c] = corners.map(|corner| plane.to_world(corner));
-        let points = if plane.is_mirrored() { [a, b, c] } else { [a, c, b] };
-        points.into_iter().for_each(|point| self.bracketed(point));
-        // Compilers break ties in this order too.
-        let [x, y, z] = normal(points).map(f64::abs);
-        let axis = if z >= x.max(y) { 2 } else { usize::from(y > x) };
-        self.push(&suffix.0[axis]);
+        self.push(if is_primitive { "}\n}\n" } else { "}\n" });
     }
 
     fn bracketed<const COUNT: usize>(&mut self, numbers: [i32; COUNT]) {

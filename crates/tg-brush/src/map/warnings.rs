@@ -1,58 +1,38 @@
-//! Warnings about buried entities, a surface outside the sky box, and a map past the game's limits.
+//! Warnings about a surface outside a mapper's sky, an incomplete terrain entity, and a map past the game's limits.
 
 use tg_core::report::Reporter;
 
-use super::skybox::PLAYER_RADIUS;
-use super::summary::MapSummary;
-use crate::geometry::{Bounds, Point};
+use super::document::Document;
+use super::key_list::KeyList;
+use crate::geometry::Bounds;
 use crate::mesh::Terrain;
 use crate::settings::game::Profile;
+use crate::settings::is_terrain_shader;
 use crate::settings::limits::{Limits, Lump};
 
-/// Names the first player start and the first light that the surface covers.
-///
-/// `solid` is the surface's own bounds, and `max_height_within` gives the highest ground in an area.
-pub(crate) fn warn_of_buried_entities(
-    terrain: &Terrain,
-    solid: Bounds,
-    max_height_within: impl Fn(Bounds) -> i32,
-    existing: &MapSummary,
-    reporter: &dyn Reporter,
-) {
-    let [feet, head] = terrain.profile.feet_and_head;
-    // A player may touch the surface.
-    let player =
-        Bounds { min: [-PLAYER_RADIUS, -PLAYER_RADIUS, -feet], max: [PLAYER_RADIUS, PLAYER_RADIUS, head] }.grown(-1);
-    let point = Bounds::between([0; 3], [0; 3]);
-    for (what, origins, size) in [("player start", &existing.starts, player), ("light", &existing.lights, point)] {
-        let is_buried = |origin: &&Point| {
-            let corner =
-                |offset: Point| terrain.settings.plane.to_surface([0, 1, 2].map(|axis| origin[axis] + offset[axis]));
-            let body = Bounds::between(corner(size.min), corner(size.max));
-            body.meets(solid) && max_height_within(body) > body.min[2]
-        };
-        if let Some([x, y, z]) = origins.iter().find(is_buried) {
-            reporter.warn(&format_args!("the surface buries the {what} at {x} {y} {z}"));
-        }
+/// Only the front faces count, and only sideways and upwards: walls often sink into the floor.
+pub(super) fn warn_of_leaving_the_sky(terrain: &Terrain, sky: Option<Bounds>, map: &Document, reporter: &dyn Reporter) {
+    let Some(sky) = sky else { return };
+    // The sky may be no more than a lid on solid walls, but nothing counts above it.
+    let mut room = map.solids.iter().map(|solid| solid.bounds).fold(sky, Bounds::union);
+    room.max[2] = sky.max[2];
+    let is_outside = |mut front: Bounds| {
+        front.min[2] = front.max[2];
+        !room.contains(front)
+    };
+    if terrain.surfaces().map(|surface| surface.front_bounds()).any(is_outside) {
+        reporter.warn(&"the surface reaches outside the map's sky box");
     }
 }
 
-/// Only the front faces count, and only sideways and upwards: walls often sink into the floor.
-pub(crate) fn warn_of_leaving_the_sky(
-    terrain: &Terrain,
-    mut solid: Bounds,
-    existing: &MapSummary,
-    reporter: &dyn Reporter,
-) {
-    let Some(sky) = existing.sky else { return };
-    // The sky may be no more than a lid on solid walls.
-    let room = existing.solids.iter().copied().fold(sky, Bounds::union);
-    let heights = || terrain.heights.heights.iter().copied();
-    (solid.min[2], solid.max[2]) = (heights().fold(i32::MAX, i32::min), heights().fold(i32::MIN, i32::max));
-    let mut front = terrain.settings.plane.bounds_to_world(solid);
-    front.min[2] = front.max[2];
-    if room.union(front) != room {
-        reporter.warn(&"the surface reaches outside the map's sky box");
+/// Without them q3map stops, and q3map2 draws no face that has `texture` if that is a terrain shader.
+pub(super) fn warn_of_missing_blend_keys(keys: &KeyList, texture: &str, reporter: &dyn Reporter) {
+    let spellings = [["alphamap", "_indexmap"], ["layers", "_layers"], ["shader", "_shader"]];
+    let missing: Vec<_> =
+        spellings.iter().filter(|names| !names.iter().any(|name| keys.has(name))).map(|names| names[0]).collect();
+    if !missing.is_empty() && (keys.has("terrain") || is_terrain_shader(texture)) {
+        let missing = missing.join(", ");
+        reporter.warn(&format_args!("the terrain entity lacks {missing}: blend with --layer, or set them with --key"));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::geometry::{Bounds, Point};
+use crate::geometry::Point;
 use crate::heights::{HeightField, vertex};
 use crate::settings::Plane;
 
@@ -16,6 +16,7 @@ const MAX_LENGTH: i32 = 512;
 pub(crate) type Patch = Vec<Vec<Point>>;
 
 /// The control points of a whole surface.
+#[derive(Debug)]
 pub(crate) struct ControlGrid(pub(crate) HeightField);
 
 impl ControlGrid {
@@ -47,17 +48,6 @@ impl ControlGrid {
             }
         }
         patches
-    }
-
-    /// An upper bound on the height within the H and V of `area`: that of the highest control point there.
-    pub(crate) fn max_height_within(&self, area: Bounds) -> i32 {
-        let touched = |lines: &[i32], axis: usize| {
-            let first = lines.partition_point(|&at| at <= area.min[axis]).saturating_sub(1);
-            let last = lines.partition_point(|&at| at < area.max[axis]).next_multiple_of(2);
-            first - first % 2..=last.min(lines.len() - 1)
-        };
-        let controls = touched(&self.0.columns, 0).flat_map(|i| touched(&self.0.rows, 1).map(move |j| vertex(i, j)));
-        controls.map(|control| self.0.point(control)[2]).max().unwrap_or(0)
     }
 }
 

@@ -1,4 +1,6 @@
-//! A z-buffered rasteriser of flat-shaded triangles.
+//! A z-buffered rasteriser of triangles with a colour at each corner.
+
+use crate::geometry::dot;
 
 pub(super) type Colour = [u8; 3];
 
@@ -14,7 +16,7 @@ impl Framebuffer {
     }
 
     /// Each corner is a column, a row and a depth, which grows towards the viewer.
-    pub(super) fn fill(&mut self, corners @ [a, b, c]: [[f64; 3]; 3], colour: Colour) {
+    pub(super) fn fill(&mut self, corners @ [a, b, c]: [[f64; 3]; 3], colours: [Colour; 3]) {
         let reach = |axis: usize| {
             let [a, b, c] = corners.map(|corner| corner[axis]);
             a.min(b).min(c).ceil() as usize..=(a.max(b).max(c) as usize).min(self.size[axis] - 1)
@@ -28,7 +30,8 @@ impl Framebuffer {
             let depth = weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2];
             let pixel = row * self.size[0] + column;
             if weights.iter().all(|&weight| weight >= 0.0) && depth > self.depth[pixel] {
-                (self.colours[pixel], self.depth[pixel]) = (colour, depth);
+                let channel = |at: usize| dot(weights, colours.map(|colour| colour[at].into())).round() as u8;
+                (self.colours[pixel], self.depth[pixel]) = ([0, 1, 2].map(channel), depth);
             }
         }
     }

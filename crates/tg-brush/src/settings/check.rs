@@ -1,12 +1,16 @@
 //! The range of each setting, and which settings go together.
 
+use std::cmp::Ordering;
 use std::ops::RangeInclusive;
 
 use tg_core::report::Reporter;
 
+use super::entity_key::is_quotable;
 use super::error::SettingError;
-use super::game::{Detail, Profile};
-use super::{FixedArea, Game, Settings, Waveform};
+use super::face_flags::{CONTENTS, CONTENTS_DETAIL, CONTENTS_LADDER, Flags, SURFACE};
+use super::game::{Profile, Smoothing};
+use super::textures::TextureNames;
+use super::{FixedArea, Settings};
 use crate::geometry::MAX_COORDINATE;
 
 const MAX_DIVISIONS: usize = 2048;
@@ -18,6 +22,19 @@ const MAX_FIXED_VALUE: f64 = 65536.0;
 
 /// The generator ignores the top bit of a seed.
 const MAX_SEED: u32 = i32::MAX as u32;
+
+/// Each pair of layers needs a shader, and Quake 3 takes 1024 in a map.
+const MAX_LAYERS: f64 = 32.0;
+
+/// Settings that passed their checks, with their names looked up.
+#[derive(Debug)]
+pub(crate) struct Checked {
+    pub(crate) settings: Settings,
+    pub(crate) profile: &'static Profile,
+    pub(crate) textures: TextureNames,
+    pub(crate) contents: Flags,
+    pub(crate) surface_flags: Flags,
+}
 
 fn within(name: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), SettingError> {
     let (min, max) = (*range.start(), *range.end());
@@ -46,47 +63,68 @@ impl Settings {
         within("the snap", self.snap.into(), 0.0..=256.0)?;
         within("the decimation", self.decimate, 0.0..=100.0)?;
         within("the steep angle", self.steep_angle, 0.0..=90.0)?;
+        let places = [&self.start.unwrap_or_default()[..], &self.light.unwrap_or_default()].concat();
+        for at in places.into_iter().chain(self.start_height).chain(self.sky_height) {
+            within("each coordinate of the start, the light and the sky", at, -furthest..=furthest)?;
+        }
+        within("the start angle", self.start_angle.unwrap_or(0.0), -360.0..=360.0)?;
+        within("the daylight", self.daylight.unwrap_or(0).into(), 0.0..=1000.0)?;
+        within("the wall height", self.wall_height.unwrap_or(64).into(), 64.0..=65536.0)?;
+        within("the wall depth", self.wall_depth.unwrap_or(0).into(), 0.0..=65536.0)?;
+        within("the number of layers", self.layers.len() as f64, 0.0..=MAX_LAYERS)?;
+        for pixels in self.texture_size.into_iter().flatten() {
+            within("the texture size", pixels as f64, 1.0..=65536.0)?;
+        }
+        if self.levels.is_some_and(|[low, high]| low.partial_cmp(&high) != Some(Ordering::Less)) {
+            return Err(SettingError::EmptyLevels);
+        }
         match &self.wad {
-            Some(wad) if wad.contains(|letter: char| letter == '"' || letter.is_control()) || wad.ends_with('\\') => {
-                Err(SettingError::WadName(wad.clone()))
+            Some(wad) if !is_quotable(wad) => Err(SettingError::WadName(wad.clone())),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses the keys that would break the map's structure or its syntax.
+    fn check_keys(&self) -> Result<(), SettingError> {
+        let is_reserved = |name: &str| ["classname", "mapversion"].contains(&name.to_ascii_lowercase().as_str());
+        if let Some(key) = self.world_keys.iter().find(|key| is_reserved(&key.name)) {
+            return Err(SettingError::WorldKey(key.name.clone()));
+        }
+        match self.keys.iter().rfind(|key| key.name == "classname") {
+            Some(key) if ["", "worldspawn"].contains(&key.value.as_str()) => {
+                Err(SettingError::Class(key.value.clone()))
             }
             _ => Ok(()),
         }
     }
 
-    /// The settings as they take effect. What the game or the waveform has no use for is dropped, with a warning.
-    pub(crate) fn in_effect(&self, profile: &Profile, reporter: &dyn Reporter) -> Result<Self, SettingError> {
-        self.check_ranges().and_then(|()| self.fixes.iter().try_for_each(FixedArea::check))?;
-        let mut settings = self.clone();
+    /// The settings as they take effect. Each that has no effect earns a warning.
+    pub(crate) fn checked(&self, reporter: &dyn Reporter) -> Result<Checked, SettingError> {
+        self.check_ranges()?;
+        self.check_keys()?;
+        if self.start_height.is_some() && self.start.is_none() {
+            return Err(SettingError::StartHeightAlone);
+        }
+        self.fixes.iter().try_for_each(FixedArea::check)?;
+        let (mut settings, profile) = (self.clone(), self.game.profile());
+        let Profile { title, flags, .. } = *profile;
+        let contents = CONTENTS.resolve(self.contents.as_deref(), flags, profile.contents, title, reporter)?;
+        let surface = SURFACE.resolve(self.surface_flags.as_deref(), flags, profile.surface_flags, title, reporter)?;
+        settings.detail |= contents.bits & CONTENTS_DETAIL != 0;
+        settings.ladder |= contents.bits & CONTENTS_LADDER != 0;
         settings.drop_unusable(profile, reporter);
         settings.check_size()?;
-        settings.warn_of_fixes(reporter);
-        settings.detail |= settings.hints || settings.decimate > 0.0;
-        if profile.detail == Detail::Unknown && (settings.detail || settings.skybox) {
-            let title = profile.title;
-            reporter.warn(&format_args!(
-                "{title}'s words for detail, hint and sky faces are unknown: set them in an editor"
-            ));
-        }
-        Ok(settings)
-    }
+        settings.warn_of_unused(surface.bits, reporter);
 
-    fn drop_unusable(&mut self, profile: &Profile, reporter: &dyn Reporter) {
-        let keep_if = |is_usable: bool, is_on: bool, what: &str, reason: &str| {
-            if is_on && !is_usable {
-                reporter.warn(&format_args!("ignoring {what}: not available for {reason}"));
-            }
-            is_on && is_usable
-        };
-        let (game, is_quake3) = (profile.title, self.game == Game::Quake3);
-        self.patches = keep_if(is_quake3, self.patches, "patches", game);
-        self.terrain_key = keep_if(is_quake3, self.terrain_key, "the terrain key", game);
-        self.ladder = keep_if(profile.has_ladders, self.ladder, "the ladder", game);
-        self.hints = keep_if(profile.hint_and_skip.is_some(), self.hints, "hints", game);
-        self.gimp_hints = keep_if(profile.hint_and_skip.is_some(), self.gimp_hints, "gimp hints", game);
-        if !keep_if(!self.patches, self.decimate > 0.0, "decimation", "patches") {
-            self.decimate = 0.0;
+        settings.detail |= settings.hints || settings.decimate > 0.0 || !settings.layers.is_empty();
+        settings.skybox |= settings.level.is_some();
+        if settings.smooth && matches!(profile.smoothing, Smoothing::Group(_)) {
+            settings.surface_value = settings.surface_value.max(1);
         }
+        let chosen = settings.textures.entry(settings.game).or_default();
+        let textures = chosen.names(profile, &settings.layers)?;
+        settings.warn_of_unused_textures(&textures, reporter);
+        Ok(Checked { settings, profile, textures, contents, surface_flags: surface })
     }
 
     fn check_size(&self) -> Result<(), SettingError> {
@@ -98,17 +136,6 @@ impl Settings {
             Err(SettingError::OddPatches { across, up })
         } else {
             Ok(())
-        }
-    }
-
-    fn warn_of_fixes(&self, reporter: &dyn Reporter) {
-        let [across, up] = self.divisions;
-        if let Some(area) = self.fixes.iter().find(|area| !area.is_within(self.divisions)) {
-            let (i, j) = (area.columns.end(), area.rows.end());
-            reporter.warn(&format_args!("ignoring fixed points outside the {across}x{up} grid, such as {i},{j}"));
-        }
-        if self.waveform == Waveform::Fractal && self.fixes.iter().any(|area| area.range > 0.0) {
-            reporter.warn(&"ignoring the range of fixed points: a fractal grows around them instead");
         }
     }
 }

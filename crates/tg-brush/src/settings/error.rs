@@ -1,5 +1,7 @@
 //! Faults in settings and in their files.
 
+use std::path::PathBuf;
+
 use super::choices::UnknownChoice;
 use super::formula::FormulaError;
 use crate::Error;
@@ -27,6 +29,30 @@ pub(crate) enum SettingError {
     WadName(String),
     #[error("a map cannot hold the texture name {0:?}: use ASCII without spaces, quotes, brackets or comment marks")]
     TextureName(String),
+    #[error("{0:?} is no layer: expected TEXTURE[,height=MIN..MAX][,slope=MIN..MAX], where MIN or MAX may be left out")]
+    Layer(String),
+    #[error("{0:?} is no key: expected NAME=VALUE, without quotes, line breaks or a final backslash")]
+    Key(String),
+    #[error("the key {0} cannot be set on worldspawn")]
+    WorldKey(String),
+    #[error("the terrain's entity cannot have the class {0:?}")]
+    Class(String),
+    #[error("unknown {what} {name:?}; the choices are {known}")]
+    Flag { what: &'static str, name: String, known: String },
+    #[error("the levels are LOW,HIGH, and the first must be below the second")]
+    EmptyLevels,
+    #[error("walls {depth} deep need extents of {least} or more each way")]
+    LevelTooNarrow { depth: i32, least: i32 },
+    #[error("a sky at {sky} is too low: the floor, the start or the light reaches {least}")]
+    SkyTooLow { sky: i32, least: i32 },
+    #[error("a player has no room to stand anywhere in the map: raise --sky-height, or give --start X,Y,Z")]
+    NoPlaceToStart,
+    #[error("a player has no room to stand at {x},{y}: give --start another place, or its Z")]
+    NoFloor { x: i32, y: i32 },
+    #[error("the height of the start needs its X and Y")]
+    StartHeightAlone,
+    #[error("the name {} must end in .png, .tif, .pgm, .tga, .r16 or .raw", .0.display())]
+    HeightMapName(PathBuf),
 }
 
 impl From<SettingError> for Error {

@@ -9,9 +9,15 @@ use tg_core::{FileError, files, gzip, text};
 use super::error::{IniError, ValueError};
 use super::ini::{self, Entry};
 use super::keys::{OPTIONS, is_dialog_key};
-use super::{BadValues, FixedArea, Settings, ini_value};
+use super::{BadValues, EntityKey, FixedArea, Layer, Settings, ini_value};
 
 const FIXED_POINTS: &str = "FixedPoints";
+const KEYS: &str = "Keys";
+const WORLD_KEYS: &str = "WorldKeys";
+const LAYERS: &str = "Layers";
+
+/// Switches that GenSurf lacks are saved only when on, like the other settings that it lacks.
+const UNSAVED_LINES: [&str; 2] = ["Smooth=0", "Stretch=0"];
 
 impl Settings {
     /// The defaults, overridden by each file in turn. Bad values are set aside, since the caller may override them.
@@ -24,12 +30,17 @@ impl Settings {
     /// Overrides the settings that the file at `path` gives.
     fn load(&mut self, path: &Path, bad: &mut BadValues, reporter: &dyn Reporter) -> Result<(), FileError> {
         let (bitmap, map_file) = (self.bitmap.take(), self.map_file.take());
+        let (layer_map, layers) = (self.layer_map.take(), std::mem::take(&mut self.layers));
         let bytes = gzip::read(path)?;
         let warnings = self.read(&text::decode(&bytes), path, bad).map_err(|fault| FileError::invalid(path, fault))?;
         warnings.iter().for_each(|warning| reporter.warn(&FileError::invalid(path, warning)));
 
         let folder = path.parent().unwrap_or(path);
         self.bitmap = self.bitmap.take().map(|named| find(&named, folder)).or(bitmap);
+        self.layer_map = self.layer_map.take().map(|named| find(&named, folder)).or(layer_map);
+        if self.layers.is_empty() {
+            self.layers = layers;
+        }
         // Only the name counts, so that a downloaded settings file cannot overwrite anything but a map beside it.
         let beside = |named: PathBuf| Some(folder.join(named.file_name()?).with_extension("map"));
         self.map_file = self.map_file.take().and_then(beside).or(map_file);
@@ -40,6 +51,7 @@ impl Settings {
     pub fn save(&self, path: &Path) -> Result<(), FileError> {
         let mut saved = self.clone();
         saved.bitmap = self.bitmap.as_deref().map(|bitmap| relative_to(path, bitmap));
+        saved.layer_map = self.layer_map.as_deref().map(|picture| relative_to(path, picture));
         saved.map_file = self.map_file.as_deref().and_then(Path::file_name).map(PathBuf::from);
         files::write(path, saved.write().map_err(|fault| FileError::invalid(path, fault))?.as_bytes())
     }
@@ -54,8 +66,7 @@ impl Settings {
         for entry in entries {
             let Entry { line, section, key, value } = entry;
             let placed = |fault| IniError::Value { line, key: key.into(), fault };
-            if section.eq_ignore_ascii_case(FIXED_POINTS) {
-                self.fixes.extend(fixed_point(&entry).map_err(placed)?);
+            if self.add_to_list(&entry).map_err(placed)? {
                 continue;
             }
             match self.with(&entry) {
@@ -73,13 +84,27 @@ impl Settings {
         Ok(warnings)
     }
 
+    /// Returns whether the entry's section is a list. Its keys then only number the entries, except for fixed points.
+    fn add_to_list(&mut self, entry: &Entry<'_>) -> Result<bool, ValueError> {
+        match [FIXED_POINTS, KEYS, WORLD_KEYS, LAYERS].into_iter().find(|list| list.eq_ignore_ascii_case(entry.section))
+        {
+            None => return Ok(false),
+            Some(KEYS) => self.keys.push(EntityKey::parse(entry.value)?),
+            Some(WORLD_KEYS) => self.world_keys.push(EntityKey::parse(entry.value)?),
+            Some(LAYERS) => self.layers.push(Layer::parse(ini::uncommented(entry.value))?),
+            Some(_) => self.fixes.extend(fixed_point(entry)?),
+        }
+        Ok(true)
+    }
+
     /// These settings with the value of `entry`, if its key is known.
     fn with(&self, entry: &Entry<'_>) -> Result<Option<Self>, ValueError> {
         let mut changed = self.clone();
         let is_entry = |section: &str, key: &str| {
             section.eq_ignore_ascii_case(entry.section) && key.eq_ignore_ascii_case(entry.key)
         };
-        let Some((.., setting)) = changed.keys().into_iter().find(|(section, key, _)| is_entry(section, key)) else {
+        let Some((.., setting)) = changed.ini_keys().into_iter().find(|(section, key, _)| is_entry(section, key))
+        else {
             return Ok(None);
         };
         setting.read(entry.value)?;
@@ -92,10 +117,15 @@ impl Settings {
         let fixes = fixes
             .into_iter()
             .map(|((i, j), fix)| (FIXED_POINTS, format!("I{i}J{j}={} {} {}", fix.value, fix.range, fix.rate)));
-        let keys = self.keys().into_iter();
+        let mut lists: Vec<_> = fixes.collect();
+        for (section, keys) in [(KEYS, &self.keys), (WORLD_KEYS, &self.world_keys)] {
+            lists.extend((1..).zip(keys).map(|(number, key)| (section, format!("Key{number}={key}"))));
+        }
+        lists.extend((0..).zip(&self.layers).map(|(number, layer)| (LAYERS, format!("Layer{number}={layer}"))));
+        let keys = self.ini_keys().into_iter();
         let lines = keys.filter_map(|(section, key, setting)| Some((section, format!("{key}={}", setting.text()?))));
         let (mut text, mut current) = (String::new(), "");
-        for (section, line) in lines.chain(fixes) {
+        for (section, line) in lines.filter(|(_, line)| !UNSAVED_LINES.contains(&line.as_str())).chain(lists) {
             if line.contains(char::is_control) {
                 return Err(IniError::Unwritable(line));
             }
@@ -153,7 +183,8 @@ mod tests {
     #[test]
     fn whatever_loads_from_a_damaged_file_is_saved_without_loss() {
         let sample = b"[Options]\nNH=4 ; cells\nDecimate=0x0032\nExtents=-8,-8,8,8\nGame=SiN\nSkybox=1\n\
-                       [FixedPoints]\nI1J2=64 128 -2\n[Formula]\nFormula=H*2\n[Quake2]\nTexture=a/b\n";
+                       [FixedPoints]\nI1J2=64 128 -2\n[Formula]\nFormula=H*2\n[Quake2]\nTexture=a/b\n\
+                       [Keys]\nKey1=a=b c\n[Layers]\nLayer0=a,slope=5..\n[Bitmap]\nRawSize=4x2\n";
         let path = Path::new("a.srf");
         for mutant in mutants(sample) {
             let mut settings = Settings::default();

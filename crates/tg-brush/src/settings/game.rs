@@ -3,8 +3,11 @@
 use std::str::FromStr;
 
 use super::choices::{UnknownChoice, choose};
+use super::face_flags::{
+    CONTENTS_DETAIL, CONTENTS_LADDER, CONTENTS_SOLID, CONTENTS_VISIBLE, FlagSyntax, SURFACE_LIGHT, SURFACE_SKY,
+};
 use super::limits::{self, Limits};
-use crate::Error;
+use crate::geometry::Bounds;
 
 /// The game that a map is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +23,7 @@ pub enum Game {
     Heretic2,
     /// Kingpin.
     Kingpin,
-    /// Genesis3D. Settings files name it, but no map can be made for it.
+    /// Genesis3D, whose editor imports Quake 2's maps.
     Genesis3d,
     /// Quake III Arena.
     Quake3,
@@ -51,23 +54,51 @@ impl FromStr for Game {
 /// Keys of an entity, with their values.
 pub(crate) type Keys = &'static [(&'static str, &'static str)];
 
-/// How a map marks brushes as detail.
+/// Faces up to this many degrees apart are shaded as one. ericw-tools takes the same for [`PHONG`].
+pub(crate) const SMOOTH_ANGLE: &str = "89";
+
+const PHONG: Keys = &[("_phong", "1")];
+
+/// How a sky gives daylight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Detail {
-    /// By a bit among the contents, flags and value that end each face.
-    Contents,
-    /// By a `func_detail` entity with these further keys.
-    Entity(Keys),
-    /// By words that no source describes.
-    Unknown,
+pub(crate) enum Daylight {
+    /// By sunlight keys on worldspawn.
+    WorldKeys,
+    /// By a `light_environment` entity.
+    Entity,
+    /// By the light flag and a value on its faces.
+    SurfaceLight,
+    /// By the sun and the surface light in the sky's own shader.
+    SkyShader,
+}
+
+/// How a map asks for smooth shading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Smoothing {
+    /// By these keys on the brushes' entity.
+    Keys(Keys),
+    /// By a smoothing group in the value of each face, for ArghRad, and by these keys.
+    Group(Keys),
+    /// By an `info_smoothvalue` entity that names the textures.
+    Entity,
+    Unavailable,
 }
 
 /// The textures, entities and limits of one game.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Profile {
     pub(crate) title: &'static str,
-    pub(crate) detail: Detail,
-    pub(crate) has_ladders: bool,
+    pub(crate) flags: FlagSyntax,
+    /// The bits of the contents that the user may set.
+    pub(crate) contents: u32,
+    /// Whether a brush is solid only if its contents say so.
+    needs_solid_bit: bool,
+    /// The bits of the surface flags that the user may set.
+    pub(crate) surface_flags: u32,
+    /// The further keys of a `func_detail` entity, if that marks detail and no flag does.
+    pub(crate) detail_entity: Option<Keys>,
+    pub(crate) daylight: Daylight,
+    pub(crate) smoothing: Smoothing,
     pub(crate) surface: &'static str,
     /// The texture of hidden faces, such as caulk. `None` means the surface's.
     pub(crate) hidden: Option<&'static str>,
@@ -82,15 +113,24 @@ pub(crate) struct Profile {
     pub(crate) starts: &'static [&'static str],
     /// The key for the strength of a light.
     pub(crate) light_key: &'static str,
-    /// How far a player reaches below and above the origin.
-    pub(crate) feet_and_head: [i32; 2],
+    /// The player's bounding box, around the origin.
+    pub(crate) player: Bounds,
     pub(crate) limits: Limits,
+}
+
+const fn player(radius: i32, feet: i32, head: i32) -> Bounds {
+    Bounds { min: [-radius, -radius, -feet], max: [radius, radius, head] }
 }
 
 const QUAKE2: Profile = Profile {
     title: "Quake 2",
-    detail: Detail::Contents,
-    has_ladders: true,
+    flags: FlagSyntax::Numbers,
+    contents: u32::MAX,
+    needs_solid_bit: false,
+    surface_flags: u32::MAX,
+    detail_entity: None,
+    daylight: Daylight::SurfaceLight,
+    smoothing: Smoothing::Group(PHONG),
     surface: "e1u1/grass1_4",
     hidden: None,
     sky: "e1u1/sky1",
@@ -99,18 +139,22 @@ const QUAKE2: Profile = Profile {
     wad: None,
     starts: &["info_player_start"],
     light_key: "light",
-    feet_and_head: [24, 32],
+    player: player(16, 24, 32),
     limits: limits::QUAKE2,
 };
 
 const QUAKE: Profile = Profile {
     title: "Quake",
-    detail: Detail::Entity(&[]),
-    has_ladders: false,
+    flags: FlagSyntax::Absent,
+    contents: CONTENTS_DETAIL,
+    surface_flags: 0,
+    detail_entity: Some(&[]),
+    daylight: Daylight::WorldKeys,
+    smoothing: Smoothing::Keys(PHONG),
     surface: "ground1_6",
     sky: "sky1",
     hint_and_skip: Some(["hint", "hintskip"]),
-    sky_keys: &[("_sunlight", "150")],
+    sky_keys: &[],
     // Its compilers warn of a map that lacks either.
     starts: &["info_player_start", "info_player_deathmatch"],
     limits: limits::QUAKE,
@@ -119,7 +163,9 @@ const QUAKE: Profile = Profile {
 
 const HALF_LIFE: Profile = Profile {
     title: "Half-Life",
-    detail: Detail::Entity(&[("zhlt_detaillevel", "1")]),
+    detail_entity: Some(&[("zhlt_detaillevel", "1")]),
+    daylight: Daylight::Entity,
+    smoothing: Smoothing::Entity,
     surface: "OUT_GRND1",
     sky: "sky",
     hint_and_skip: Some(["HINT", "SKIP"]),
@@ -127,14 +173,17 @@ const HALF_LIFE: Profile = Profile {
     wad: Some("halflife.wad"),
     starts: QUAKE2.starts,
     light_key: "_light",
-    feet_and_head: [36, 36],
+    player: player(16, 36, 36),
     limits: limits::HALF_LIFE,
     ..QUAKE
 };
 
 const QUAKE3: Profile = Profile {
     title: "Quake 3",
-    has_ladders: false,
+    contents: CONTENTS_DETAIL,
+    surface_flags: 0,
+    daylight: Daylight::SkyShader,
+    smoothing: Smoothing::Keys(&[("_shadeangle", SMOOTH_ANGLE)]),
     surface: "organics/grass3",
     hidden: Some("common/caulk"),
     sky: "skies/hellsky",
@@ -147,13 +196,15 @@ const QUAKE3: Profile = Profile {
 
 const SIN: Profile = Profile {
     title: "SiN",
-    detail: Detail::Unknown,
-    has_ladders: false,
+    flags: FlagSyntax::Words,
+    contents: CONTENTS_DETAIL | CONTENTS_LADDER,
+    surface_flags: 0,
+    smoothing: Smoothing::Unavailable,
     surface: "generic/floor_organic/fl_grass",
-    sky: "generic/misc/sky",
+    sky: "generic/misc/sky1",
     hint_and_skip: Some(["generic/misc/hint", "generic/misc/skip"]),
     sky_keys: &[],
-    feet_and_head: [32, 32],
+    player: player(16, 32, 32),
     ..QUAKE2
 };
 
@@ -175,24 +226,53 @@ const KINGPIN: Profile = Profile {
     ..QUAKE2
 };
 
+/// Its editor imports a hint as a solid brush, and a group as a separate model.
+const GENESIS3D: Profile = Profile {
+    title: "Genesis3D",
+    // Solid, window, water, monster clip and translucent.
+    contents: 0x1002_0023 | CONTENTS_DETAIL,
+    needs_solid_bit: true,
+    surface_flags: SURFACE_LIGHT | SURFACE_SKY,
+    smoothing: Smoothing::Unavailable,
+    surface: "rock13",
+    sky: "sky",
+    hint_and_skip: None,
+    sky_keys: &[],
+    player: player(30, 10, 160),
+    limits: limits::GENESIS3D,
+    ..QUAKE2
+};
+
 impl Game {
     pub(super) fn named(text: &str) -> Result<Self, UnknownChoice> {
-        let names = "quake, quake2, quake3, halflife, sin, heretic2, kingpin";
+        let names = "quake, quake2, quake3, halflife, sin, heretic2, kingpin, genesis3d";
         choose(text, &SECTIONS).map_err(|_| UnknownChoice(names.into()))
     }
 
-    pub(crate) fn profile(self) -> Result<&'static Profile, Error> {
+    pub(crate) fn profile(self) -> &'static Profile {
         match self {
-            Self::Quake => Ok(&QUAKE),
-            Self::Quake2 => Ok(&QUAKE2),
-            Self::Quake3 => Ok(&QUAKE3),
-            Self::HalfLife => Ok(&HALF_LIFE),
-            Self::Sin => Ok(&SIN),
-            Self::Heretic2 => Ok(&HERETIC2),
-            Self::Kingpin => Ok(&KINGPIN),
-            Self::Genesis3d => Err(Error::settings(
-                "Genesis3D is not supported: there is no description of its map format to work from",
-            )),
+            Self::Quake => &QUAKE,
+            Self::Quake2 => &QUAKE2,
+            Self::Quake3 => &QUAKE3,
+            Self::HalfLife => &HALF_LIFE,
+            Self::Sin => &SIN,
+            Self::Heretic2 => &HERETIC2,
+            Self::Kingpin => &KINGPIN,
+            Self::Genesis3d => &GENESIS3D,
         }
+    }
+}
+
+impl Profile {
+    pub(crate) fn contents_to_write(&self, bits: u32) -> u32 {
+        match self.flags {
+            FlagSyntax::Absent => 0,
+            _ if self.needs_solid_bit && bits & CONTENTS_VISIBLE == 0 => bits | CONTENTS_SOLID,
+            _ => bits,
+        }
+    }
+
+    pub(super) fn has_ladders(&self) -> bool {
+        self.contents & CONTENTS_LADDER != 0
     }
 }

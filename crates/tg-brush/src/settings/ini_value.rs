@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::choices::choose;
 use super::error::ValueError;
 use super::game::SECTIONS;
 use super::ini::uncommented;
-use super::{Formula, Game, Plane, Waveform};
+use super::{ENCODINGS, Encoding, Formula, Game, LEVELS, Level, Plane, Waveform};
 
 /// A setting that can be read from and written to a file.
 pub(super) trait IniValue {
@@ -75,6 +76,8 @@ plain_values! {
     bool: |text| switch(text), |value| u8::from(value);
     Game: |text| Ok(Game::named(text)?), |game| SECTIONS[game as usize].0;
     Plane: |text| Ok(Plane::named(text)?), |plane| plane as u8;
+    Level: |text| Ok(choose(text, &LEVELS)?), |level| LEVELS[level as usize].0;
+    Encoding: |text| Ok(choose(text, &ENCODINGS)?), |encoding| ENCODINGS[encoding as usize].0;
     Waveform: |text| Ok(Waveform::named(text)?), |waveform| waveform as u8;
 }
 
@@ -99,6 +102,28 @@ impl<const COUNT: usize> Plain for [f64; COUNT] {
 
     fn format(&self) -> String {
         self.map(|number| number.to_string()).join(",")
+    }
+}
+
+impl Plain for [usize; 2] {
+    fn parse(text: &str) -> Result<Self, ValueError> {
+        let (width, height) = text.split_once([',', 'x', 'X']).ok_or(ValueError::Expected("a size such as 512x256"))?;
+        Ok([usize::parse(width.trim())?, usize::parse(height.trim())?])
+    }
+
+    fn format(&self) -> String {
+        format!("{}x{}", self[0], self[1])
+    }
+}
+
+impl<Value: Plain> IniValue for Option<Value> {
+    fn read(&mut self, text: &str) -> Result<(), ValueError> {
+        *self = Some(uncommented(text)).filter(|word| !word.is_empty()).map(Value::parse).transpose()?;
+        Ok(())
+    }
+
+    fn text(&self) -> Option<String> {
+        self.as_ref().map(Value::format)
     }
 }
 

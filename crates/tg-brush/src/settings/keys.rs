@@ -18,8 +18,8 @@ pub(super) fn is_dialog_key(key: &str) -> bool {
 pub(super) type Key<'a> = (&'static str, &'static str, &'a mut dyn IniValue);
 
 impl Settings {
-    /// Every key but those of fixed points, section by section.
-    pub(super) fn keys(&mut self) -> Vec<Key<'_>> {
+    /// Every key but those of the lists (fixed points, entity keys and layers), section by section.
+    pub(super) fn ini_keys(&mut self) -> Vec<Key<'_>> {
         let [across, up] = &mut self.divisions;
         let mut keys: Vec<Key<'_>> = vec![
             (OPTIONS, "Game", &mut self.game),
@@ -51,9 +51,28 @@ impl Settings {
             (OPTIONS, "Skybox", &mut self.skybox),
             (OPTIONS, "Append", &mut self.append),
             (OPTIONS, "MapFile", &mut self.map_file),
+            (OPTIONS, "TextureSize", &mut self.texture_size),
+            (OPTIONS, "LayerMap", &mut self.layer_map),
+            (OPTIONS, "Smooth", &mut self.smooth),
+            (OPTIONS, "Contents", &mut self.contents),
+            (OPTIONS, "SurfaceFlags", &mut self.surface_flags),
+            (OPTIONS, "Level", &mut self.level),
+            (OPTIONS, "WallHeight", &mut self.wall_height),
+            (OPTIONS, "WallDepth", &mut self.wall_depth),
+            (OPTIONS, "SkyHeight", &mut self.sky_height),
+            (OPTIONS, "Daylight", &mut self.daylight),
+            (OPTIONS, "Start", &mut self.start),
+            (OPTIONS, "StartHeight", &mut self.start_height),
+            (OPTIONS, "StartAngle", &mut self.start_angle),
+            (OPTIONS, "Light", &mut self.light),
+            (OPTIONS, "LightValue", &mut self.light_value),
             ("Bitmap", "Filename", &mut self.bitmap),
             ("Bitmap", "BlackValue", &mut self.black),
             ("Bitmap", "WhiteValue", &mut self.white),
+            ("Bitmap", "Stretch", &mut self.stretch),
+            ("Bitmap", "Levels", &mut self.levels),
+            ("Bitmap", "Encoding", &mut self.encoding),
+            ("Bitmap", "RawSize", &mut self.raw_size),
             ("Formula", "Formula", &mut self.formula),
         ];
         for (_, game) in SECTIONS {

@@ -1,5 +1,7 @@
 //! The limits of games and their compilers.
 
+use crate::geometry::MAX_COORDINATE;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     /// The furthest coordinate from 0.
@@ -38,6 +40,9 @@ pub(crate) const HALF_LIFE: Limits = Limits {
     brushes: Some(32768),
     tightest: Some(Lump { entries: "clipnodes", size: 32767, per_brush: 6 }),
 };
+
+/// Only the length of a texture's name is known.
+pub(crate) const GENESIS3D: Limits = Limits { world: MAX_COORDINATE, texture_name: 31, brushes: None, tightest: None };
 
 /// The 63 characters of a shader's path include `textures/`.
 pub(crate) const QUAKE3: Limits = Limits { world: 65536, texture_name: 54, brushes: Some(32768), tightest: None };

@@ -50,6 +50,20 @@ impl Plane {
         choose(text, &choices).map_err(|UnknownChoice(names)| UnknownChoice(names + ", or 0 to 5"))
     }
 
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Ground, Self::Ceiling, Self::Wall0, Self::Wall90, Self::Wall180, Self::Wall270];
+
+    /// The direction that the surface faces.
+    pub(crate) fn facing(self) -> Point {
+        self.to_world([0, 0, 1])
+    }
+
+    /// The world points of a face whose `corners` run anticlockwise as seen from outside. A map wants them clockwise.
+    pub(crate) fn to_face_points(self, corners: [Point; 3]) -> [Point; 3] {
+        let [a, b, c] = corners.map(|corner| self.to_world(corner));
+        if self.is_mirrored() { [a, b, c] } else { [a, c, b] }
+    }
+
     /// 1 if the surface faces along its height axis, -1 if against it.
     pub(crate) fn sign(self) -> i32 {
         if matches!(self, Self::Ceiling | Self::Wall180 | Self::Wall270) { -1 } else { 1 }
@@ -87,6 +101,10 @@ impl Plane {
             Self::Wall90 | Self::Wall270 => [x, z, y],
         };
         [h, v, self.sign() * height]
+    }
+
+    pub(crate) fn bounds_to_surface(self, bounds: Bounds) -> Bounds {
+        Bounds::between(self.to_surface(bounds.min), self.to_surface(bounds.max))
     }
 
     pub(crate) fn bounds_to_world(self, bounds: Bounds) -> Bounds {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::error::SettingError;
 use super::game::Profile;
+use super::layer::Layer;
 
 const FOLDER: &str = "textures/";
 const EXTENSIONS: [&str; 7] = [".wal", ".m8", ".m32", ".swl", ".tga", ".jpg", ".png"];
@@ -25,19 +26,28 @@ pub struct Textures {
 /// Texture names that are safe to write into a map.
 #[derive(Debug)]
 pub(crate) struct TextureNames {
+    /// That of the first layer, if there are layers.
     pub(crate) surface: String,
+    /// The surface's as the settings give it, layers or not.
+    pub(crate) chosen: String,
+    pub(crate) layers: Vec<String>,
     pub(crate) other: String,
     pub(crate) steep: String,
     pub(crate) sky: String,
 }
 
 impl Textures {
-    pub(crate) fn names(&self, profile: &Profile) -> Result<TextureNames, SettingError> {
-        let surface = name(self.surface.as_deref(), profile.surface)?;
+    pub(super) fn names(&self, profile: &Profile, layers: &[Layer]) -> Result<TextureNames, SettingError> {
+        let blended = layers.iter().map(|layer| name(Some(&layer.texture), "")).collect::<Result<Vec<_>, _>>()?;
+        let chosen = name(self.surface.as_deref(), profile.surface)?;
+        let surface = blended.first().unwrap_or(&chosen).clone();
+        let for_slopes = layers.iter().rposition(Layer::is_for_slopes).map_or(&surface, |index| &blended[index]);
         Ok(TextureNames {
             other: name(self.other.as_deref().or(profile.hidden), &surface)?,
-            steep: name(self.steep.as_deref(), &surface)?,
+            steep: name(self.steep.as_deref(), for_slopes)?,
             sky: name(self.sky.as_deref(), profile.sky)?,
+            layers: blended,
+            chosen,
             surface,
         })
     }
@@ -45,8 +55,17 @@ impl Textures {
 
 impl TextureNames {
     pub(crate) fn distinct(&self) -> BTreeSet<&str> {
-        [&self.surface, &self.other, &self.steep, &self.sky].map(String::as_str).into()
+        [&self.surface, &self.other, &self.steep, &self.sky]
+            .into_iter()
+            .chain(&self.layers)
+            .map(String::as_str)
+            .collect()
     }
+}
+
+/// Whether `name` is one of Quake 3's own shaders that the compiler replaces with blended ones.
+pub(crate) fn is_terrain_shader(name: &str) -> bool {
+    ["common/terrain", "common/terrain2"].iter().any(|shader| shader.eq_ignore_ascii_case(name))
 }
 
 /// `chosen` as a map spells it: without the folder `textures` and without an extension.

@@ -2,7 +2,8 @@
 
 use tg_core::bytes::{Cursor, Malformed};
 
-use super::{HeightMap, brightness, check_size};
+use super::error::check_size;
+use super::raster::{Raster, Reading, Scale, index_at, luma};
 
 pub(super) const MAGIC: &[u8] = b"BM";
 
@@ -30,7 +31,7 @@ struct Header {
     storage: Storage,
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<HeightMap, Malformed> {
+pub(super) fn decode(bytes: &[u8], reading: Reading) -> Result<Raster, Malformed> {
     let header = Header::read(bytes)?;
     let Header { width, height, bits, .. } = header;
     let mut pixels = cursor_at(bytes, header.pixels_at)?;
@@ -40,14 +41,18 @@ pub(super) fn decode(bytes: &[u8]) -> Result<HeightMap, Malformed> {
         Storage::Colours(masks) => header.read_rows(&mut pixels, |row, column| grey_at(row, column, bits, masks))?,
     };
     // With 256 colours the index is the level, as in GenSurf. Smaller palettes have no customary order.
-    if bits < 8 {
+    let by_index = bits == 8 || (bits < 8 && reading == Reading::Layers);
+    if bits < 8 && !by_index {
         let greys = header.palette_greys(bytes);
         levels.iter_mut().for_each(|level| *level = greys.get(usize::from(*level)).copied().unwrap_or(0));
     }
     if header.is_top_down {
         levels = levels.chunks(width).rev().flatten().copied().collect();
     }
-    Ok(HeightMap { width, height, levels, white: 255 })
+    // A grey ramp is a picture in grey, which matters only where the picture chooses layers.
+    let is_indexed = by_index && !header.palette_greys(bytes).into_iter().eq(0..256);
+    let scale = if is_indexed { Scale::Indices } else { Scale::Levels { white: 255 } };
+    Ok(Raster { width, height, channels: 1, samples: levels.into_iter().map(f32::from).collect(), scale })
 }
 
 impl Header {
@@ -129,15 +134,14 @@ impl Header {
     }
 }
 
+fn brightness(colour: [u16; 3]) -> u16 {
+    luma(colour.map(f64::from)).round() as u16
+}
+
 fn cursor_at(bytes: &[u8], offset: usize) -> Result<Cursor<'_>, Malformed> {
     let mut cursor = Cursor::new(bytes);
     cursor.take(offset)?;
     Ok(cursor)
-}
-
-fn index_at(row: &[u8], column: usize, bits: usize) -> u16 {
-    let first_bit = column * bits;
-    u16::from(row[first_bit / 8] << (first_bit % 8) >> (8 - bits))
 }
 
 fn grey_at(row: &[u8], column: usize, bits: usize, masks: [u32; 3]) -> u16 {
@@ -150,6 +154,8 @@ fn grey_at(row: &[u8], column: usize, bits: usize, masks: [u32; 3]) -> u16 {
 mod tests {
     use super::*;
     use crate::mutation::mutants;
+
+    const HEIGHTS: Reading = Reading::Heights(None);
 
     /// A file with the usual header; `table` is the palette or the masks.
     fn file([width, height]: [i32; 2], bits: i32, compression: i32, table: &[i32], pixels: &[u8]) -> Vec<u8> {
@@ -179,13 +185,13 @@ mod tests {
     #[test]
     fn every_depth_and_packing_gives_its_levels_from_the_bottom_row() {
         for (bytes, levels) in samples() {
-            assert_eq!(decode(&bytes).unwrap().levels, levels);
+            assert_eq!(decode(&bytes, HEIGHTS).unwrap().samples, Vec::from_iter(levels.into_iter().map(f32::from)));
         }
     }
 
     #[test]
     fn a_huge_or_cut_picture_is_refused() {
-        let fault = |bytes: Vec<u8>| decode(&bytes).unwrap_err().to_string();
+        let fault = |bytes: Vec<u8>| decode(&bytes, HEIGHTS).unwrap_err().to_string();
         assert!(fault(file([i32::MAX, i32::MIN], 8, 1, &[], &[0, 1])).contains("the limits are"));
         assert!(fault(file([8, 8], 8, 0, &[], &[0; 63])).contains("cut short"));
         assert!(fault(file([8, 8], 8, 1, &[], &[8, 1, 0, 0])).contains("cut short"));
@@ -194,8 +200,8 @@ mod tests {
     #[test]
     fn a_damaged_file_gives_a_whole_picture_or_a_message() {
         for (bytes, _) in samples() {
-            for picture in mutants(&bytes).filter_map(|mutant| decode(&mutant).ok()) {
-                assert_eq!(picture.levels.len(), picture.width * picture.height);
+            for picture in mutants(&bytes).filter_map(|mutant| decode(&mutant, HEIGHTS).ok()) {
+                assert_eq!(picture.samples.len(), picture.width * picture.height);
             }
         }
     }

@@ -1,14 +1,16 @@
-//! PNG pictures.
+//! PNG pictures. The `png` crate is called directly, since `image` hides the palette index.
 
 use std::io::Cursor;
 
 use png::{BitDepth, ColorType, Decoder, Info, Transformations};
 
-use super::{HeightMap, HeightMapError, brightness, check_size};
+use super::error::{HeightMapError, check_size};
+use super::raster::{Raster, Reading, Scale, index_at};
+use crate::settings::Encoding;
 
 pub(super) const MAGIC: &[u8] = b"\x89PNG";
 
-pub(super) fn decode(bytes: &[u8]) -> Result<HeightMap, HeightMapError> {
+pub(super) fn decode(bytes: &[u8], reading: Reading) -> Result<Raster, HeightMapError> {
     let open = |transformations| {
         let mut decoder = Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(transformations);
@@ -16,27 +18,34 @@ pub(super) fn decode(bytes: &[u8]) -> Result<HeightMap, HeightMapError> {
     };
     let mut reader = open(Transformations::EXPAND)?;
     check_size(reader.info().width.into(), reader.info().height.into())?;
-    if is_false_colour(reader.info()) {
+    let is_indexed = has_colour_palette(reader.info())
+        && match reading {
+            Reading::Heights(Some(Encoding::TerrainRgb | Encoding::Terrarium)) => false,
+            Reading::Heights(_) => reader.info().bit_depth == BitDepth::Eight,
+            Reading::Layers => true,
+        };
+    if is_indexed {
         reader = open(Transformations::IDENTITY)?;
     }
     let mut pixels = vec![0; reader.output_buffer_size().ok_or(png::DecodingError::LimitsExceeded)?];
     let frame = reader.next_frame(&mut pixels)?;
 
-    let is_deep = frame.bit_depth == BitDepth::Sixteen;
-    let level = |pixel: &[u8]| {
-        let channel =
-            |at: usize| if is_deep { u16::from_be_bytes([pixel[2 * at], pixel[2 * at + 1]]) } else { pixel[at].into() };
-        if frame.color_type.samples() < 3 { channel(0) } else { brightness([0, 1, 2].map(channel)) }
-    };
-    let (width, height) = (frame.width as usize, frame.height as usize);
-    let rows = pixels[..frame.buffer_size()].chunks(frame.line_size).rev();
-    let levels = rows.flat_map(|row| row.chunks(frame.line_size / width).map(level)).collect();
-    Ok(HeightMap { width, height, levels, white: if is_deep { u16::MAX } else { 255 } })
+    let (size, channels) = ([frame.width as usize, frame.height as usize], frame.color_type.samples());
+    let pixels = &pixels[..frame.buffer_size()];
+    Ok(if frame.bit_depth == BitDepth::Sixteen {
+        let scale = Scale::Levels { white: u16::MAX };
+        Raster::from_top(size, channels, pixels.as_chunks().0, scale, |pair| u16::from_be_bytes(pair).into())
+    } else if is_indexed {
+        let indices = |row| (0..size[0]).map(move |column| index_at(row, column, frame.bit_depth as usize));
+        let indices: Vec<u16> = pixels.chunks(frame.line_size).flat_map(indices).collect();
+        Raster::from_top(size, 1, &indices, Scale::Indices, f32::from)
+    } else {
+        Raster::from_top(size, channels, pixels, Scale::Levels { white: 255 }, f32::from)
+    })
 }
 
-/// Such a picture is read by index, like a 256-colour BMP. A grey palette is not, since PNG optimisers shuffle it.
-fn is_false_colour(info: &Info<'_>) -> bool {
+/// Such a picture may be read by index, like a 256-colour BMP. A grey palette is not, since PNG optimisers shuffle it.
+fn has_colour_palette(info: &Info<'_>) -> bool {
     let has_colour = |palette: &[u8]| palette.chunks(3).any(|entry| entry.iter().any(|&part| part != entry[0]));
-    (info.color_type, info.bit_depth) == (ColorType::Indexed, BitDepth::Eight)
-        && info.palette.as_deref().is_some_and(has_colour)
+    info.color_type == ColorType::Indexed && info.palette.as_deref().is_some_and(has_colour)
 }

@@ -39,7 +39,9 @@ impl Scope<'_> {
         let checked = |result: f64, numbers: &[f64]| finite(result, || function.quote(numbers));
         match function.body {
             Body::One(body) => self.number(&arguments[0]).and_then(|x| checked(body(x), &[x])),
-            Body::Many(body) => self.numbers(arguments).and_then(|numbers| checked(body(&numbers), &numbers)),
+            Body::Many(body) | Body::Step(body) | Body::Single(body) => {
+                self.numbers(arguments).and_then(|numbers| checked(body(&numbers), &numbers))
+            }
             Body::Logic(body) => Ok(Value::Boolean(body(&self.numbers(arguments)?))),
             Body::Random(body) => {
                 let numbers = self.numbers(arguments)?;

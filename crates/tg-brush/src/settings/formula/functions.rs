@@ -21,6 +21,10 @@ pub(super) struct Function {
 pub(super) enum Body {
     One(fn(f64) -> f64),
     Many(fn(&[f64]) -> f64),
+    /// Like `Many`, but a second argument that is left out is 1.
+    Step(fn(&[f64]) -> f64),
+    /// Like `Many`, but takes no `{1,2}`, since Excel would pair the members of its arrays.
+    Single(fn(&[f64]) -> f64),
     Logic(fn(&[f64]) -> bool),
     /// Gets a random number from 0 up to 1.
     Random(fn(f64, &[f64]) -> f64),
@@ -32,8 +36,16 @@ pub(super) enum Body {
 }
 
 impl Function {
-    pub(super) fn takes_lists(&self) -> bool {
-        self.most == MANY
+    pub(super) fn check_takes_lists(&self, column: usize) -> Result<(), FormulaError> {
+        if self.most == MANY && !matches!(self.body, Body::Single(_)) {
+            return Ok(());
+        }
+        Err(FormulaError::at(column, format!("{} is not available for arrays: give it single numbers", self.name)))
+    }
+
+    /// The value of an argument that is left out, as in `IF(H,,1)`.
+    pub(super) fn omitted(&self, index: usize) -> f64 {
+        f64::from(index == 1 && matches!(self.body, Body::Step(_)))
     }
 
     pub(super) fn check_count(&self, count: usize, column: usize) -> Result<(), FormulaError> {
@@ -59,6 +71,21 @@ pub(super) fn find(name: &str) -> Option<&'static Function> {
     FUNCTIONS.iter().find(|function| function.name == name)
 }
 
+/// The rest of Excel's Math and Trigonometry group.
+const NOT_FOR_NUMBERS: &str = "AGGREGATE ARABIC BASE DECIMAL LET MDETERM MINVERSE MMULT MUNIT PERCENTOF RANDARRAY \
+                               ROMAN SEQUENCE SUBTOTAL SUMIF SUMIFS";
+
+/// Like [`find`], for a call at `column`.
+pub(super) fn called(name: &str, column: usize) -> Result<&'static Function, FormulaError> {
+    find(name).ok_or_else(|| {
+        if NOT_FOR_NUMBERS.split(' ').any(|known| known == name) {
+            FormulaError::at(column, format!("{name} is not available: it works on ranges, arrays, names or text"))
+        } else {
+            FormulaError::at(column, format!("unknown function {name}"))
+        }
+    })
+}
+
 const fn function(name: &'static str, least: usize, most: usize, body: Body) -> Function {
     Function { name, least, most, body }
 }
@@ -79,6 +106,8 @@ static FUNCTIONS: &[Function] = &[
     one("ABS", f64::abs),
     one("ACOS", libm::acos),
     one("ACOSH", libm::acosh),
+    one("ACOT", |x| libm::atan2(1.0, x)),
+    one("ACOTH", |x| libm::atanh(1.0 / x)),
     function("AND", 1, MANY, Body::Logic(|x| x.iter().all(|&x| x != 0.0))),
     one("ASIN", libm::asin),
     one("ASINH", libm::asinh),
@@ -87,10 +116,17 @@ static FUNCTIONS: &[Function] = &[
     one("ATANH", libm::atanh),
     list("AVERAGE", |x| x.iter().sum::<f64>() / x.len() as f64),
     two("CEILING", |x| if x[1] == 0.0 { 0.0 } else { to_multiple(x[0], x[1], f64::ceil) }),
+    function("CEILING.MATH", 1, 3, Body::Step(|x| maths::to_step(x, f64::ceil))),
+    function("CEILING.PRECISE", 1, 2, Body::Step(|x| maths::to_step(x, f64::ceil))),
     function("CHOOSE", 2, MANY, Body::Choose),
     two("COMBIN", |x| maths::combinations(x[0], x[1])),
+    two("COMBINA", |x| maths::combinations_with_repeats(x[0], x[1])),
     one("COS", libm::cos),
     one("COSH", libm::cosh),
+    one("COT", |x| 1.0 / libm::tan(x)),
+    one("COTH", |x| 1.0 / libm::tanh(x)),
+    one("CSC", |x| 1.0 / libm::sin(x)),
+    one("CSCH", |x| 1.0 / libm::sinh(x)),
     one("DEGREES", f64::to_degrees),
     one("EVEN", |x| 2.0 * maths::away_from_zero(x / 2.0)),
     one("EXP", libm::exp),
@@ -98,11 +134,14 @@ static FUNCTIONS: &[Function] = &[
     one("FACTDOUBLE", |x| maths::factorial(x, 2)),
     function("FALSE", 0, 0, Body::Logic(|_| false)),
     two("FLOOR", |x| to_multiple(x[0], x[1], f64::floor)),
+    function("FLOOR.MATH", 1, 3, Body::Step(|x| maths::to_step(x, f64::floor))),
+    function("FLOOR.PRECISE", 1, 2, Body::Step(|x| maths::to_step(x, f64::floor))),
     list("GCD", |x| maths::fold_whole(x, 0.0, maths::common_divisor)),
     function("IF", 2, 3, Body::If),
     function("IFERROR", 2, 2, Body::IfError),
     one("INT", f64::floor),
     function("ISERROR", 1, 1, Body::IsError),
+    function("ISO.CEILING", 1, 2, Body::Step(|x| maths::to_step(x, f64::ceil))),
     list("LCM", |x| maths::fold_whole(x, 1.0, maths::common_multiple)),
     one("LN", libm::log),
     function("LOG", 1, 2, Body::Many(|x| maths::logarithm(x[0], x.get(1).copied().unwrap_or(10.0)))),
@@ -125,6 +164,8 @@ static FUNCTIONS: &[Function] = &[
     two("ROUND", |x| to_digits(x[0], x[1], f64::round)),
     two("ROUNDDOWN", |x| to_digits(x[0], x[1], f64::trunc)),
     two("ROUNDUP", |x| to_digits(x[0], x[1], maths::away_from_zero)),
+    one("SEC", |x| 1.0 / libm::cos(x)),
+    one("SECH", |x| 1.0 / libm::cosh(x)),
     function("SERIESSUM", 4, MANY, Body::Many(|x| maths::series(x[0], x[1], x[2], &x[3..]))),
     one("SIGN", |x| if x == 0.0 { 0.0 } else { x.signum() }),
     one("SIN", libm::sin),
@@ -132,7 +173,11 @@ static FUNCTIONS: &[Function] = &[
     one("SQRT", f64::sqrt),
     one("SQRTPI", |x| (x * PI).sqrt()),
     list("SUM", |x| x.iter().sum()),
+    function("SUMPRODUCT", 1, MANY, Body::Single(|x| x.iter().product())),
     list("SUMSQ", |x| x.iter().map(|x| x * x).sum()),
+    two("SUMX2MY2", |x| x[0] * x[0] - x[1] * x[1]),
+    two("SUMX2PY2", |x| x[0] * x[0] + x[1] * x[1]),
+    two("SUMXMY2", |x| (x[0] - x[1]) * (x[0] - x[1])),
     one("TAN", libm::tan),
     one("TANH", libm::tanh),
     function("TRUE", 0, 0, Body::Logic(|_| true)),

@@ -1,6 +1,7 @@
 //! Splits the text of a formula into tokens.
 
 use super::error::FormulaError;
+use super::functions;
 
 /// The longest formula, in characters, as in Excel.
 const MAX_LENGTH: usize = 8192;
@@ -53,16 +54,25 @@ fn first(letters: &[char], separator: char, column: usize) -> Result<(Token, usi
         letter if letter == separator || letter == ';' => Ok((Token::Separator, 1)),
         '"' => quoted(letters).ok_or_else(|| FormulaError::at(column, "this quote is never closed")),
         '0'..='9' | '.' => number(letters, separator, column),
-        letter if letter.is_alphabetic() => {
-            let length = letters.iter().take_while(|&&letter| letter.is_alphanumeric() || letter == '_').count();
-            Ok((Token::Name(String::from_iter(&letters[..length]).to_ascii_uppercase()), length))
-        }
+        letter if letter.is_alphabetic() || letter == '_' => name(letters, column),
         letter => SYMBOLS
             .into_iter()
             .find(|symbol| symbol.chars().eq(letters.iter().copied().take(symbol.len())))
             .map(|symbol| (Token::Symbol(symbol), symbol.len()))
             .ok_or_else(|| FormulaError::at(column, format!("{letter:?} has no meaning here"))),
     }
+}
+
+/// An unknown function is refused here, before anything in its arguments, such as `A1:A9`, can be.
+fn name(letters: &[char], column: usize) -> Result<(Token, usize), FormulaError> {
+    let length = letters.iter().take_while(|&&letter| letter.is_alphanumeric() || "_.".contains(letter)).count();
+    let name = String::from_iter(&letters[..length]).to_ascii_uppercase();
+    // Older versions of Excel show newer functions with this prefix.
+    let name = name.trim_start_matches("_XLFN.");
+    if letters[length..].iter().find(|letter| !letter.is_whitespace()) == Some(&'(') {
+        functions::called(name, column)?;
+    }
+    Ok((Token::Name(name.into()), length))
 }
 
 fn number(letters: &[char], separator: char, column: usize) -> Result<(Token, usize), FormulaError> {

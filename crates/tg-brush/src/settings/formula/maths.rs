@@ -38,6 +38,13 @@ pub(super) fn to_multiple(x: f64, step: f64, round: fn(f64) -> f64) -> f64 {
     }
 }
 
+/// `CEILING.MATH` and its kin: number, step and mode. The step's sign does not count; a mode mirrors negative numbers.
+pub(super) fn to_step(arguments: &[f64], round: fn(f64) -> f64) -> f64 {
+    let (x, step) = (arguments[0], arguments.get(1).map_or(1.0, |step| step.abs()));
+    let is_mirrored = x < 0.0 && arguments.get(2).is_some_and(|&mode| mode != 0.0);
+    if step == 0.0 { 0.0 } else { to_multiple(x, if is_mirrored { -step } else { step }, round) }
+}
+
 pub(super) fn nearest_multiple(x: f64, step: f64) -> f64 {
     match step {
         0.0 => 0.0,
@@ -82,6 +89,14 @@ pub(super) fn combinations(n: f64, k: f64) -> f64 {
     let (n, k) = (n.trunc(), k.trunc());
     let steps = (1..=k.min(n - k).min(ALWAYS_OVERFLOWS) as u32).map(f64::from);
     steps.fold(1.0, |ways, step| ways * (n - step + 1.0) / step).round()
+}
+
+pub(super) fn combinations_with_repeats(n: f64, k: f64) -> f64 {
+    match (n.trunc(), k.trunc()) {
+        _ if n < 0.0 || k < 0.0 => f64::NAN,
+        (_, 0.0) => 1.0,
+        (n, k) => combinations(n + k - 1.0, k),
+    }
 }
 
 pub(super) fn multinomial(counts: &[f64]) -> f64 {

@@ -149,22 +149,26 @@ impl Parser {
     }
 
     fn call(&mut self, name: &str, column: usize) -> Result<Expression, FormulaError> {
-        let unknown = || FormulaError::at(column, format!("unknown function {name}"));
-        let function = functions::find(name).ok_or_else(unknown)?;
-        let arguments =
-            if self.take_symbol(")") { Vec::new() } else { self.list(")", function.takes_lists(), column)? };
+        let function = functions::called(name, column)?;
+        let arguments = if self.take_symbol(")") { Vec::new() } else { self.list(")", function, column)? };
         function.check_count(arguments.len(), column)?;
         Ok(Expression::Call(function, arguments))
     }
 
-    /// The arguments up to `close`. One that is left out is 0, and `{1,2}` stands for its members.
-    fn list(&mut self, close: &'static str, has_lists: bool, column: usize) -> Result<Vec<Expression>, FormulaError> {
+    /// The arguments up to `close`. An array such as `{1,2}` stands for its members.
+    fn list(
+        &mut self,
+        close: &'static str,
+        function: &Function,
+        column: usize,
+    ) -> Result<Vec<Expression>, FormulaError> {
         let mut arguments = Vec::new();
         loop {
-            if has_lists && self.take_symbol("{") {
-                arguments.extend(self.list("}", false, column)?);
+            if close == ")" && self.take_symbol("{") {
+                function.check_takes_lists(column)?;
+                arguments.extend(self.list("}", function, column)?);
             } else if matches!(self.tokens[self.next].1, Token::Separator | Token::Symbol(")")) {
-                arguments.push(Expression::number(0.0));
+                arguments.push(Expression::number(function.omitted(arguments.len())));
             } else {
                 arguments.push(self.nested(column)?);
             }

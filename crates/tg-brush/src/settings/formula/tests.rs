@@ -67,9 +67,31 @@ fn functions_take_their_arguments_in_a_spreadsheets_order() {
 }
 
 #[test]
+fn reciprocal_functions_and_the_newer_roundings_agree_with_excel() {
+    assert_values(&[("ACOT(-1)", 0.75 * PI), ("ACOT(0)", PI / 2.0), ("ACOTH(3)", 2_f64.ln() / 2.0)]);
+    assert_values(&[("COT(PI()/4)", 1.0), ("SEC(PI()/3)", 2.0), ("CSC(PI()/6)", 2.0)]);
+    assert_values(&[("COTH(LN(2))", 5.0 / 3.0), ("SECH(LN(2))", 0.8), ("CSCH(LN(2))", 4.0 / 3.0), ("CSCH(999)", 0.0)]);
+    assert_values(&[("CEILING.MATH(24.3,5)", 25.0), ("CEILING.MATH(-8.1,2)", -8.0), ("CEILING.MATH(-5.5,2,-1)", -6.0)]);
+    assert_values(&[("FLOOR.MATH(-8.1,2)", -10.0), ("FLOOR.MATH(-5.5,2,-1)", -4.0), ("floor.math(-5.5,,1)", -5.0)]);
+    assert_values(&[
+        ("CEILING.PRECISE(-4.3,-2)", -4.0),
+        ("ISO.CEILING(4.3,-2)", 6.0),
+        ("FLOOR.PRECISE(-3.2,-1)", -4.0),
+    ]);
+    assert_values(&[("FLOOR.MATH(3,0)", 0.0), ("_xlfn.SEC(0)", 1.0), ("COMBINA(10,3)", 220.0), ("COMBINA(0,0)", 1.0)]);
+    assert_values(&[
+        ("SUMPRODUCT(H,V)", -12.0),
+        ("SUMX2MY2(H,V)", -7.0),
+        ("SUMX2PY2(H,V)", 25.0),
+        ("SUMXMY2(H,V)", 49.0),
+    ]);
+}
+
+#[test]
 fn what_a_spreadsheet_calls_an_error_is_one() {
     let errors = "1/0 MOD(1,0) ATAN2(0,0) 0^0 SQRT(V) LN(0) LOG(2,0) LOG(2,1) V^0.5 EXP(999) FACT(171) FACT(1e99) \
-                  COMBIN(1e9,5e8) GCD(-1) CEILING(1,-1) CHOOSE(0,1) \"a\" MAX(1,1/0) 1/EXP(999)";
+                  COMBIN(1e9,5e8) GCD(-1) CEILING(1,-1) CHOOSE(0,1) \"a\" MAX(1,1/0) 1/EXP(999) COT(0) \
+                  CSCH(0) ACOTH(1) ACOTH(0.5) COMBINA(-1,0) COMBINA(0,1)";
     for text in errors.split_whitespace() {
         assert!(value(text).is_err_and(|message| !message.starts_with("column")), "{text} is {:?}", value(text));
     }
@@ -80,6 +102,8 @@ fn a_mistake_is_pointed_at_by_column() {
     for (text, message) in [
         ("value=1+hh", "column 9: unknown name HH"),
         ("2*sine(H)", "column 3: unknown function SINE"),
+        ("1+SUMIF(A1:A9,\">0\")", "column 3: SUMIF is not available"),
+        ("NORM.DIST($A$1)", "column 1: unknown function NORM.DIST"),
         ("(1+2", "column 5: expected an operator or ')', found the end"),
         ("2H", "column 2: expected an operator, found H"),
         ("1+*2", "column 3: expected a value"),
