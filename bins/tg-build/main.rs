@@ -3,7 +3,7 @@
 mod summary;
 
 use std::num::NonZeroU32;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -65,6 +65,19 @@ enum Command {
         #[arg(default_value = ".")]
         folder: PathBuf,
     },
+    /// Put the built scenery into one zip archive, to hand to other pilots
+    #[command(after_help = "Example:\n  tg-build pack malta -o malta-1.0.zip")]
+    Pack {
+        /// The project file, or the folder that holds it
+        #[arg(default_value = PROJECT_FILE)]
+        project: PathBuf,
+        /// The archive [default: NAME-scenery.zip in the project's folder, whose name is NAME]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+        /// Where the tiles are [default: the project's output-dir, or scenery/Terrain beside the file]
+        #[arg(long, value_name = "DIR")]
+        output_dir: Option<PathBuf>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -77,14 +90,29 @@ fn main() -> ExitCode {
                 tg_build::init(&path, console)?;
                 console.finish(format_args!("wrote {}; look it over, then build it", path.display()))
             }
+            Some(Command::Pack { project, output, output_dir }) => pack(project, output, output_dir, console),
             None => build(arguments, console),
         }
     })
 }
 
-fn build(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
-    let path = if arguments.project.is_dir() { arguments.project.join(PROJECT_FILE) } else { arguments.project };
+fn project_file(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(PROJECT_FILE) } else { path.to_owned() }
+}
+
+fn pack(path: &Path, archive: &Option<PathBuf>, output_dir: &Option<PathBuf>, console: &Console) -> anyhow::Result<()> {
+    let path = project_file(path);
     let mut project = Project::read(&path, console)?;
+    project.output_dir = output_dir.clone().unwrap_or(project.output_dir);
+    let real = path.canonicalize()?;
+    let name = real.parent().and_then(Path::file_name).unwrap_or_default().display();
+    let archive = archive.clone().unwrap_or_else(|| path.with_file_name(format!("{name}-scenery.zip")));
+    let count = tg_build::pack(&project, &archive)?;
+    console.finish(format_args!("packed {count} files into {}", archive.display()))
+}
+
+fn build(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
+    let mut project = Project::read(&project_file(&arguments.project), console)?;
     project.work_dir = arguments.work_dir.unwrap_or(project.work_dir);
     project.output_dir = arguments.output_dir.unwrap_or(project.output_dir);
     if let Some(tasks) = arguments.slurm {
@@ -101,5 +129,8 @@ fn build(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     options.reads_everything = arguments.verify;
     options.time = tg_cli::source_date()?;
     let reports = tg_build::build(&project, &options, console)?;
+    if !project.output_dir.ends_with("Terrain") {
+        console.info("the output folder is not named Terrain, so FlightGear's other files are not written beside it");
+    }
     if options.is_dry_run { console.print(&summary::plan(&reports)) } else { summary::log(&reports, console) }
 }

@@ -16,4 +16,5 @@ mod support;
 mod terrafit;
 mod tg_build;
 mod tg_construct;
+mod tg_fetch;
 mod tg_inspect;

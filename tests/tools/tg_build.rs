@@ -2,6 +2,7 @@
 
 mod airports;
 mod edits;
+mod finished;
 mod land;
 mod project;
 mod settings;

@@ -12,16 +12,19 @@
 //! | `output` | write the files |
 //!
 //! Each uses only those before it, and `geometry`. `run` takes many airports through the steps, on all threads.
+//! `navdata` stands apart: it turns the rows into the files in which FlightGear looks up runways and stands.
 
 mod apt_dat;
 mod elevation;
 mod geometry;
 mod layout;
 mod model;
+mod navdata;
 mod output;
 mod run;
 mod settings;
 
 pub use apt_dat::{AptDat, Entry, Selection};
+pub use navdata::NavFile;
 pub use run::{Summary, build, remove};
 pub use settings::{Margin, MarginError, Settings};

@@ -27,9 +27,12 @@
 
 mod error;
 mod init;
+mod pack;
 mod project;
 mod run;
+mod scenery;
 mod shard;
+mod signature;
 mod slurm;
 mod steps;
 mod tally;
@@ -38,7 +41,9 @@ mod work;
 
 pub use error::BuildError;
 pub use init::init;
+pub use pack::pack;
 pub use project::Project;
 pub use run::{Options, Step, StepReport, build};
 pub use shard::Shard;
 pub use slurm::{Submission, submit};
+pub use steps::Finished;

@@ -28,6 +28,8 @@ pub struct Project {
     /// Where the tiles' folders go.
     pub output_dir: PathBuf,
     pub(crate) path: PathBuf,
+    /// The user's own lines for the credits file.
+    pub(crate) credits: Vec<String>,
     pub(crate) area: Bounds,
     /// Degrees around the area in which land cover is read.
     pub(crate) margin: f64,
@@ -48,6 +50,8 @@ pub(crate) struct Vectors {
     pub(crate) id: Digest,
     pub(crate) source: Source,
     pub(crate) layers: Vec<String>,
+    /// The name of its table of rules, which may tell whose data it is.
+    pub(crate) rules_name: Option<String>,
     pub(crate) rules: Vec<Rule>,
     pub(crate) continues_on_errors: bool,
     /// It lies over the sources of lower levels.
@@ -58,7 +62,7 @@ pub(crate) struct Vectors {
 impl Project {
     /// Reads a project file, and the rules and priorities that it names.
     pub fn read(path: &Path, reporter: &dyn Reporter) -> Result<Self, FileError> {
-        let File { work_dir, output_dir, area, elevation, airports, vectors, tiles } = toml_file::read(path)?;
+        let File { work_dir, output_dir, credits, area, elevation, airports, vectors, tiles } = toml_file::read(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let rasters =
             elevation.files.iter().map(|pattern| paths::rasters(folder, pattern)).collect::<Result<Vec<_>, _>>()?;
@@ -84,6 +88,7 @@ impl Project {
             work_dir: folder.join(work_dir),
             output_dir: folder.join(output_dir),
             path: path.to_owned(),
+            credits,
             area: area.bounds,
             margin: area.margin,
             rasters: rasters.concat(),
@@ -128,6 +133,7 @@ impl Vectors {
                 folder.join(name)
             })
         };
+        let rules_name = rules.clone();
         let mut rules = rules.map(read).transpose()?.unwrap_or_default();
         rules.extend(rule);
         if rules.is_empty() {
@@ -137,6 +143,7 @@ impl Vectors {
             id,
             source: Source::of_list(source.all().iter().map(|name| paths::source(folder, name)).collect()),
             layers,
+            rules_name,
             rules,
             continues_on_errors: continue_on_errors,
             level,

@@ -8,7 +8,7 @@ use tg_cache::{Digest, index};
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 
-use crate::steps::{self, Context};
+use crate::steps::{self, Context, Finished};
 use crate::turn::{StepOwner, Turn};
 use crate::work::Work;
 use crate::{BuildError, Project, Shard};
@@ -97,11 +97,13 @@ pub struct StepReport {
     pub removed: Vec<String>,
     /// How long it took.
     pub time: Duration,
+    /// The files beside `Terrain`. The first shard of the tiles makes them, if the output folder has that name.
+    pub finished: Option<Finished>,
 }
 
 impl StepReport {
     pub(crate) fn new(step: Step) -> Self {
-        Self { step, made: Vec::new(), current: 0, removed: Vec::new(), time: Duration::ZERO }
+        Self { step, made: Vec::new(), current: 0, removed: Vec::new(), time: Duration::ZERO, finished: None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod airports;
 mod elevation;
+mod finish;
 mod tiles;
 mod vectors;
 
@@ -15,10 +16,11 @@ use tg_core::report::Reporter;
 
 pub(crate) use self::airports::airports;
 pub(crate) use self::elevation::elevation;
+pub use self::finish::Finished;
 pub(crate) use self::tiles::tiles;
 pub(crate) use self::vectors::vectors;
 use crate::work::Work;
-use crate::{Options, Project, Step};
+use crate::{Options, Project, Step, scenery};
 
 /// Degrees around the area in which airports are built, since their ground may reach into it.
 const AIRPORT_MARGIN: f64 = 0.25;
@@ -58,7 +60,9 @@ impl<'a> Context<'a> {
         if let Some(known) = self.apt_dat.get() {
             return Ok(known);
         }
-        let read = AptDat::read_all(&self.project.airports.files)?;
+        let mut files = self.project.airports.files.clone();
+        files.retain(|path| !scenery::is_own_apt_dat(path, &self.project.output_dir));
+        let read = AptDat::read_all(&files)?;
         Ok(self.apt_dat.get_or_init(|| read))
     }
 

@@ -48,3 +48,11 @@ impl Reporter for Recorder {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push(error.to_string());
     }
 }
+
+/// A reporter for a call whose messages another step gives.
+pub(crate) struct Unheard;
+
+impl Reporter for Unheard {
+    fn warn(&self, _: &dyn Display) {}
+    fn fail(&self, _: &dyn Display) {}
+}

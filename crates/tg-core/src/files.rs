@@ -23,23 +23,32 @@ use crate::{FileError, system};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    write_with(path, |file| file.write_all(bytes))
+}
+
+/// As [`write()`], for content that is too large to hold in memory. `fill` writes it into an empty file.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), FileError> {
     let written = match fs::metadata(path) {
         Ok(old) if old.is_file() => {
-            fs::canonicalize(path).and_then(|real| replace(&real, bytes, Some(old.permissions())))
+            fs::canonicalize(path).and_then(|real| replace(&real, fill, Some(old.permissions())))
         }
-        Ok(_device_or_pipe) => fs::write(path, bytes),
-        Err(_) => replace(path, bytes, None),
+        Ok(_device_or_pipe) => File::create(path).and_then(|mut file| fill(&mut file)),
+        Err(_) => replace(path, fill, None),
     };
     written.map_err(|error| FileError::write(path, error))
 }
 
-fn replace(path: &Path, bytes: &[u8], permissions: Option<Permissions>) -> io::Result<()> {
+fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+    permissions: Option<Permissions>,
+) -> io::Result<()> {
     let draft_path = draft_path(path);
     let mut draft = lock(&draft_path)?;
     if draft.metadata()?.len() > 0 {
         draft.set_len(0)?;
     }
-    draft.write_all(bytes).and_then(|()| system::rename(&draft_path, path)).inspect_err(|_| {
+    fill(&mut draft).and_then(|()| system::rename(&draft_path, path)).inspect_err(|_| {
         // The first error is the one to report.
         let _ = fs::remove_file(&draft_path);
     })?;

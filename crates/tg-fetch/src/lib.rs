@@ -1,1 +1,38 @@
-//! Downloads of elevation, land cover, maps and airports.
+//! Open data for an area, and a project file that builds it. No other crate uses the network.
+//!
+//! [`Plan::new`] chooses the files, from the folder's lock file or from the services' lists. [`Plan::fetch`] brings them
+//! into the cache, and only then changes the folder.
+//!
+//! ```no_run
+//! use tg_fetch::{Options, Place, Plan};
+//! # struct Quiet;
+//! # impl tg_core::report::Reporter for Quiet {
+//! #     fn warn(&self, _: &dyn std::fmt::Display) {}
+//! #     fn fail(&self, _: &dyn std::fmt::Display) {}
+//! # }
+//!
+//! let mut options = Options::default();
+//! options.request.place = Some(Place::around("FPST", 50.0)?);
+//! let summary = Plan::new("sao-tome".as_ref(), &options, &Quiet)?.fetch()?;
+//! println!("{} files", summary.files);
+//! # Ok::<(), tg_fetch::FetchError>(())
+//! ```
+
+mod area;
+mod cache;
+mod choose;
+mod digest;
+mod error;
+mod folder;
+mod http;
+mod lock;
+mod plan;
+mod project;
+mod request;
+mod services;
+mod store;
+
+pub use error::FetchError;
+pub use http::Mirror;
+pub use plan::{ListedFile, Options, Plan, Summary};
+pub use request::{Airports, Elevation, Extracts, Place, Request};

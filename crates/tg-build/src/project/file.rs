@@ -17,6 +17,8 @@ pub(super) struct File {
     pub(super) work_dir: PathBuf,
     #[serde(default = "output_dir")]
     pub(super) output_dir: PathBuf,
+    #[serde(default)]
+    pub(super) credits: Vec<String>,
     pub(super) area: Area,
     #[serde(default)]
     pub(super) elevation: Elevation,

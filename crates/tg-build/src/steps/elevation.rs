@@ -8,24 +8,15 @@ use tg_cache::{Digest, Reason, Stamp};
 use tg_core::bucket::Bucket;
 use tg_core::fit::{self, Goal};
 use tg_core::grid::{Mosaic, Policy};
-use tg_core::report::Reporter;
 use tg_core::{FileError, files};
 
 use super::Context;
-use crate::tally::Tally;
+use crate::tally::{Tally, Unheard};
 use crate::work::{self, Work};
 use crate::{BuildError, Shard, Step, StepReport};
 
 /// Buckets are stamped this many at a time, which is all that a kill can lose.
 const BATCH: usize = 512;
-
-/// The airports step says the same things again.
-struct Unheard;
-
-impl Reporter for Unheard {
-    fn warn(&self, _: &dyn std::fmt::Display) {}
-    fn fail(&self, _: &dyn std::fmt::Display) {}
-}
 
 pub(crate) fn elevation(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
     let &Context { project, work, reporter, program, .. } = context;

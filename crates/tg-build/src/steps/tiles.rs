@@ -9,7 +9,7 @@ use tg_construct::{Cache, Rebuild, Settings};
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, files};
 
-use super::{Context, airports, vectors};
+use super::{Context, airports, finish, vectors};
 use crate::{BuildError, Shard, StepReport, work};
 
 pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
@@ -31,6 +31,11 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
     let summary = tg_construct::construct(&settings, &share(&settings, shard)?, reporter);
     report.made = summary.built.iter().map(|(bucket, reason)| (format!("tile {bucket}"), reason.to_string())).collect();
     report.current = summary.current;
+    if shard.is_first() {
+        let planned = tg_construct::planned_files(&settings, &settings.replaced_tiles)?;
+        let place = Digest::of(&place_from(&project.work_dir, &project.output_dir));
+        report.finished = finish::finish(context, &planned, place)?;
+    }
     Ok(())
 }
 

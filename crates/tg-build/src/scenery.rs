@@ -1,0 +1,22 @@
+//! The scenery folder, which holds `Terrain` and is what FlightGear is given.
+
+use std::path::Path;
+
+use crate::signature::{self, Author};
+
+pub(crate) const CREDITS: &str = "CREDITS.txt";
+
+/// `None` unless the tiles' folder is named `Terrain`. FlightGear would not find them, and the parent may be any folder.
+pub(crate) fn root(output_dir: &Path) -> Option<&Path> {
+    let parent = output_dir.parent().filter(|_| output_dir.ends_with("Terrain"))?;
+    Some(if parent == "" { Path::new(".") } else { parent })
+}
+
+/// Whether a build wrote this apt.dat beside `output_dir`. Read back as a source, it would undo edits to the real one.
+pub(crate) fn is_own_apt_dat(path: &Path, output_dir: &Path) -> bool {
+    let real = |folder: &Path| folder.canonicalize().ok();
+    let own_folder = root(output_dir).and_then(|root| real(&root.join("NavData").join("apt")));
+    own_folder.is_some()
+        && own_folder == path.parent().and_then(real)
+        && matches!(signature::author(path), Ok(Author::Ours))
+}

@@ -1,0 +1,195 @@
+//! A run: which files a folder should have, and getting them.
+
+use std::path::{Path, PathBuf};
+
+use tg_core::FileError;
+use tg_core::report::Reporter;
+
+use crate::FetchError;
+use crate::cache::Cache;
+use crate::choose::{Choice, Chooser};
+use crate::digest::Sha256;
+use crate::folder::Folder;
+use crate::http::{Address, Checksum, Client, Mirror};
+use crate::lock::{self, Lock, LockedFile};
+use crate::request::Request;
+use crate::services::apt_dat::LazyAptDat;
+use crate::services::{DataFile, Kind, Service, gateway};
+use crate::store::{Freshness, Store};
+
+/// What to fetch, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The default repeats the request in the folder's lock file.
+    pub request: Request,
+    /// `None` means the system's usual place.
+    pub cache_dir: Option<PathBuf>,
+    /// A server to ask in place of every service.
+    pub mirror: Option<Mirror>,
+    /// Use the cache alone.
+    pub is_offline: bool,
+    /// Take what the services have now, whatever the lock file and the cache hold.
+    pub is_update: bool,
+}
+
+/// A file of a plan, for a dry run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ListedFile {
+    /// From the project's folder.
+    pub path: String,
+    /// Where it comes from.
+    pub address: String,
+    /// `None` if the service does not tell.
+    pub bytes: Option<u64>,
+    /// Whether it is neither in the folder nor in the cache.
+    pub needs_download: bool,
+    /// Its source, and the terms.
+    pub licence: &'static str,
+}
+
+/// What a run did.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// How many data files the project has.
+    pub files: usize,
+    /// How many bytes came over the network, lists included.
+    pub downloaded_bytes: u64,
+}
+
+/// The files that a folder should have.
+pub struct Plan<'a> {
+    folder: &'a Path,
+    request: Request,
+    area: [f64; 4],
+    files: Vec<DataFile>,
+    notes: Vec<String>,
+    earlier: Option<Lock>,
+    freshness: Freshness,
+    store: Store<'a>,
+    apt_dat: LazyAptDat,
+    reporter: &'a dyn Reporter,
+}
+
+impl<'a> Plan<'a> {
+    /// Takes the files from the lock file if that answers the same request, and otherwise from the services' lists.
+    /// The folder is not changed.
+    pub fn new(folder: &'a Path, options: &Options, reporter: &'a dyn Reporter) -> Result<Self, FetchError> {
+        let earlier = Lock::read(folder)?;
+        let request = match (&options.request, &earlier) {
+            (asked, Some(lock)) if *asked == Request::default() => lock.request.clone(),
+            (asked @ Request { place: None, .. }, Some(lock)) => {
+                Request { place: lock.request.place.clone(), ..asked.clone() }
+            }
+            (asked, _) => asked.clone(),
+        };
+        let place = request.place.as_ref().ok_or_else(|| FetchError::NoPlace(folder.join(lock::FILE_NAME)))?;
+        let client = (!options.is_offline).then(|| Client::new(options.mirror.clone(), reporter));
+        let (store, apt_dat) = (Store::new(Cache::new(options.cache_dir.as_deref())?, client), LazyAptDat::default());
+        let freshness = if options.is_update { Freshness::Current } else { Freshness::Recent };
+        let (area, files, notes) = match &earlier {
+            Some(lock) if lock.request == request && !options.is_update => {
+                (lock.area, lock.files.iter().map(|locked| locked.file.clone()).collect(), Vec::new())
+            }
+            _ => {
+                let chooser = Chooser { store: &store, freshness, apt_dat: &apt_dat, reporter };
+                let Choice { area, files, notes } = chooser.choose(place, &request)?;
+                ([area.west, area.south, area.east, area.north], files, notes)
+            }
+        };
+        Ok(Self { folder, request, area, files, notes, earlier, freshness, store, apt_dat, reporter })
+    }
+
+    /// What was guessed, and how to choose otherwise.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The files, with their sizes. A size that cannot be had is reported as a failure.
+    pub fn list(&self) -> Result<Vec<ListedFile>, FetchError> {
+        let listed = |file: &DataFile| {
+            let (bytes, needs_download) = self.size(file)?;
+            let (path, address, licence) = (file.path(), file.address.clone(), file.service.licence());
+            Ok(ListedFile { path, address, bytes, needs_download, licence })
+        };
+        self.files.iter().map(listed).collect()
+    }
+
+    /// Gets the files, and then writes them, the project file and the lock file. A failed download changes none.
+    pub fn fetch(self) -> Result<Summary, FetchError> {
+        let found = self.files.iter().map(|file| self.in_folder(file)).collect::<Result<Vec<_>, _>>()?;
+        let files = self.files.iter().zip(&found).map(|(file, found)| self.obtain(file, found.as_ref()));
+        let lock = Lock::new(self.area, self.request.clone(), files.collect::<Result<_, _>>()?);
+        let folder = Folder { root: self.folder, earlier: self.earlier.as_ref(), reporter: self.reporter };
+        folder.update(&lock, &found, &self.store.cache)?;
+        Ok(Summary { files: lock.files.len(), downloaded_bytes: self.store.received_bytes() })
+    }
+
+    fn in_folder(&self, file: &DataFile) -> Result<Option<Sha256>, FileError> {
+        Sha256::of_file(&self.folder.join(file.path()))
+    }
+
+    /// The entry of the lock file that this file must match.
+    fn pin(&self, file: &DataFile) -> Option<&LockedFile> {
+        let locked = self.earlier.as_ref()?.in_place_of(file)?;
+        (locked.file == *file && self.freshness == Freshness::Recent).then_some(locked)
+    }
+
+    /// Whether the folder or the cache has these bytes, or the user has an edited airport in their place.
+    fn is_at_hand(&self, pin: &LockedFile, found: Option<&Sha256>) -> Result<bool, FileError> {
+        let is_in_folder = found.is_some_and(|found| *found == pin.sha256 || pin.file.service.kind() == Kind::Airports);
+        Ok(is_in_folder || self.store.cache.holds(&pin.sha256)?)
+    }
+
+    /// A file's size, and whether it must be downloaded.
+    fn size(&self, file: &DataFile) -> Result<(Option<u64>, bool), FetchError> {
+        if let Some(pin) = self.pin(file) {
+            return Ok((Some(pin.bytes), !self.is_at_hand(pin, self.in_folder(file)?.as_ref())?));
+        }
+        if file.service == Service::AptDat {
+            return Ok((Some(self.apt_dat.layout(file)?.len() as u64), false));
+        }
+        let address = file.web_address()?;
+        Ok(match self.store.cached(&address, self.freshness)? {
+            Some(record) => (Some(self.cached_size(&record.sha256)?), false),
+            None => (self.store.size(&address).inspect_err(|error| self.reporter.fail(error)).ok().flatten(), true),
+        })
+    }
+
+    fn cached_size(&self, digest: &Sha256) -> Result<u64, FileError> {
+        let path = self.store.cache.content(digest);
+        path.metadata().map(|file| file.len()).map_err(|error| FileError::read(&path, error))
+    }
+
+    /// Sees to it that a file is in the folder or the cache.
+    fn obtain(&self, file: &DataFile, found: Option<&Sha256>) -> Result<LockedFile, FetchError> {
+        let Some(pin) = self.pin(file) else {
+            let (sha256, redirected_to) = self.bring(file, self.freshness)?;
+            return Ok(LockedFile { file: file.clone(), redirected_to, bytes: self.cached_size(&sha256)?, sha256 });
+        };
+        // The dated file may be gone. Then the address itself says what became of it.
+        let has_pinned_bytes = |address: &Address| {
+            self.store.get(address, Checksum::None, Freshness::Current).is_ok_and(|record| record.sha256 == pin.sha256)
+        };
+        let is_same = self.is_at_hand(pin, found)?
+            || pin.redirected_to.as_ref().is_some_and(has_pinned_bytes)
+            || self.bring(file, Freshness::Current)?.0 == pin.sha256;
+        if is_same { Ok(pin.clone()) } else { Err(FetchError::Changed(file.address.clone())) }
+    }
+
+    /// Brings a file into the cache. Gives its digest, and where its address led if that is another.
+    fn bring(&self, file: &DataFile, freshness: Freshness) -> Result<(Sha256, Option<Address>), FetchError> {
+        let layout = match file.service {
+            Service::AptDat => self.apt_dat.layout(file)?,
+            Service::Gateway => gateway::layout(&self.store, freshness, file)?,
+            service => {
+                let address = file.web_address()?;
+                let record = self.store.get(&address, service.checksum(), freshness)?;
+                return Ok((record.sha256, Some(record.version.address).filter(|last| *last != address)));
+            }
+        };
+        Ok((self.store.cache.add(&layout)?, None))
+    }
+}
