@@ -2,6 +2,7 @@
 
 pub(crate) mod fixtures;
 mod places;
+mod values;
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -23,7 +24,7 @@ fn a_later_raster_covers_an_earlier_one_where_it_has_data() {
     scratch.raster("base", CORNER, 3, [301, 151], "", exact);
     let is_hole = |[x, _]: Place| x == 36_450;
     let patch = |place| if is_hole(place) { -1.0 } else { 2000.0 };
-    scratch.raster("patch", [36_300, 43_230], 1, [301, 31], "<NoDataValue>-1</NoDataValue>", patch);
+    scratch.raster("patch", [36_300, 43_230], 3, [101, 11], "<NoDataValue>-1</NoDataValue>", patch);
     let is_patched =
         |[x, y]: Place| (36_300..=36_600).contains(&x) && (43_230..=43_260).contains(&y) && !is_hole([x, y]);
     scratch.line("gdalchop -j1 one base.vrt patch.vrt").succeeds();
@@ -115,8 +116,8 @@ fn values_become_whole_metres_or_voids() {
     let values =
         [2.5, -2.5, 3.5, 0.49, -430.4, f32::NAN, f32::INFINITY, -3.4e38, -32767.0, -9999.0, 32767.0, 1e6, 77.0];
     let plain = [3, -3, 4, 0, -430, VOID, VOID, VOID, VOID, VOID, VOID, VOID, VOID];
-    let scaled = [101, 100, 101, 100, 14, VOID, VOID, VOID, -6453, -1900, 6653, VOID, VOID];
-    let feet = [1, -1, 1, 0, -131, VOID, VOID, VOID, VOID, -3048, 9987, VOID, VOID];
+    let scaled = [101, 100, 101, 100, 14, VOID, VOID, VOID, VOID, VOID, VOID, VOID, VOID];
+    let feet = [1, -1, 1, 0, -131, VOID, VOID, VOID, VOID, VOID, VOID, VOID, VOID];
     let scratch = Scratch::new();
     let at = |[x, _]: Place| (x / 3) as usize % values.len();
     let bands = [("", plain), ("<Scale>0.2</Scale><Offset>100</Offset>", scaled), ("<UnitType>ft</UnitType>", feet)];

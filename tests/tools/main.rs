@@ -2,7 +2,9 @@
 
 #![allow(clippy::unwrap_used, reason = "a test should stop at the first surprise")]
 
+mod choppers;
 mod every_tool;
+mod fine_elevation;
 mod gdalchop;
 mod genapts;
 mod gensurf;

@@ -78,7 +78,9 @@ impl Cover {
     /// Roughly the memory that it takes.
     pub(crate) fn bytes(&self) -> usize {
         let grid = self.elevation.grid().map_or(0, |grid| size_of_val(grid.heights()));
-        grid + size_of_val(self.outline.points())
+        let fine = self.elevation.fine().map_or(0, |fine| size_of_val(fine.heights()));
+        grid + fine
+            + size_of_val(self.outline.points())
             + size_of_val(self.outline.edges())
             + size_of_val(&self.styles[..])
             + size_of_val(&self.nodes[..])

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tg_cache::{Digest, Reason, Stamp};
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
-use tg_core::{FileError, files};
+use tg_core::{FileError, files, fit};
 
 use crate::border::{LakeLevels, Neighbours, Seam};
 use crate::cover::has_terrain;
@@ -119,6 +119,10 @@ fn warn_of_missing_heights(bucket: Bucket, inputs: &Inputs, has_ground: bool, re
                 "tile {bucket} has land but no elevation: {} is all void; its ground is at 0 m",
                 grid.display()
             ));
+        }
+        Some(grid) if inputs.fit.is_none() && !fit::is_fittable(grid) => {
+            reporter
+                .warn(&format_args!("tile {bucket} has land, but {} has heights along one line only", grid.display()));
         }
         Some(grid) if inputs.fit.is_none() => {
             reporter

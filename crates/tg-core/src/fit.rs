@@ -33,7 +33,7 @@ mod tests;
 mod write;
 
 pub use field::{Field, FieldError, Sample};
-pub use file::{fit_file, path_beside, read};
+pub use file::{fit_file, is_fittable, path_beside, read};
 pub use folders::{Refit, Tally, fit_all};
 pub use greedy::Fit;
 

@@ -1,18 +1,31 @@
 //! Elevation grids: their files, interpolation in them, and chopping them from sources of heights.
 
 mod arr;
+mod blend;
+mod fine;
+mod fine_file;
 mod ground;
 mod hgt;
+mod merge;
 mod mosaic;
+mod pair;
+mod pixels;
 mod source;
 mod store;
+mod voids;
+mod weighted;
 
 pub use arr::find;
+pub use fine::{FineAxis, FineGrid};
+pub(crate) use fine_file::centimetres;
+pub use fine_file::{files_of, fine_path};
 pub use ground::Ground;
 pub use hgt::HgtTile;
 pub use mosaic::Mosaic;
+pub use pixels::{Mean, Pixels};
 pub use source::{Reader, Source};
-pub use store::Policy;
+pub use store::{Policy, fill_voids};
+pub use weighted::WeightedGrid;
 
 use crate::geodesy::lon_shift;
 

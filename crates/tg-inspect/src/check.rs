@@ -106,7 +106,7 @@ fn check_folder(entries: &[Entry], is_whole: bool, settings: &CheckSettings) -> 
             Ok(examined) => findings.extend_from_slice(&examined.findings),
             Err(error) => {
                 let bucket = entry.bucket().or_else(|| lister(&entry.path)?.0.bucket());
-                findings.push(Finding::new("damaged", &entry.path, bucket.map(Bucket::centre), &error.cause));
+                findings.push(Finding::new("damaged", &error.path, bucket.map(Bucket::centre), &error.cause));
             }
         }
     }

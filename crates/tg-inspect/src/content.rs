@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use tg_core::bucket::Bounds;
 use tg_core::geodesy::Position;
-use tg_core::grid::{Grid, is_void};
+use tg_core::grid::{FineGrid, Grid, is_void};
 use tg_core::polygon::{self, Polygon};
 use tg_core::report::Reporter;
 use tg_core::{FileError, fit};
@@ -16,7 +16,8 @@ use crate::objects::{self, Object};
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Content {
-    Grid(Grid),
+    /// With the fine grid beside it.
+    Grid(Grid, Option<FineGrid>),
     Fit(Vec<Position>),
     Polygons(Vec<Polygon>),
     /// Their rings are open lines.
@@ -29,7 +30,10 @@ impl Content {
     pub(crate) fn read(entry: &Entry) -> Result<Self, FileError> {
         let path = &entry.path;
         let content = match entry.kind {
-            Kind::Grid => Self::Grid(Grid::read(path)?),
+            Kind::Grid => {
+                let grid = Grid::read(path)?;
+                FineGrid::read_beside(&grid, path).map(|fine| Self::Grid(grid, fine))?
+            }
             Kind::Fit => Self::Fit(fit::read(path)?),
             Kind::Polygons => Self::Polygons(polygon::read(path)?),
             Kind::Cliffs => Self::Cliffs(polygon::read(path)?),
@@ -49,7 +53,7 @@ impl Content {
     /// Every point. The voids of a grid are left out.
     pub(crate) fn positions(&self) -> Box<dyn Iterator<Item = Position> + '_> {
         match self {
-            Self::Grid(grid) => Box::new(samples(grid).filter(|sample| !is_void(sample.height as i16))),
+            Self::Grid(grid, _) => Box::new(samples(grid).filter(|sample| !is_void(sample.height as i16))),
             Self::Fit(nodes) => Box::new(nodes.iter().copied()),
             Self::Polygons(polygons) | Self::Cliffs(polygons) => {
                 Box::new(polygons.iter().flat_map(|polygon| &polygon.rings).flat_map(|ring| &ring.points).copied())
@@ -61,7 +65,7 @@ impl Content {
 
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         match self {
-            Self::Grid(grid) => Some(grid_bounds(grid)),
+            Self::Grid(grid, _) => Some(grid_bounds(grid)),
             _ => bounds_of(self.positions().map(|position| position.place)),
         }
     }
@@ -69,7 +73,7 @@ impl Content {
     /// The surface of a mesh, a grid or a fit, as triangles.
     pub(crate) fn into_model(self) -> Option<Model> {
         match self {
-            Self::Grid(grid) => Some(Model::of_grid(&grid)),
+            Self::Grid(grid, _) => Some(Model::of_grid(&grid)),
             Self::Fit(nodes) => Some(Model::of_nodes(nodes)),
             Self::Mesh(model) => Some(model),
             _ => None,

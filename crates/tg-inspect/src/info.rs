@@ -47,10 +47,13 @@ impl fmt::Display for Summary {
         };
         row("files", &self.files, "")?;
         for (what, count) in &self.counts {
-            row(what, count, "")?;
+            row(&what.replace('_', " "), count, "")?;
         }
         for [east, north] in &self.steps_arcsec {
             row("step", &format!("{east} by {north}"), " arc-seconds")?;
+        }
+        for steps in &self.fine_steps_arcsec {
+            row("fine step", steps, " arc-seconds")?;
         }
         if let Some([min, max]) = self.heights.rounded(2) {
             row("heights", &format!("{min} to {max}"), " m")?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::{LonLat, wrap_lon};
-use tg_core::grid::{self, Grid, Ground};
+use tg_core::grid::{self, Ground};
 
 /// How much of an airport's ground has elevation grids.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl<'a> Dem<'a> {
             Some(known) => known,
             None => {
                 let path = self.folders.iter().find_map(|folder| grid::find(folder, bucket));
-                self.grids.push((bucket, path.map(|path| Grid::read(&path)).transpose()?.and_then(Ground::new)));
+                self.grids.push((bucket, path.map(|path| Ground::read(&path)).transpose()?.flatten()));
                 self.grids.len() - 1
             }
         };

@@ -104,7 +104,8 @@ pub(crate) fn airports(context: &Context, report: &mut StepReport) -> Result<(),
 
 fn recipe(entry: Entry, settings: &tg_airport::Settings) -> Result<Recipe, FileError> {
     let buckets = entry.buckets();
-    let grids: Vec<PathBuf> = buckets.iter().filter_map(|&bucket| grid::find(&settings.elevation[0], bucket)).collect();
+    let grids = buckets.iter().filter_map(|&bucket| grid::find(&settings.elevation[0], bucket));
+    let grids: Vec<PathBuf> = grids.flat_map(|path| grid::files_of(&path)).collect();
     Ok(Recipe {
         rows: Digest::of(&(entry.rows(), entry.version())),
         ground: Digest::of_files(&grids)?,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use tg_cache::{Digest, Reason, Stamp};
 use tg_core::bucket::Bucket;
 use tg_core::fit::{self, Goal};
-use tg_core::grid::{Mosaic, Policy};
+use tg_core::grid::{self, Mosaic, Policy};
 use tg_core::{FileError, files};
 
 use super::Context;
@@ -42,15 +42,18 @@ pub(crate) fn elevation(context: &Context, shard: Shard, report: &mut StepReport
     let stale: Vec<(Bucket, Stamp, Reason)> = share.par_iter().filter_map(check).collect();
     report.current = share.len() - stale.len();
 
+    let mut policy = Policy::default();
+    policy.resamples = true;
     reporter.begin("grids", stale.len() as u64);
     for batch in stale.chunks(BATCH) {
         let buckets: Vec<_> = batch.iter().map(|&(bucket, ..)| bucket).collect();
         // A bucket that has become all void gets no new files to replace these.
         let old_files = buckets.iter().flat_map(|bucket| {
-            [bucket.file(&stamps, "stamp"), bucket.file(&root, "arr.gz"), bucket.file(&root, "fit.gz")]
+            let grid = bucket.file(&root, "arr.gz");
+            [bucket.file(&stamps, "stamp"), grid::fine_path(&grid), fit::path_beside(&grid), grid]
         });
         old_files.into_iter().try_for_each(|path| files::remove(&path))?;
-        mosaic.chop(&buckets, &root, Policy::default(), &tally);
+        mosaic.chop(&buckets, &root, policy, &tally);
         go_on()?;
         batch.par_iter().with_max_len(1).try_for_each(|(bucket, stamp, _)| {
             stamp.record(&fit_grid(bucket.file(&root, "arr.gz"), project.goal)?).inspect(|()| reporter.advance(1))
@@ -59,9 +62,10 @@ pub(crate) fn elevation(context: &Context, shard: Shard, report: &mut StepReport
     }
     if shard.is_first() {
         work::remove_other_buckets(&stamps, &wanted)?;
-        report
-            .removed
-            .extend(work::remove_other_buckets(&root, &wanted)?.iter().map(|bucket| format!("grid {bucket}")));
+        for bucket in work::remove_other_buckets(&root, &wanted)? {
+            files::remove(&grid::fine_path(&bucket.file(&root, "arr.gz")))?;
+            report.removed.push(format!("grid {bucket}"));
+        }
     }
     Ok(())
 }
@@ -104,5 +108,5 @@ fn fit_grid(grid: PathBuf, goal: Goal) -> Result<Vec<PathBuf>, FileError> {
     if grid.exists() {
         fit::fit_file(&grid, goal)?;
     }
-    Ok([fit::path_beside(&grid), grid].into_iter().filter(|path| path.exists()).collect())
+    Ok([fit::path_beside(&grid), grid::fine_path(&grid), grid].into_iter().filter(|path| path.exists()).collect())
 }

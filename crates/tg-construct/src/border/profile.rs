@@ -21,7 +21,9 @@ impl Profile {
         let (grid, scale, [low, high]) = (elevation.grid()?, perimeter.scale(), perimeter.bucket.corners());
         let lengths = [grid.columns().step, grid.rows().step, 450];
         let arc_seconds = (1..=30).rev().find(|step| lengths.iter().all(|length| length % step == 0)).unwrap_or(1);
-        let count = perimeter.length() * 3600 / UNITS_PER_DEGREE / i64::from(arc_seconds);
+        let fine_steps = elevation.fine().into_iter().flat_map(|fine| fine.axes()).map(|axis| axis.step());
+        let parts = fine_steps.map(|step| (f64::from(arc_seconds) / step - 0.01).ceil() as i64).max().unwrap_or(1);
+        let count = parts * (perimeter.length() * 3600 / UNITS_PER_DEGREE / i64::from(arc_seconds));
         let samples = (0..count).map(|index| {
             let point = perimeter.point(Along((2 * index * perimeter.length() + count) / (2 * count)));
             let slope = |east: f64, north: f64| {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
-use tg_core::grid::{Axis, Grid, Ground};
+use tg_core::grid::{Axis, FineGrid, Grid, Ground};
 use tg_core::lattice::Point;
 use tg_core::{FileError, polygon};
 
@@ -37,7 +37,7 @@ impl Elevation {
                 }
             }
         }
-        Ok(Self { ground: Ground::new(grid), ..elevation })
+        Ok(Self { ground: Ground::with_fine(grid, path)?, ..elevation })
     }
 
     fn add_cliff(&mut self, grid: &Grid, ends: [Point; 2]) {
@@ -51,6 +51,11 @@ impl Elevation {
 
     pub(crate) fn grid(&self) -> Option<&Grid> {
         self.ground.as_ref().map(Ground::grid)
+    }
+
+    /// The fine grid, if the heights come from one.
+    pub(crate) fn fine(&self) -> Option<&FineGrid> {
+        self.ground.as_ref()?.fine()
     }
 
     pub(crate) fn height(&self, point: Point) -> f64 {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use tg_cache::Digest;
-use tg_core::FileError;
 use tg_core::bucket::Bucket;
+use tg_core::{FileError, grid};
 
 use super::files::Inputs;
 
@@ -36,7 +36,8 @@ impl Cache {
 
     /// `rules` is the digest of the settings.
     pub(crate) fn digests(&self, inputs: &Inputs, rules: Digest) -> Result<InputDigests, FileError> {
-        let elevation: Vec<PathBuf> = inputs.grid.iter().chain(&inputs.fit).chain(&inputs.cliffs).cloned().collect();
+        let mut elevation: Vec<PathBuf> = inputs.grid.iter().flat_map(|path| grid::files_of(path)).collect();
+        elevation.extend(inputs.fit.iter().chain(&inputs.cliffs).cloned());
         Ok(InputDigests {
             program: self.program,
             rules,

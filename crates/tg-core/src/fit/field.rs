@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::grid::{Grid, is_void};
+use crate::grid::{FineAxis, FineGrid, Grid, centimetres, is_void};
 
 /// Marks a sample without data.
 pub(super) const NO_DATA: i32 = i32::MIN;
@@ -113,6 +113,18 @@ impl Field {
             }
             (field.height_range, field.has_voids) = (i64::from(high) - i64::from(lowest), true);
         }
+        Ok(field)
+    }
+
+    /// The heights of a fine grid, in centimetres. Its voids are left out of any fit.
+    pub(super) fn of_fine_grid(grid: &FineGrid) -> Result<Self, FieldError> {
+        let heights = grid.heights.iter().map(|&height| centimetres(height).unwrap_or(NO_DATA));
+        let mut field = Self::collect(grid.axes.map(FineAxis::count), heights, 0)?;
+        let known = field.heights.iter().filter(|&&height| height != NO_DATA);
+        let widen =
+            |(low, high, count): (i32, i32, usize), &height: &i32| (low.min(height), high.max(height), count + 1);
+        let (low, high, count) = known.fold((MAX_HEIGHT, -MAX_HEIGHT, 0), widen);
+        (field.height_range, field.has_voids) = ((high - low).max(0).into(), count < grid.heights.len());
         Ok(field)
     }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::write::encode;
-use super::{Field, Fit, Goal};
+use super::write::{encode, encode_fine};
+use super::{Field, Fit, Goal, Sample};
 use crate::geodesy::{LonLat, Position};
-use crate::grid::Grid;
+use crate::grid::{FineGrid, Grid};
 use crate::{FileError, files, gzip, text};
 
 /// Where the fit of a grid file is kept.
@@ -20,19 +20,32 @@ pub fn path_beside(grid_path: &Path) -> PathBuf {
     path
 }
 
-/// Fits a grid file, writes the nodes beside it and returns their number.
+/// Fits a grid file, writes the nodes beside it and returns their number. A fine grid beside it is fitted instead.
 ///
 /// A grid that is void, but for one line at most, has no nodes and is left without a fit.
 pub fn fit_file(grid_path: &Path, goal: Goal) -> Result<usize, FileError> {
-    let grid = Grid::read(grid_path)?;
-    let field = Field::of_grid(&grid).map_err(|fault| FileError::invalid(grid_path, fault))?;
-    let fit = Fit::new(&field, goal, &[]);
-    let path = path_beside(grid_path);
-    match fit.nodes() {
-        [] => files::remove(&path)?,
-        nodes => files::write(&path, &encode(&grid, &field, nodes))?,
+    let mut grid = Grid::read(grid_path)?;
+    let (unfittable, path) = (|fault| FileError::invalid(grid_path, fault), path_beside(grid_path));
+    let fit =
+        |field: &Field, goal: Goal, encode: &dyn Fn(&[Sample]) -> Vec<u8>| match Fit::new(field, goal, &[]).nodes() {
+            [] => files::remove(&path).map(|()| 0),
+            nodes => files::write(&path, &encode(nodes)).map(|()| nodes.len()),
+        };
+    // A border without nodes would run straight, as a step beside the ground one sample further in.
+    if let Some(mut fine) = FineGrid::read_beside(&grid, grid_path)? {
+        fine.close_borders();
+        let field = Field::of_fine_grid(&fine).map_err(unfittable)?;
+        let in_centimetres = Goal { max_error: goal.max_error * 100.0, ..goal };
+        return fit(&field, in_centimetres, &|nodes| encode_fine(fine.axes, &field, nodes));
     }
-    Ok(fit.nodes().len())
+    grid.close_borders();
+    let field = Field::of_grid(&grid).map_err(unfittable)?;
+    fit(&field, goal, &|nodes| encode(&grid, &field, nodes))
+}
+
+/// Whether the heights of a grid file span an area, so that [`fit_file`] would give it a fit.
+pub fn is_fittable(grid_path: &Path) -> bool {
+    Grid::read(grid_path).is_ok_and(|grid| Field::of_grid(&grid).is_ok_and(|field| !field.outline().is_empty()))
 }
 
 /// Reads the nodes of a fit file, gzipped or not.

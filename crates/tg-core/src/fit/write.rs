@@ -1,7 +1,7 @@
 //! Formatting and compressing a fit file.
 
 use super::{Field, Sample};
-use crate::grid::{Axis, Grid};
+use crate::grid::{Axis, FineAxis, Grid};
 use crate::gzip;
 
 const LEVEL: i32 = 2;
@@ -18,6 +18,21 @@ pub(super) fn encode(grid: &Grid, field: &Field, nodes: &[Sample]) -> Vec<u8> {
         text.extend_from_slice(b".00\n");
     }
     gzip::pack_at(LEVEL, &text)
+}
+
+/// Like [`encode`], for a fine grid with these axes, whose `field` is in centimetres.
+pub(super) fn encode_fine(axes: [FineAxis; 2], field: &Field, nodes: &[Sample]) -> Vec<u8> {
+    let labels = |axis: FineAxis| (0..axis.count).map(|index| format!("{:+.8} ", axis.degrees(index))).collect();
+    let [longitudes, latitudes]: [Vec<String>; 2] = axes.map(labels);
+    let mut text = format!("{}\n", nodes.len());
+    let [mut whole, mut decimals] = [itoa::Buffer::new(); 2];
+    for &node in nodes {
+        let (sign, size) = (if field.height(node) < 0 { "-" } else { "" }, field.height(node).abs());
+        // The 1 in front keeps a leading zero.
+        let (whole, decimals) = (whole.format(size / 100), &decimals.format(100 + size % 100)[1..]);
+        text.extend([&*longitudes[node.column()], &*latitudes[node.row()], sign, whole, ".", decimals, "\n"]);
+    }
+    gzip::pack_at(LEVEL, text.as_bytes())
 }
 
 /// A coordinate as text: signed, with 8 decimals and a space.

@@ -10,7 +10,7 @@ use crate::{FileError, files, gzip};
 const MAGIC: u32 = 0x5447_4152;
 
 /// Over three times the largest grid of a bucket, which is a polar one at one arc-second.
-const MAX_BYTES: u64 = 128 << 20;
+pub(super) const MAX_BYTES: u64 = 128 << 20;
 
 /// The grid file of `bucket` under `root`, if it has one. A rectified grid is preferred.
 pub fn find(root: &Path, bucket: Bucket) -> Option<PathBuf> {
@@ -29,13 +29,22 @@ impl Grid {
     }
 
     pub(super) fn pack(&self) -> Vec<u8> {
+        gzip::pack(&self.encode())
+    }
+
+    /// The CRC-32 of its unpacked file.
+    pub(super) fn checksum(&self) -> u32 {
+        gzip::checksum(&self.encode())
+    }
+
+    fn encode(&self) -> Vec<u8> {
         let Self { columns, rows, heights } = self;
         let header =
             [MAGIC, columns.origin as u32, rows.origin as u32, columns.count, columns.step, rows.count, rows.step];
         let mut bytes = Vec::with_capacity(4 * header.len() + 2 * heights.len());
         bytes.extend(header.iter().flat_map(|word| word.to_le_bytes()));
         bytes.extend(heights.iter().flat_map(|height| height.to_le_bytes()));
-        gzip::pack(&bytes)
+        bytes
     }
 }
 

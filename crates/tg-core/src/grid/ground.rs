@@ -1,6 +1,10 @@
 //! The surface that a grid describes: voids filled, and a height at every place.
 
-use super::{Axis, Grid, is_void};
+use std::path::Path;
+
+use super::fine::{FineAxis, FineGrid};
+use super::{Grid, is_void};
+use crate::FileError;
 use crate::geodesy::LonLat;
 
 /// A grid without voids, which gives a height at any place.
@@ -15,66 +19,81 @@ use crate::geodesy::LonLat;
 /// # Ok::<(), tg_core::grid::ShapeError>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Ground(Grid);
+pub struct Ground {
+    grid: Grid,
+    fine: Option<FineGrid>,
+}
 
 impl Ground {
-    /// Fills each void from the south, or else the north; then whole columns from the west, or else the east.
+    /// Fills each void from the nearest heights in its column and its row.
     ///
     /// `None` if the grid is all void.
     pub fn new(mut grid: Grid) -> Option<Self> {
-        let rows = grid.rows.count as usize;
-        for column in grid.heights.chunks_mut(rows) {
-            if let Some(mut last) = column.iter().copied().find(|&height| !is_void(height)) {
-                for height in column {
-                    last = if is_void(*height) { last } else { *height };
-                    *height = last;
-                }
-            }
+        if grid.heights.iter().copied().min().is_some_and(is_void) {
+            let mut filled = FineGrid::from(&grid);
+            filled.fill_voids();
+            grid = filled.rounded([grid.columns, grid.rows]);
         }
-        let mut last = grid.heights.iter().position(|&height| !is_void(height))?;
-        for start in (0..grid.heights.len()).step_by(rows) {
-            if is_void(grid.heights[start]) {
-                grid.heights.copy_within(last..last + rows, start);
-            } else {
-                last = start;
-            }
-        }
-        Some(Self(grid))
+        (!is_void(grid.heights[0])).then_some(Self { grid, fine: None })
+    }
+
+    /// The ground of a grid file, with the heights of the fine grid beside it if it has one.
+    pub fn read(path: &Path) -> Result<Option<Self>, FileError> {
+        Self::with_fine(Grid::read(path)?, path)
+    }
+
+    /// Like [`read`](Self::read), for a grid that was already read from `path`.
+    pub fn with_fine(grid: Grid, path: &Path) -> Result<Option<Self>, FileError> {
+        let mut fine = FineGrid::read_beside(&grid, path)?;
+        fine.iter_mut().for_each(FineGrid::fill_voids);
+        Ok(Self::new(grid).map(|ground| Self { fine: fine.filter(|fine| !fine.heights[0].is_nan()), ..ground }))
     }
 
     /// The filled grid.
     pub fn grid(&self) -> &Grid {
-        &self.0
+        &self.grid
+    }
+
+    /// The filled fine grid, if the heights come from one.
+    pub fn fine(&self) -> Option<&FineGrid> {
+        self.fine.as_ref()
     }
 
     /// The height at `place`, linear in each half of a cell that is cut from south-west to north-east.
     ///
     /// A place outside the grid has the height of the nearest point of its border.
     pub fn height(&self, place: LonLat) -> f64 {
-        let Grid { columns, rows, heights } = &self.0;
-        let ((column, east), (row, north)) = (locate(*columns, place.lon), locate(*rows, place.lat));
-        let corner = |right: usize, up: usize| f64::from(heights[(column + right) * rows.count as usize + row + up]);
-        let (low, high) = (corner(0, 0), corner(1, 1));
-        if east > north {
-            low + east * (corner(1, 0) - low) + north * (high - corner(1, 0))
-        } else {
-            low + north * (corner(0, 1) - low) + east * (high - corner(0, 1))
+        let Grid { columns, rows, heights } = &self.grid;
+        match &self.fine {
+            Some(fine) => interpolate(fine.axes, &fine.heights, place),
+            None => interpolate([(*columns).into(), (*rows).into()], heights, place),
         }
     }
 }
 
+fn interpolate<Height: Copy + Into<f64>>([columns, rows]: [FineAxis; 2], heights: &[Height], place: LonLat) -> f64 {
+    let ((column, east), (row, north)) = (locate(columns, place.lon), locate(rows, place.lat));
+    let corner = |right: usize, up: usize| heights[(column + right) * rows.count + row + up].into();
+    let (low, high) = (corner(0, 0), corner(1, 1));
+    if east > north {
+        low + east * (corner(1, 0) - low) + north * (high - corner(1, 0))
+    } else {
+        low + north * (corner(0, 1) - low) + east * (high - corner(0, 1))
+    }
+}
+
 /// The cell that holds a coordinate, and how far into it that lies.
-fn locate(axis: Axis, degrees: f64) -> (usize, f64) {
-    let samples =
-        ((degrees * 3600.0 - f64::from(axis.origin)) / f64::from(axis.step)).clamp(0.0, f64::from(axis.count - 1));
-    let cell = (samples as u32).min(axis.count - 2);
+fn locate(axis: FineAxis, degrees: f64) -> (usize, f64) {
+    let last = axis.count as u32 - 1;
+    let samples = ((degrees * 3600.0 - axis.origin) / axis.step).clamp(0.0, last.into());
+    let cell = (samples as u32).min(last - 1);
     (cell as usize, samples - f64::from(cell))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::VOID;
+    use crate::grid::{Axis, VOID};
 
     fn ground(rows: u32, heights: &[i16]) -> Option<Ground> {
         let axis = |count| Axis { origin: 0, step: 3600, count };
@@ -82,9 +101,13 @@ mod tests {
     }
 
     #[test]
-    fn voids_fill_from_the_south_and_then_from_the_west() {
-        let filled = ground(3, &[VOID, VOID, VOID, VOID, 1, 2, VOID, VOID, VOID, 3, VOID, 4]).unwrap();
-        assert_eq!(filled.grid().heights(), [1, 1, 2, 1, 1, 2, 1, 1, 2, 3, 3, 4]);
+    fn a_slope_runs_on_through_a_void_and_is_level_beyond_the_data() {
+        let slope = |at: i16| 10 * (at / 6) + 100 * (at % 6);
+        let is_void = |at: i16| (1..4).contains(&(at / 6)) && (2..5).contains(&(at % 6));
+        let holed: Vec<i16> = (0..36).map(|at| if is_void(at) { VOID } else { slope(at) }).collect();
+        assert_eq!(ground(6, &holed).unwrap().grid().heights(), Vec::from_iter((0..36).map(slope)));
+        let filled = ground(3, &[VOID, VOID, VOID, VOID, 1, 2]).unwrap();
+        assert_eq!(filled.grid().heights(), [1, 1, 2, 1, 1, 2]);
         assert!(ground(2, &[VOID; 4]).is_none());
     }
 

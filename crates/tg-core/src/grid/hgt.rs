@@ -8,8 +8,8 @@ use std::sync::OnceLock;
 
 use self::reader::{Sides, TileReader};
 use self::stored::Stored;
-use super::Axis;
 use super::source::{Reader, Source};
+use super::{Axis, FineAxis};
 use crate::FileError;
 use crate::bucket::Bounds;
 
@@ -17,6 +17,7 @@ use crate::bucket::Bounds;
 #[derive(Debug)]
 pub struct HgtTile {
     stored: Stored,
+    /// Its samples at whole arc-seconds.
     columns: Axis,
     rows: Axis,
     /// Its outer rows and columns, cached because the buckets around the tile need nothing else.
@@ -32,14 +33,19 @@ impl HgtTile {
     fn new(stored: Stored) -> Result<Self, FileError> {
         let unnamed = "the name must start with the tile's south-west corner, as in N21W158.hgt";
         let corner = stored.names().find_map(corner_in).ok_or_else(|| FileError::invalid(&stored.path, unnamed))?;
-        let step = stored.step;
+        let step = (3600 / (stored.side - 1)).max(1);
         let [columns, rows] = corner.map(|degrees| Axis { origin: degrees * 3600, step, count: 3600 / step + 1 });
         Ok(Self { stored, columns, rows, sides: OnceLock::new() })
     }
 
-    /// The distance between its samples: 1 or 3 arc-seconds.
+    /// The distance between its samples: 1 or 3 arc-seconds. It is 1 for a half-second tile too, as its grids' step is.
     pub fn step(&self) -> u32 {
-        self.stored.step
+        self.rows.step
+    }
+
+    /// The columns and rows of all its samples.
+    fn fine_axes(&self) -> [FineAxis; 2] {
+        [self.columns, self.rows].map(|axis| FineAxis::from(axis).in_steps_of(3600.0 / f64::from(self.stored.side - 1)))
     }
 }
 
@@ -54,7 +60,7 @@ impl Source for HgtTile {
     }
 
     fn pixel(&self, _lat: f64) -> [f64; 2] {
-        [self.step().into(); 2]
+        self.fine_axes().map(FineAxis::step)
     }
 
     fn keeps_void_buckets(&self) -> bool {

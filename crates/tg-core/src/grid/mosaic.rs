@@ -1,27 +1,34 @@
 //! Several sources of heights, stitched into one grid for each bucket.
 
+mod stack;
+mod steps;
+
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use rayon::prelude::*;
 
+use self::stack::{Member, Stack};
+use super::pair::GridPair;
 use super::source::{Reader, Source};
 use super::store::{Policy, Store};
-use super::{Axis, Grid};
+use super::{Axis, FineGrid, Grid, blend};
+use crate::FileError;
 use crate::bucket::{Bounds, Bucket};
 use crate::report::Reporter;
 
-/// A raster whose corners were rounded has pixels slightly under their nominal size, such as 2.9999997 for 3.
-const PIXEL_ALLOWANCE: f64 = 1.005;
+/// Degrees around a bucket within which a source can change its heights.
+const MARGIN: f64 = (blend::REACH + 5.0) / 3600.0;
 
-/// Sources of heights, of which a later one covers an earlier one wherever it has data.
+/// Sources of heights, of which a later one covers an earlier one wherever it has data. See also [`Policy`].
 pub struct Mosaic {
     sources: Vec<Box<dyn Source>>,
     /// A damaged source is reported once, not for each bucket.
     faults: Vec<Once>,
-    /// For each row of buckets, by its south side in eighths of a degree.
-    rows: BTreeMap<i32, Row>,
+    /// The sources near each row of buckets, with their bounds, by its south side in eighths of a degree.
+    rows: BTreeMap<i32, Vec<(usize, Bounds)>>,
 }
 
 /// Buckets by their main source and degree of latitude, each batch in the order in which rasters are stored.
@@ -30,23 +37,16 @@ type Batches = BTreeMap<(Option<usize>, i32), Vec<Bucket>>;
 /// By the index of their source.
 type Readers<'a> = BTreeMap<usize, Box<dyn Reader + 'a>>;
 
-struct Row {
-    /// The sources that reach this latitude, with their bounds.
-    sources: Vec<(usize, Bounds)>,
-    /// The coarsest pixel of the whole mosaic here, in arc-seconds east and north.
-    pixel: [f64; 2],
-}
-
 impl Mosaic {
     /// The mosaic of these sources. None is read yet.
     pub fn new(sources: Vec<Box<dyn Source>>) -> Self {
-        let mut rows = BTreeMap::new();
+        let mut rows: BTreeMap<i32, Vec<_>> = BTreeMap::new();
         for (index, source) in sources.iter().enumerate() {
             let bounds = source.bounds();
             let eighths = |lat: f64| lat.clamp(-90.0, 90.0) * 8.0;
-            for row in eighths(bounds.south).ceil() as i32 - 1..=eighths(bounds.north).floor() as i32 {
-                let new_row = || Row { sources: Vec::new(), pixel: coarsest_pixel(&sources, row) };
-                rows.entry(row).or_insert_with(new_row).sources.push((index, bounds));
+            for row in eighths(bounds.south - MARGIN).ceil() as i32 - 1..=eighths(bounds.north + MARGIN).floor() as i32
+            {
+                rows.entry(row).or_default().push((index, bounds));
             }
         }
         Self { faults: sources.iter().map(|_| Once::new()).collect(), sources, rows }
@@ -59,17 +59,15 @@ impl Mosaic {
         buckets
     }
 
-    /// The files that reach `bucket`, in their order. With its [`axes`](Self::axes), they decide its grid.
+    /// The files in and near `bucket`, in their order. With its [`axes`](Self::axes), they decide its grid.
     pub fn files_of(&self, bucket: Bucket) -> impl Iterator<Item = &Path> {
-        self.sources_at(bucket, [0.0; 2]).flat_map(|index| self.sources[index].files()).map(PathBuf::as_path)
+        self.sources_near(bucket).flat_map(|index| self.sources[index].files()).map(PathBuf::as_path)
     }
 
-    /// The columns and rows of the grid of `bucket`: the longest steps that divide it and are within the coarsest pixel.
+    /// The columns and rows of the grid of `bucket`: the longest steps that divide it and are within its finest pixel.
     pub fn axes(&self, bucket: Bucket) -> [Axis; 2] {
-        let Bounds { west, south, east, north } = bucket.bounds();
-        let row = row_of(bucket);
-        let pixel = self.rows.get(&row).map_or_else(|| coarsest_pixel(&self.sources, row), |row| row.pixel);
-        [axis(west, east, pixel[0]), axis(south, north, pixel[1])]
+        let of_any_source = || self.sources.first().map(|source| source.pixel(bucket.centre().lat));
+        steps::axes(bucket, self.stack(bucket).pixel().or_else(of_any_source).unwrap_or([1.0; 2]))
     }
 
     /// Writes the grids of all [`buckets`](Self::buckets) under `root`, and returns how many it wrote.
@@ -102,25 +100,51 @@ impl Mosaic {
         let readers = self.readers(batch);
         let keeps_void = main.is_some_and(|index| self.sources[index].keeps_void_buckets());
         let chop_one = |bucket: Bucket| {
-            let (grid, is_sound) = self.sample(bucket, &readers, reporter);
-            let is_due = (main.is_some() && grid.has_data_inside()) || (keeps_void && is_sound);
-            let is_written = if is_due { store.put(bucket, grid) } else { store.put_void(bucket, grid, is_sound) };
+            let (pair, is_sound) = self.sample(bucket, &readers, store.policy, reporter);
+            let is_due = (main.is_some() && pair.grid.has_data_inside()) || (keeps_void && is_sound);
+            let is_written = if is_due { store.put(bucket, pair) } else { store.put_void(bucket, pair, is_sound) };
             reporter.advance(1);
             usize::from(is_written)
         };
         batch.par_iter().copied().map(chop_one).sum()
     }
 
-    /// The grid of `bucket`, and whether all its sources could be read.
-    fn sample(&self, bucket: Bucket, readers: &Readers, reporter: &dyn Reporter) -> (Grid, bool) {
-        let (mut grid, mut is_sound) = (Grid::void(self.axes(bucket)), true);
-        for index in self.sources_at(bucket, [0.0; 2]).rev() {
-            if let Err(error) = readers[&index].fill_voids(&mut grid) {
-                is_sound = false;
+    /// The heights of `bucket`, and whether all its sources could be read.
+    fn sample(&self, bucket: Bucket, readers: &Readers, policy: Policy, reporter: &dyn Reporter) -> (GridPair, bool) {
+        let (mut stack, axes, is_sound) = (self.stack(bucket), self.axes(bucket), Cell::new(true));
+        let note = |index: usize, outcome: Result<(), FileError>| {
+            if let Err(error) = outcome {
+                is_sound.set(false);
                 self.faults[index].call_once(|| reporter.fail(&error));
             }
+        };
+        let nearest = || {
+            let mut grid = Grid::void(axes);
+            self.sources_at(bucket, 0.0).rev().for_each(|index| note(index, readers[&index].fill_voids(&mut grid)));
+            grid
+        };
+        if policy.resamples {
+            stack.put_finest_on_top();
         }
-        (grid, is_sound)
+        let mut pair = if stack.fits(axes) {
+            GridPair { grid: nearest(), fine: None }
+        } else {
+            // The nearest heights of a coarse source would be terraces on the steps of a finer one.
+            let averaged_onto = Some(axes).filter(|_| policy.resamples || stack.is_mixed());
+            let (fine, averaged) =
+                stack.resampled(averaged_onto, |index, grid| note(index, readers[&index].resample(grid)));
+            GridPair { grid: averaged.map_or_else(nearest, |averaged| averaged.rounded(axes)), fine: Some(fine) }
+        };
+        if policy.resamples {
+            pair.grid.close_borders();
+            pair.fine.iter_mut().for_each(FineGrid::close_borders);
+        }
+        (pair, is_sound.get())
+    }
+
+    fn stack(&self, bucket: Bucket) -> Stack<'_> {
+        let member = |index| Member::new(index, &*self.sources[index], bucket, self.is_inside(index, bucket));
+        Stack::new(bucket, self.sources_near(bucket).map(member).collect())
     }
 
     fn batches(&self, buckets: &[Bucket]) -> Batches {
@@ -138,7 +162,7 @@ impl Mosaic {
     /// Readers last for one batch only, which bounds the memory that they hold.
     fn readers(&self, batch: &[Bucket]) -> Readers<'_> {
         let mut readers = BTreeMap::new();
-        for index in batch.iter().flat_map(|&bucket| self.sources_at(bucket, [0.0; 2])) {
+        for index in batch.iter().flat_map(|&bucket| self.sources_near(bucket)) {
             readers.entry(index).or_insert_with(|| self.sources[index].reader());
         }
         readers
@@ -156,38 +180,38 @@ impl Mosaic {
         buckets
     }
 
-    /// The last source that reaches past the border of `bucket`, as far as the next samples.
+    /// The last source inside `bucket`.
     fn main_source(&self, bucket: Bucket) -> Option<usize> {
-        let depth = |axis: Axis| f64::from(axis.step) / 3600.0 * if axis.count > 2 { 0.98 } else { 0.51 };
-        self.sources_at(bucket, self.axes(bucket).map(depth)).next_back()
+        self.sources_at(bucket, 0.0).rfind(|&index| self.is_inside(index, bucket))
     }
 
-    /// The sources that reach `depth` degrees into `bucket`, east-west and north-south.
-    fn sources_at(&self, bucket: Bucket, depth: [f64; 2]) -> impl DoubleEndedIterator<Item = usize> {
-        let Bounds { west, south, east, north } = bucket.bounds();
-        let reaches = move |source: &Bounds| {
-            let is_beside = |turn: f64| source.east + turn >= west + depth[0] && source.west + turn <= east - depth[0];
-            source.north >= south + depth[1]
-                && source.south <= north - depth[1]
-                && [0.0, -360.0, 360.0].into_iter().any(is_beside)
-        };
-        let in_row = self.rows.get(&row_of(bucket)).map_or(&[][..], |row| &row.sources);
-        in_row.iter().filter(move |(_, bounds)| reaches(bounds)).map(|&(index, _)| index)
+    /// Whether a source reaches past the border of `bucket`, as far as the next samples of a grid made from it.
+    fn is_inside(&self, index: usize, bucket: Bucket) -> bool {
+        let source = &self.sources[index];
+        let depth = |axis: Axis| f64::from(axis.step) / 3600.0 * if axis.count > 2 { 0.98 } else { 0.51 };
+        reaches(source.bounds(), bucket, steps::axes(bucket, source.pixel(bucket.centre().lat)).map(depth))
     }
+
+    fn sources_near(&self, bucket: Bucket) -> impl Iterator<Item = usize> {
+        self.sources_at(bucket, MARGIN)
+    }
+
+    /// The sources that come within `margin` degrees of `bucket`.
+    fn sources_at(&self, bucket: Bucket, margin: f64) -> impl DoubleEndedIterator<Item = usize> {
+        let in_row = self.rows.get(&row_of(bucket)).map_or(&[][..], Vec::as_slice);
+        in_row.iter().filter(move |&&(_, bounds)| reaches(bounds, bucket, [-margin; 2])).map(|&(index, _)| index)
+    }
+}
+
+/// Whether `source` reaches `depth` degrees into `bucket`, east-west and north-south.
+fn reaches(source: Bounds, bucket: Bucket, depth: [f64; 2]) -> bool {
+    let Bounds { west, south, east, north } = bucket.bounds();
+    let is_beside = |turn: f64| source.east + turn >= west + depth[0] && source.west + turn <= east - depth[0];
+    source.north >= south + depth[1]
+        && source.south <= north - depth[1]
+        && [0.0, -360.0, 360.0].into_iter().any(is_beside)
 }
 
 fn row_of(bucket: Bucket) -> i32 {
     (bucket.bounds().south * 8.0) as i32
-}
-
-fn coarsest_pixel(sources: &[Box<dyn Source>], row: i32) -> [f64; 2] {
-    let pixels = sources.iter().map(|source| source.pixel((f64::from(row) + 0.5) / 8.0));
-    pixels.fold([1.0; 2], |coarsest, pixel| [coarsest[0].max(pixel[0]), coarsest[1].max(pixel[1])])
-}
-
-fn axis(low: f64, high: f64, pixel: f64) -> Axis {
-    let span = ((high - low) * 3600.0) as u32;
-    let longest = ((pixel * PIXEL_ALLOWANCE) as u32).min(span);
-    let step = (1..=longest).rev().find(|&step| span.is_multiple_of(step)).unwrap_or(1);
-    Axis { origin: (low * 3600.0) as i32, step, count: span / step + 1 }
 }

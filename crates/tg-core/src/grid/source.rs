@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Grid;
+use super::{Axis, Grid, WeightedGrid};
 use crate::FileError;
 use crate::bucket::Bounds;
 
@@ -22,6 +22,16 @@ pub trait Source: Send + Sync {
         false
     }
 
+    /// Whether the centres of its pixels lie whole numbers of pixels from longitude 0 and latitude 0.
+    fn is_aligned(&self) -> bool {
+        true
+    }
+
+    /// Whether all its heights are whole metres.
+    fn has_whole_metres(&self) -> bool {
+        true
+    }
+
     /// A reader for a batch of buckets that lie close together. It reads nothing until it is asked.
     fn reader(&self) -> Box<dyn Reader + '_>;
 }
@@ -30,4 +40,15 @@ pub trait Source: Send + Sync {
 pub trait Reader: Sync {
     /// Gives each void of `grid` the source's nearest height, where it has one.
     fn fill_voids(&self, grid: &mut Grid) -> Result<(), FileError>;
+
+    /// Completes each sample of `grid` with the source's mean height around it.
+    ///
+    /// By default that is found from its nearest heights at whole arc-seconds.
+    fn resample(&self, grid: &mut WeightedGrid) -> Result<(), FileError> {
+        let mut nearest = Grid::void(grid.axes.map(|axis| {
+            let (first, last) = (axis.origin.floor(), axis.end().ceil());
+            Axis { origin: first as i32, step: 1, count: (last - first) as u32 + 2 }
+        }));
+        self.fill_voids(&mut nearest).map(|()| grid.complete_with(&(&nearest).into()))
+    }
 }

@@ -1,7 +1,7 @@
 //! Where the pixels of a raster lie on the earth.
 
 use gdal::spatial_ref::{AxisMappingStrategy, CoordTransform, SpatialRef};
-use gdal::{Dataset, GeoTransform, GeoTransformEx};
+use gdal::{Dataset, GeoTransform, GeoTransformEx, Metadata};
 use tg_core::bucket::Bounds;
 use tg_core::geodesy::{LonLat, metres_per_degree};
 
@@ -32,8 +32,27 @@ pub(crate) struct Placement {
 impl Placement {
     pub(crate) fn of(dataset: &Dataset, messages: &Messages) -> Result<Self, RasterError> {
         let from_pixels = dataset.geo_transform().map_err(|_| RasterError::NoPosition)?;
+        let system = dataset.spatial_ref().ok().or_else(|| has_axes_in_degrees(dataset).then(wgs84)?.ok());
+        Self::new(dataset, from_pixels, system.ok_or(RasterError::NoCoordinateSystem)?, messages)
+    }
+
+    /// For a raster that has no position of its own. Its south-west pixel lies on that corner of `bounds`.
+    pub(super) fn within(dataset: &Dataset, bounds: Bounds, messages: &Messages) -> Result<Self, RasterError> {
+        // An odd number of rows has both borders.
+        let rows = dataset.raster_size().1;
+        let pixel = (bounds.north - bounds.south) / (rows - rows % 2) as f64;
+        let from_pixels =
+            [bounds.west - pixel / 2.0, pixel, 0.0, bounds.south + (rows as f64 - 0.5) * pixel, 0.0, -pixel];
+        Self::new(dataset, from_pixels, messages.checked(wgs84())?, messages)
+    }
+
+    fn new(
+        dataset: &Dataset,
+        from_pixels: GeoTransform,
+        system: SpatialRef,
+        messages: &Messages,
+    ) -> Result<Self, RasterError> {
         let to_pixels = from_pixels.invert().map_err(|_| RasterError::NoPixelSize)?;
-        let system = dataset.spatial_ref().map_err(|_| RasterError::NoCoordinateSystem)?;
         let size: [usize; 2] = dataset.raster_size().into();
         let [west, south, east, north] = extent(&from_pixels, size);
         let degrees = [from_pixels[1].abs() + from_pixels[2].abs(), from_pixels[4].abs() + from_pixels[5].abs()];
@@ -84,6 +103,18 @@ impl Placement {
         }
     }
 
+    /// Whether the centres of its pixels lie whole numbers of pixels from longitude 0 and latitude 0.
+    pub(super) fn is_aligned(&self) -> bool {
+        let Pixel::Degrees(degrees) = self.pixel else { return false };
+        let mut centres = [self.bounds.west, self.bounds.south].into_iter().zip(degrees).map(|(edge, pixel)| {
+            // Rounded corners make the pixel's size a little wrong, which would add up all the way from 0.
+            let seconds = pixel * 3600.0;
+            let nominal = if seconds < 0.9 { seconds.recip().round().recip() } else { (2.0 * seconds).round() / 2.0 };
+            ((seconds / nominal - 1.0).abs() < 1e-5).then_some(edge * 3600.0 / nominal + 0.5)
+        });
+        centres.all(|centre| centre.is_some_and(|centre| (centre - centre.round()).abs() < self.tolerance()))
+    }
+
     /// The longitude shifts to try, since a geographic raster may run past 180.
     pub(crate) fn turns(&self) -> &'static [f64] {
         if self.is_geographic { &[-360.0, 0.0, 360.0] } else { &[0.0] }
@@ -105,6 +136,16 @@ impl Placement {
     pub(crate) fn position(&self, x: f64, y: f64) -> [f64; 2] {
         self.to_pixels.apply(x, y).into()
     }
+}
+
+/// NetCDF's conventions call such axes longitude and latitude, and most files name no datum.
+fn has_axes_in_degrees(dataset: &Dataset) -> bool {
+    let items = dataset.metadata_domain("").unwrap_or_default();
+    let units =
+        items.iter().filter_map(|item| Some(item.split_once("#units=")?.1.to_ascii_lowercase().replace('_', "")));
+    let directions: Vec<_> =
+        units.filter_map(|unit| unit.strip_prefix("degree")?.trim_start_matches('s').chars().next()).collect();
+    directions.contains(&'e') && directions.contains(&'n')
 }
 
 /// The least x and y, then the greatest, of the raster's corners.

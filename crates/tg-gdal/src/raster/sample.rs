@@ -1,4 +1,4 @@
-//! Taking the nearest pixel for each sample of a grid.
+//! Taking the nearest pixel, or the mean of the pixels around it, for each sample of a grid.
 //!
 //! The grid is halved until bilinear interpolation between a block's corners gives its positions in the raster, and it
 //! needs few enough pixels to read at once. So few points are projected, and memory is small however fine the raster.
@@ -8,11 +8,12 @@ use std::ops::Range;
 
 use gdal::Dataset;
 use gdal::spatial_ref::CoordTransform;
-use tg_core::grid::{Grid, VOID};
+use tg_core::grid::{FineAxis, Grid, Pixels, VOID, WeightedGrid};
 
-use super::band::{Band, Window};
+use super::band::Band;
 use super::error::RasterError;
 use super::placement::Placement;
+use super::window::Window;
 use crate::messages::Messages;
 
 /// The greatest error of an interpolated position, in pixels.
@@ -39,6 +40,26 @@ type Position = [f64; 2];
 /// The positions of a block's western and eastern corners, each from the south.
 type Corners = [[Position; 2]; 2];
 
+/// A block that can be read at once.
+struct Piece {
+    block: Block,
+    corners: Corners,
+    window: Window,
+    /// Whether the raster's edge cuts the window short.
+    is_cut: bool,
+    /// The columns and rows of pixels that a sample stands for.
+    footprint: [f64; 2],
+}
+
+/// The samples to take.
+#[derive(Clone, Copy)]
+struct Target {
+    axes: [FineAxis; 2],
+    takes_means: bool,
+}
+
+type Visit<'a> = dyn FnMut(Piece) -> Result<(), RasterError> + 'a;
+
 pub(super) struct Sampler<'a> {
     pub(super) dataset: &'a Dataset,
     pub(super) band: &'a Band,
@@ -50,45 +71,89 @@ pub(super) struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
+    /// Gives each void the nearest pixel's height.
     pub(super) fn fill(&self, grid: &mut Grid) -> Result<(), RasterError> {
-        self.fill_block(grid, [grid.columns(), grid.rows()].map(|axis| 0..axis.count as usize))
+        let axes = [grid.columns(), grid.rows()].map(FineAxis::from);
+        self.split(Target { axes, takes_means: false }, axes.map(|axis| 0..axis.count()), &mut |piece| {
+            let [mut columns, rows] = piece.block.clone();
+            let has_voids = columns.any(|column| grid.column_mut(column)[rows.clone()].contains(&VOID));
+            if has_voids { self.copy(grid, piece) } else { Ok(()) }
+        })
     }
 
-    fn fill_block(&self, grid: &mut Grid, block: Block) -> Result<(), RasterError> {
+    /// Completes each sample with the mean height of its footprint.
+    pub(super) fn resample(&self, grid: &mut WeightedGrid) -> Result<(), RasterError> {
+        let axes = grid.axes();
+        self.split(Target { axes, takes_means: true }, axes.map(|axis| 0..axis.count()), &mut |piece| {
+            let Piece { block, corners, window, footprint, .. } = piece;
+            let heights = self.undamaged(self.band.read_metres(self.dataset, window))?;
+            let pixels = Pixels::new(&heights, window.size[0], footprint);
+            let origin = window.corner.map(|corner| corner as f64 + self.placement.tolerance());
+            let corners = corners.map(|side| side.map(|position| [0, 1].map(|axis| position[axis] - origin[axis])));
+            let [per_column, per_row] = block.clone().map(|range| 1.0 / (range.len() - 1).max(1) as f64);
+            for (index, column) in block[0].clone().enumerate() {
+                let [south, north] = [0, 1].map(|up| lerp(corners[0][up], corners[1][up], index as f64 * per_column));
+                for (row, sample) in grid.column_mut(column)[block[1].clone()].iter_mut().enumerate() {
+                    if !sample.is_full() {
+                        sample.complete_with(pixels.mean(lerp(south, north, row as f64 * per_row)));
+                    }
+                }
+            }
+            Ok(())
+        })
+    }
+
+    /// Visits the pieces of `block` that lie on the raster.
+    fn split(&self, target: Target, block: Block, visit: &mut Visit) -> Result<(), RasterError> {
         let samples = block[0].len() * block[1].len();
-        let probes = self.probe(grid, &block);
+        let probes = self.probe(target.axes, &block);
         if !probes.as_flattened().as_flattened().iter().all(|value| value.is_finite()) {
             let is_off_map = probes.as_flattened().iter().all(|position| !position[0].is_finite());
             let is_done = samples == 1 || (is_off_map && samples <= MAX_SAMPLES_AT_EDGE);
-            return if is_done { Ok(()) } else { self.fill_halves(grid, block) };
+            return if is_done { Ok(()) } else { self.split_in_two(target, block, visit) };
         }
         let corners = [0, 2].map(|across| [probes[across][0], probes[across][2]]);
         let position_error = position_error(&probes, corners);
-        let Some((window, is_cut)) = self.window(corners, 2.0 * position_error + DRIFT) else { return Ok(()) };
+        let footprint = if target.takes_means { self.footprint(target.axes, &block) } else { [0.0; 2] };
+        let margins = footprint.map(|pixels| pixels / 2.0 + 2.0 * position_error + DRIFT);
+        let margins = margins.map(|pixels| pixels + if target.takes_means { self.placement.tolerance() } else { 0.0 });
+        let Some((window, is_cut)) = self.window(corners, margins) else { return Ok(()) };
         let is_large = window.size[0] * window.size[1] > MAX_PIXELS || (is_cut && samples > MAX_SAMPLES_AT_EDGE);
         if samples > 1 && (is_large || position_error > MAX_POSITION_ERROR) {
-            return self.fill_halves(grid, block);
+            return self.split_in_two(target, block, visit);
         }
-        if block[0].clone().any(|column| grid.column_mut(column)[block[1].clone()].contains(&VOID)) {
-            self.copy(grid, &block, corners, window, is_cut)?;
-        }
-        Ok(())
+        visit(Piece { block, corners, window, is_cut, footprint })
     }
 
-    fn fill_halves(&self, grid: &mut Grid, block: Block) -> Result<(), RasterError> {
+    fn split_in_two(&self, target: Target, block: Block, visit: &mut Visit) -> Result<(), RasterError> {
         let axis = usize::from(block[1].len() >= block[0].len());
         let (mut low, mut high) = (block.clone(), block);
         low[axis].end = low[axis].start.midpoint(low[axis].end);
         high[axis].start = low[axis].end;
         // North first, as rasters are stored.
-        self.fill_block(grid, high)?;
-        self.fill_block(grid, low)
+        self.split(target, high, visit)?;
+        self.split(target, low, visit)
+    }
+
+    /// The columns and rows of pixels between the samples at the block's first corner, and at least one of each.
+    fn footprint(&self, axes: [FineAxis; 2], block: &Block) -> [f64; 2] {
+        let [[first, _, north], _, [east, ..]] =
+            self.probe(axes, &block.clone().map(|range| range.start..range.start + 2));
+        let pixels =
+            [0, 1].map(|axis| ((east[axis] - first[axis]).powi(2) + (north[axis] - first[axis]).powi(2)).sqrt());
+        // The next sample may lie beyond the projection's domain, or across its seam.
+        [0, 1]
+            .map(|axis| if pixels[axis] < self.placement.size[axis] as f64 * 0.9 { pixels[axis].max(1.0) } else { 1.0 })
+    }
+
+    fn undamaged<Heights>(&self, read: gdal::errors::Result<Heights>) -> Result<Heights, RasterError> {
+        self.messages.checked(read).map_err(|fault| RasterError::Damaged(fault.to_string()))
     }
 
     /// The exact positions of the block's corners, the middles of its sides and its centre, by column.
-    fn probe(&self, grid: &Grid, block: &Block) -> [[Position; 3]; 3] {
-        let [lons, lats] = [(grid.columns(), &block[0]), (grid.rows(), &block[1])].map(|(axis, range)| {
-            let (first, last) = (axis.degrees(range.start as u32), axis.degrees(range.end as u32 - 1));
+    fn probe(&self, axes: [FineAxis; 2], block: &Block) -> [[Position; 3]; 3] {
+        let [lons, lats] = [(axes[0], &block[0]), (axes[1], &block[1])].map(|(axis, range)| {
+            let (first, last) = (axis.degrees(range.start), axis.degrees(range.end - 1));
             [first, first.midpoint(last), last]
         });
         let (mut xs, mut ys): ([f64; 9], [f64; 9]) =
@@ -104,12 +169,13 @@ impl Sampler<'_> {
         array::from_fn(|across| array::from_fn(|up| position(3 * across + up)))
     }
 
-    /// The pixels within `margin` of a block, and whether the raster's edge cuts them short.
-    fn window(&self, corners: Corners, margin: f64) -> Option<(Window, bool)> {
+    /// The pixels within `margins` of a block, and whether the raster's edge cuts them short.
+    fn window(&self, corners: Corners, margins: [f64; 2]) -> Option<(Window, bool)> {
         let (mut window, mut is_cut) = (Window { corner: [0; 2], size: [0; 2] }, false);
         for (axis, pixels) in self.placement.size.into_iter().enumerate() {
             let values = corners.as_flattened().iter().map(|position| position[axis]);
-            let (low, high) = (values.clone().reduce(f64::min)? - margin, values.reduce(f64::max)? + margin);
+            let (low, high) =
+                (values.clone().reduce(f64::min)? - margins[axis], values.reduce(f64::max)? + margins[axis]);
             if high < 0.0 || low > self.edge(axis) {
                 return None;
             }
@@ -125,16 +191,9 @@ impl Sampler<'_> {
         self.placement.size[axis] as f64 + 2.0 * self.placement.tolerance()
     }
 
-    fn copy(
-        &self,
-        grid: &mut Grid,
-        block: &Block,
-        corners: Corners,
-        window: Window,
-        is_cut: bool,
-    ) -> Result<(), RasterError> {
-        let heights = self.messages.checked(self.band.read(self.dataset, window));
-        let heights = heights.map_err(|fault| RasterError::Damaged(fault.to_string()))?;
+    fn copy(&self, grid: &mut Grid, piece: Piece) -> Result<(), RasterError> {
+        let Piece { ref block, corners, window, is_cut, .. } = piece;
+        let heights = self.undamaged(self.band.read(self.dataset, window))?;
         let Window { corner: [left, top], size: [width, height] } = window;
         let whole = |at: i64| (at >> FRACTION) as usize;
         if is_cut {

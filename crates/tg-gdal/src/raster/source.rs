@@ -7,14 +7,15 @@ use gdal::Dataset;
 use gdal::spatial_ref::CoordTransform;
 use tg_core::FileError;
 use tg_core::bucket::Bounds;
-use tg_core::grid::{Grid, Reader, Source};
+use tg_core::grid::{Grid, Reader, Source, WeightedGrid};
 
 use super::band::Band;
+use super::colours::{self, ColourCode};
 use super::error::RasterError;
-use super::open;
+use super::parts::Parts;
 use super::placement::Placement;
 use super::sample::Sampler;
-use crate::ffi;
+use super::{open, unit};
 use crate::messages::Messages;
 use crate::secrets::Secrets;
 
@@ -29,23 +30,85 @@ pub(super) struct Raster {
     files: Vec<PathBuf>,
     placement: Placement,
     band: Band,
+    /// What had to be guessed to read it.
+    guess: Option<String>,
 }
 
 impl Raster {
-    pub(super) fn open(path: &Path) -> Result<Self, FileError> {
-        Self::describe(path).map_err(|fault| invalid(path, &fault))
+    /// The raster that `path` is, or all those in an archive.
+    pub(super) fn open_all(path: &Path) -> Result<Vec<Self>, FileError> {
+        Self::describe_all(path).map_err(|fault| invalid(path, &fault))
     }
 
-    fn describe(path: &Path) -> Result<Self, RasterError> {
+    /// A raster whose name puts it within `bounds`, and whose pixels without data are sea.
+    pub(super) fn open_without_sea(path: &Path, bounds: Bounds) -> Result<Self, FileError> {
+        let describe = || {
+            let messages = &Messages::listen()?;
+            let (name, dataset) = open::find(path, messages)?;
+            let placement = match Placement::of(&dataset, messages) {
+                Err(RasterError::NoPosition | RasterError::NoCoordinateSystem) => {
+                    Placement::within(&dataset, bounds, messages)?
+                }
+                placement => placement?,
+            };
+            if (placement.bounds.west - bounds.west).abs().max((placement.bounds.north - bounds.north).abs()) > 0.5 {
+                return Err(RasterError::NotAsNamed(placement.bounds));
+            }
+            let mut raster = Self::describe(path, name, &dataset, placement, messages)?;
+            raster.band.missing = 0.0;
+            Ok(raster)
+        };
+        describe().map_err(|fault| invalid(path, &fault))
+    }
+
+    fn describe_all(path: &Path) -> Result<Vec<Self>, RasterError> {
         let messages = &Messages::listen()?;
-        let (name, dataset) = open::find(path, messages)?;
-        let placement = Placement::of(&dataset, messages)?;
-        let band = messages.checked(Band::of(&dataset))?;
-        size_cache(&dataset, &placement);
-        let parts = ffi::file_list(&dataset).into_iter().map(PathBuf::from);
-        let files =
-            std::iter::once(path.to_owned()).chain(parts.filter(|part| part != path && part.is_file())).collect();
-        Ok(Self { path: path.to_owned(), name, files, placement, band })
+        let describe = |name: &PathBuf| {
+            let dataset = open::dataset(name, messages)?;
+            Self::describe(path, name.clone(), &dataset, Placement::of(&dataset, messages)?, messages)
+        };
+        let names = open::names_in(path, messages)?;
+        let mut rasters: Vec<Self> = Vec::new();
+        for name in &names {
+            let member = |fault| RasterError::InMember { name: name.file_name().unwrap_or_default().into(), fault };
+            let raster =
+                describe(name).map_err(|fault| if names.len() > 1 { member(Box::new(fault)) } else { fault })?;
+            // Tiles lie side by side. Of two rasters of one place, either may be the heights.
+            if let Some(twin) = rasters.iter().find(|other| other.placement.bounds == raster.placement.bounds) {
+                return Err(RasterError::SeveralRasters { first: twin.name.display().to_string() });
+            }
+            rasters.push(raster);
+        }
+        Ok(rasters)
+    }
+
+    fn describe(
+        path: &Path,
+        name: PathBuf,
+        dataset: &Dataset,
+        placement: Placement,
+        messages: &Messages,
+    ) -> Result<Self, RasterError> {
+        let Parts { files, unit } = Parts::of(dataset, messages)?;
+        let code = || messages.checked(ColourCode::of(dataset))?.ok_or(RasterError::Picture);
+        let colours = colours::is_picture(dataset).then(code).transpose()?;
+        let has_palette = dataset.rasterband(1).is_ok_and(|band| band.color_table().is_some());
+        let guess = match colours {
+            Some(code) => Some(format!("its colours are read as heights in the {} code", code.name())),
+            None if has_palette => {
+                Some("has a table of colours, as a map has; its numbers are taken as heights".into())
+            }
+            None => unit::doubt(dataset, unit),
+        };
+        let band = messages.checked(Band::of(dataset, unit.unwrap_or(1.0), colours))?;
+        size_cache(dataset, &placement);
+        let files = std::iter::once(path.to_owned()).chain(files.into_iter().filter(|part| part != path)).collect();
+        Ok(Self { path: path.to_owned(), name, files, placement, band, guess })
+    }
+
+    /// A warning that names the raster, if something had to be guessed to read it.
+    pub(super) fn guess(&self) -> Option<String> {
+        self.guess.as_ref().map(|guess| invalid(&self.path, guess).to_string())
     }
 
     fn handle(&self, messages: &Messages) -> Result<Handle, RasterError> {
@@ -55,7 +118,7 @@ impl Raster {
 }
 
 /// The name of a dataset may be a connection string, whose password must not show.
-fn invalid(path: &Path, fault: &RasterError) -> FileError {
+fn invalid(path: &Path, fault: &impl ToString) -> FileError {
     let name = path.to_string_lossy();
     let secrets = Secrets::of(&name);
     FileError::invalid(Path::new(&secrets.hide(&name)), secrets.hide(&fault.to_string()))
@@ -91,6 +154,14 @@ impl Source for Raster {
         self.placement.pixel(lat)
     }
 
+    fn is_aligned(&self) -> bool {
+        self.placement.is_aligned()
+    }
+
+    fn has_whole_metres(&self) -> bool {
+        self.band.has_whole_metres()
+    }
+
     fn reader(&self) -> Box<dyn Reader + '_> {
         Box::new(Handles { raster: self, idle: Mutex::default() })
     }
@@ -113,13 +184,23 @@ struct Handles<'a> {
 
 impl Reader for Handles<'_> {
     fn fill_voids(&self, grid: &mut Grid) -> Result<(), FileError> {
+        self.sample(|sampler| sampler.fill(grid))
+    }
+
+    fn resample(&self, grid: &mut WeightedGrid) -> Result<(), FileError> {
+        self.sample(|sampler| sampler.resample(grid))
+    }
+}
+
+impl Handles<'_> {
+    fn sample(&self, mut read: impl FnMut(Sampler) -> Result<(), RasterError>) -> Result<(), FileError> {
         let Raster { path, placement, band, .. } = self.raster;
-        let messages = &Messages::listen().map_err(|fault| invalid(path, &fault.into()))?;
+        let messages = &Messages::listen().map_err(|fault| invalid(path, &fault))?;
         let idle = locked(&self.idle).pop();
         let handle = idle.map_or_else(|| self.raster.handle(messages), Ok).map_err(|fault| invalid(path, &fault))?;
         let (dataset, projection) = (&handle.dataset, handle.projection.as_ref());
         let sampler = |turn| Sampler { dataset, band, placement, projection, messages, turn };
-        let filled = placement.turns().iter().try_for_each(|&turn| sampler(turn).fill(grid));
+        let filled = placement.turns().iter().try_for_each(|&turn| read(sampler(turn)));
         locked(&self.idle).push(handle);
         filled.map_err(|fault| invalid(path, &fault))
     }

@@ -60,7 +60,7 @@ fn outline(entry: &Entry) -> Result<Option<Outline<'_>>, FileError> {
     let content = Content::read(entry)?;
     let Some(bounds) = content.bounds() else { return Ok(None) };
     let steps = match &content {
-        Content::Grid(grid) => [grid.columns().step, grid.rows().step],
+        Content::Grid(grid, _) => [grid.columns().step, grid.rows().step],
         _ => {
             // One arc-second, and wider towards the poles as buckets are.
             let bucket = Bucket::containing(centre_of(bounds)).bounds();
@@ -106,7 +106,7 @@ impl Raster {
             })
             .unzip();
         let heights = match content {
-            Content::Grid(grid) => places.iter().map(|&place| nearest_height(&grid, place)).collect(),
+            Content::Grid(grid, _) => places.iter().map(|&place| nearest_height(&grid, place)).collect(),
             other => other.into_model().map(|model| model.heights_at(&places)).unwrap_or_default(),
         };
         pixels.into_iter().zip(heights).filter_map(|(pixel, height)| Some((pixel, height? as f32))).collect()

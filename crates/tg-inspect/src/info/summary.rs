@@ -12,6 +12,7 @@ use crate::catalogue::Entry;
 use crate::content::Content;
 use crate::extent::{Extent, Span};
 use crate::model::Model;
+use crate::rounded;
 
 /// What the files of one kind hold.
 #[derive(Debug, Default, Serialize)]
@@ -24,6 +25,9 @@ pub(crate) struct Summary {
     /// The steps of grids to the east and to the north.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub(crate) steps_arcsec: BTreeSet<[u32; 2]>,
+    /// The same of their fine grids, as text.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub(crate) fine_steps_arcsec: BTreeSet<String>,
     /// Area on the map, by material or area type.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) km2: BTreeMap<String, f64>,
@@ -50,7 +54,7 @@ impl Info {
 /// The heading under which a file is counted.
 pub(super) fn kind_of(entry: &Entry, content: &Content) -> &'static str {
     match content {
-        Content::Grid(_) => "grids",
+        Content::Grid(..) => "grids",
         Content::Fit(_) => "fits",
         Content::Polygons(_) => "polygons",
         Content::Cliffs(_) => "cliffs",
@@ -67,7 +71,12 @@ impl Summary {
             summary.heights = content.positions().map(|position| position.height).collect();
         }
         match content {
-            Content::Grid(grid) => {
+            Content::Grid(grid, fine) => {
+                if let Some(fine) = fine {
+                    summary.count("fine_samples", fine.heights().len());
+                    let [east, north] = fine.axes().map(|axis| rounded(axis.step(), 3));
+                    summary.fine_steps_arcsec.insert(format!("{east} by {north}"));
+                }
                 summary.count("samples", grid.heights().len());
                 summary.count("voids", grid.heights().iter().filter(|&&height| is_void(height)).count());
                 summary.steps_arcsec.insert([grid.columns().step, grid.rows().step]);
@@ -123,6 +132,7 @@ impl Summary {
         self.files += other.files;
         self.heights.merge(other.heights);
         self.steps_arcsec.extend(other.steps_arcsec);
+        self.fine_steps_arcsec.extend(other.fine_steps_arcsec);
         other.counts.into_iter().for_each(|(what, count)| *self.counts.entry(what).or_default() += count);
         other.km2.into_iter().for_each(|(name, area)| *self.km2.entry(name).or_default() += area);
         other.by_type.into_iter().for_each(|(name, count)| *self.by_type.entry(name).or_default() += count);

@@ -25,7 +25,7 @@ impl Painter {
         let (mut grid, mut nodes, mut polygons, mut cliffs) = (None, None, Vec::new(), Vec::new());
         for content in contents {
             match content {
-                Content::Grid(found) => grid = Some(found),
+                Content::Grid(found, _) => grid = Some(found),
                 Content::Fit(found) => nodes = Some(found),
                 Content::Polygons(found) => polygons.extend(found),
                 Content::Cliffs(found) => cliffs.extend(found),

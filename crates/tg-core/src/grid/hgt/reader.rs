@@ -6,7 +6,8 @@ use memmap2::MmapMut;
 
 use super::HgtTile;
 use crate::FileError;
-use crate::grid::{Grid, Reader, VOID, is_void};
+use crate::grid::fine::metres;
+use crate::grid::{FineGrid, Grid, Reader, VOID, WeightedGrid, is_void};
 
 /// An index in a grid, and the index of the same place in the tile.
 type Match = (usize, usize);
@@ -24,12 +25,14 @@ pub(super) struct Sides {
 struct Samples {
     bytes: MmapMut,
     side: usize,
+    /// From one sample at whole arc-seconds to the next.
+    stride: usize,
 }
 
 impl Samples {
-    /// Rows count from the south.
+    /// Columns and rows are those at whole arc-seconds, and rows count from the south.
     fn height(&self, column: usize, row: usize) -> i16 {
-        i16::from_be_bytes(self.row(row)[column])
+        i16::from_be_bytes(self.row(row * self.stride)[column * self.stride])
     }
 
     fn row(&self, row: usize) -> &[[u8; 2]] {
@@ -58,10 +61,10 @@ impl Samples {
     }
 
     fn sides(&self) -> Sides {
-        let ends = [0, self.side - 1];
+        let last = (self.side - 1) / self.stride;
         Sides {
-            west_east: ends.map(|column| (0..self.side).map(|row| self.height(column, row)).collect()),
-            south_north: ends.map(|row| (0..self.side).map(|column| self.height(column, row)).collect()),
+            west_east: [0, last].map(|column| (0..=last).map(|row| self.height(column, row)).collect()),
+            south_north: [0, last].map(|row| (0..=last).map(|column| self.height(column, row)).collect()),
         }
     }
 }
@@ -77,7 +80,9 @@ impl<'a> TileReader<'a> {
     }
 
     fn load(&self) -> Result<Samples, FileError> {
-        let samples = Samples { bytes: self.tile.stored.load()?, side: self.tile.rows.count as usize };
+        let side = self.tile.stored.side as usize;
+        let stride = (side - 1) / (self.tile.rows.count as usize - 1);
+        let samples = Samples { bytes: self.tile.stored.load()?, side, stride };
         self.tile.sides.get_or_init(|| samples.sides());
         Ok(samples)
     }
@@ -117,11 +122,28 @@ impl Reader for TileReader<'_> {
             fill(grid, &columns, &rows, |column, _| side[column]);
         } else {
             let samples = self.samples()?;
-            let is_transposition = grid.columns.step == self.tile.step() && rows.len() == grid.rows.count as usize;
+            let is_transposition =
+                samples.stride == 1 && grid.columns.step == self.tile.step() && rows.len() == grid.rows.count as usize;
             let (strips, rest) = if is_transposition { columns.as_chunks() } else { (&[][..], &columns[..]) };
             samples.fill_strips(grid, strips, &rows);
             fill(grid, rest, &rows, |column, row| samples.height(column, row));
         }
+        Ok(())
+    }
+
+    fn resample(&self, grid: &mut WeightedGrid) -> Result<(), FileError> {
+        let [columns, rows] = self.tile.fine_axes();
+        let own = [columns.turned_towards(grid.axes[0]), rows];
+        let [columns, rows] = [0, 1].map(|axis| {
+            let (wanted, margin) = (grid.axes[axis], grid.axes[axis].step.max(own[axis].step));
+            own[axis].between(wanted.origin - margin, wanted.end() + margin)
+        });
+        if columns.is_empty() || rows.is_empty() {
+            return Ok(());
+        }
+        let (samples, axes) = (self.samples()?, [own[0].part(&columns), own[1].part(&rows)]);
+        let column = |column: usize| rows.clone().map(move |row| metres(i16::from_be_bytes(samples.row(row)[column])));
+        grid.complete_with(&FineGrid { axes, heights: columns.flat_map(column).collect() });
         Ok(())
     }
 }

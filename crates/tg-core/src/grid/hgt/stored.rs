@@ -10,9 +10,11 @@ use zip::{CompressionMethod, ZipArchive};
 
 use crate::{FileError, gzip, system};
 
-/// The size of a tile with samples `step` arc-seconds apart.
-const fn bytes_at(step: u32) -> u64 {
-    2 * (3600 / step as u64 + 1).pow(2)
+/// The samples along a side of a tile at 3, 1 and half an arc-second.
+const SIDES: [u32; 3] = [1201, 3601, 7201];
+
+const fn bytes_at(side: u32) -> u64 {
+    2 * (side as u64).pow(2)
 }
 
 /// Where the bytes of a tile are.
@@ -21,8 +23,8 @@ pub(super) struct Stored {
     pub(super) path: PathBuf,
     /// Its index and name, if `path` is an archive. The name is never used as a path.
     member: Option<(usize, String)>,
-    /// What its size implies, in arc-seconds.
-    pub(super) step: u32,
+    /// The samples along a side, as its size implies.
+    pub(super) side: u32,
 }
 
 impl Stored {
@@ -34,9 +36,9 @@ impl Stored {
             return Self::all_in_archive(path, file);
         }
         let size = match gzip::stated_size_of(&file) {
-            Ok(size) if step_of(size).is_some() => size,
+            Ok(size) if side_of(size).is_some() => size,
             // Reading tells a damaged gzip file from one of the wrong size.
-            _ => gzip::read_at_most(path, bytes_at(1))?.len() as u64,
+            _ => gzip::read_at_most(path, bytes_at(SIDES[1]))?.len() as u64,
         };
         Ok(vec![Self::new(path, None, size)?])
     }
@@ -56,7 +58,7 @@ impl Stored {
     }
 
     fn new(path: &Path, member: Option<(usize, String)>, size: u64) -> Result<Self, FileError> {
-        Ok(Self { path: path.to_owned(), member, step: step_of(size).ok_or_else(|| wrong_size(path, size))? })
+        Ok(Self { path: path.to_owned(), member, side: side_of(size).ok_or_else(|| wrong_size(path, size))? })
     }
 
     /// The member's name, if there is one, and then the file's.
@@ -66,7 +68,7 @@ impl Stored {
     }
 
     pub(super) fn load(&self) -> Result<MmapMut, FileError> {
-        let (path, size) = (&self.path, bytes_at(self.step));
+        let (path, size) = (&self.path, bytes_at(self.side));
         let mut bytes = huge_buffer(size as usize).map_err(|error| FileError::read(path, error))?;
         if let Some((index, _)) = self.member {
             unzip(path, index, &mut bytes).map_err(|error| damaged_archive(path, error))?;
@@ -100,13 +102,16 @@ fn unzip(path: &Path, index: usize, bytes: &mut [u8]) -> Result<(), ZipError> {
     Err(ZipError::InvalidArchive("the tile does not match its checksum".into()))
 }
 
-fn step_of(size: u64) -> Option<u32> {
-    [1, 3].into_iter().find(|&step| bytes_at(step) == size)
+fn side_of(size: u64) -> Option<u32> {
+    SIDES.into_iter().find(|&side| bytes_at(side) == size)
 }
 
 fn wrong_size(path: &Path, size: u64) -> FileError {
-    let (coarse, fine) = (bytes_at(3), bytes_at(1));
-    FileError::invalid(path, format!("holds {size} bytes, but a whole tile has {coarse} (3\") or {fine} (1\")"))
+    let [three, one, half] = SIDES.map(bytes_at);
+    FileError::invalid(
+        path,
+        format!("holds {size} bytes, but a whole tile has {three} (3\"), {one} (1\") or {half} (0.5\")"),
+    )
 }
 
 fn damaged_archive(path: &Path, error: ZipError) -> FileError {

@@ -1,0 +1,90 @@
+//! The unit of a raster's heights.
+
+use gdal::{Dataset, Metadata};
+
+use super::error::RasterError;
+
+const US_FOOT: f64 = 1200.0 / 3937.0;
+
+/// Metres in each unit, and its names in the form that [`metres_in`] brings them to.
+const UNITS: [(f64, &[&str]); 13] = [
+    (1.0, &["m", "metre", "masl", "mamsl", "gpm"]),
+    (0.3048, &["ft", "foot", "internationalfoot", "footinternational", "intlfoot", "footintl", "ftasl"]),
+    (US_FOOT, &["ussurveyfoot", "surveyfoot", "usfoot", "footus", "ftus", "usft"]),
+    (0.304_797_265_4, &["clarkesfoot", "footclarke"]),
+    (0.304_799_510_2, &["indianfoot"]),
+    (0.304_800_749_1, &["britishfoot1936"]),
+    (0.9144, &["yd", "yard"]),
+    (1.8288, &["fath", "fathom"]),
+    (0.0254, &["in", "inch", "inche"]),
+    (1000.0, &["km", "kilometre"]),
+    (0.1, &["dm", "decimetre"]),
+    (0.01, &["cm", "centimetre"]),
+    (0.001, &["mm", "millimetre"]),
+];
+
+/// Metres in one of the raster's values, if it says so itself. They are negative for depths.
+pub(super) fn stated(dataset: &Dataset) -> Result<Option<f64>, RasterError> {
+    let Ok(band) = dataset.rasterband(1) else { return Ok(None) };
+    let of_band = ["units", "unit", "GRIB_UNIT"].map(|key| band.metadata_item(key, ""));
+    let of_dataset = ["VERTICAL_UNITS", "ELEVATION_UNITS", "Z_UNITS"].map(|key| dataset.metadata_item(key, ""));
+    let mut names = [Some(band.unit())].into_iter().chain(of_band).chain(of_dataset).flatten();
+    let named = names.find(|name| !is_blank(name)).map(|name| metres_in(&name).ok_or(RasterError::UnknownUnit(name)));
+    // A VRT keeps the vertical coordinate system of its tiles, but not their bands' unit.
+    let of_system = vertical(dataset, "UNIT").and_then(|metres| metres.parse().ok());
+    let metres = match named {
+        Some(Err(_)) | None if of_system.is_some() => of_system,
+        named => named.transpose()?,
+    };
+    let directions = [band.metadata_item("positive", ""), vertical(dataset, "AXIS")];
+    let is_depth = directions.iter().flatten().any(|direction| direction.eq_ignore_ascii_case("down"));
+    Ok(if is_depth { Some(-metres.unwrap_or(1.0)) } else { metres })
+}
+
+/// What is said of a raster whose unit may not be what it seems. `metres` is the unit that was found for it.
+pub(super) fn doubt(dataset: &Dataset, metres: Option<f64>) -> Option<String> {
+    let system = dataset.spatial_ref().ok()?;
+    if metres.is_none() && system.is_projected() && system.linear_units() != 1.0 {
+        let across = system.linear_units_name().unwrap_or_default();
+        return Some(format!(
+            "its map is in {across} and its heights have no unit, so they are taken as metres; \
+             say which with gdal_edit.py -units ft, or -units m"
+        ));
+    }
+    // GDAL gives a band these names from a vertical system, and keeps them when it converts the heights and drops that.
+    let unit = dataset.rasterband(1).ok()?.unit();
+    let is_left_over = ["US survey foot", "foot"].contains(&&*unit) && vertical(dataset, "UNIT").is_none();
+    is_left_over.then(|| {
+        format!(
+            "its heights are taken as {unit}, but gdalwarp -t_srs leaves that name on heights that it has made metres; \
+             say which with gdal_edit.py -units ftUS, -units ft, or -units m"
+        )
+    })
+}
+
+/// The second value of a node in the vertical coordinate system.
+fn vertical(dataset: &Dataset, node: &str) -> Option<String> {
+    dataset.spatial_ref().ok()?.get_attr_value(&format!("VERT_CS|{node}"), 1).ok()?
+}
+
+fn is_blank(name: &str) -> bool {
+    ["", "unknown", "none", "unspecified"].contains(&&*name.trim().to_lowercase())
+}
+
+/// Takes any spelling, as in `Meters above sea level`, `[m]` or `US_survey_feet`.
+fn metres_in(name: &str) -> Option<f64> {
+    let name = name.to_lowercase().replace("meter", "metre").replace("feet", "foot");
+    let name = [" above", " amsl", " asl", " a.s.l", " msl"].iter().fold(&*name, |name, end| before(name, end));
+    let find = |name: &str| {
+        let word: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+        let is_named =
+            |names: &[&str]| names.contains(&&*word) || (word.len() > 3 && names.contains(&word.trim_end_matches('s')));
+        UNITS.iter().find(|(_, names)| is_named(names)).map(|&(metres, _)| metres)
+    };
+    // Brackets hold a part of the name, as in `foot (US)`, or a datum.
+    find(name).or_else(|| find(before(name, " (")))
+}
+
+fn before<'a>(text: &'a str, end: &str) -> &'a str {
+    text.split_once(end).map_or(text, |(start, _)| start)
+}
