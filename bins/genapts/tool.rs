@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Parser;
-use tg_airport::{AptDat, Margin, Selection, Settings};
+use tg_airport::{AptDat, Margin, Overrides, Selection, Settings};
 use tg_cli::{Console, LogLevel, lenient};
 use tg_core::bucket::Bounds;
 use tg_core::report::Reporter;
@@ -67,6 +67,18 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "SLOPE", default_value = "0.02", value_parser = slope)]
     max_slope: f64,
 
+    /// Let a runway on an even slope far steeper than --max-slope keep that slope, as tg-build does
+    #[arg(long)]
+    altiports: bool,
+
+    /// The height of the centre of --airport [default: from the elevation data]
+    #[arg(long, value_name = "METRES", requires = "airport", value_parser = height)]
+    height: Option<f64>,
+
+    /// Make all the ground of --airport level
+    #[arg(long, requires = "airport")]
+    flat: bool,
+
     /// The margin of grass around pavements and boundaries [default: about 20, or 2 with a boundary]
     #[arg(long, value_name = "METRES", value_parser = margin)]
     perimeter: Option<Margin>,
@@ -111,6 +123,10 @@ fn slope(text: &str) -> Result<f64, String> {
     }
 }
 
+fn height(text: &str) -> Result<f64, String> {
+    within(text, *Overrides::HEIGHTS.start(), *Overrides::HEIGHTS.end())
+}
+
 fn margin(text: &str) -> Result<Margin, String> {
     Margin::try_from(lenient::number(text)?).map_err(|error| error.to_string())
 }
@@ -144,7 +160,11 @@ impl Arguments {
             }
         }
         settings.max_slope = self.max_slope;
+        settings.keeps_altiports = self.altiports;
         settings.margin = self.perimeter;
+        let mut overrides = Overrides::default();
+        (overrides.height, overrides.is_flat) = (self.height, self.flat.then_some(true));
+        settings.overrides.extend(self.airport.clone().map(|id| (id, overrides)));
         settings.date = tg_cli::source_date()?;
         Ok(settings)
     }

@@ -192,7 +192,7 @@ impl<'a> Entry<'a> {
     pub(crate) fn read(self, warnings: &mut Vec<Fault>) -> Result<(Airport, Extent), Fault> {
         let fault = |cause: AirportFault| Fault { line: self.block.line, cause: cause.to_string() };
         check_id(self.id()).map_err(fault)?;
-        let mut airport = rows::read(self.lines().skip(1), self.dialect(), self.block.may_be_truncated, warnings)?;
+        let mut airport = rows::read(self.lines(), self.dialect(), self.block.may_be_truncated, warnings)?;
         airport.drop_strays(warnings);
         let extent = Extent::of(&airport).map_err(fault)?;
         let names_a_tile = |bucket: Bucket| bucket.to_string() == self.id() && bucket.folder() == extent.home.folder();

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `apt_dat` | parse the rows |
 //! | `layout` | trace the shapes in plan view, and clip them into one mesh |
-//! | `elevation` | fit a surface to the elevation data, and drape the mesh over it |
+//! | `elevation` | fit a surface to the elevation data, lead banks back to the terrain, and drape the mesh |
 //! | `model` | make the 3D model with its paint and lights, the object list, and the hole in the terrain |
 //! | `output` | write the files |
 //!
@@ -26,5 +26,6 @@ mod settings;
 
 pub use apt_dat::{AptDat, Entry, Selection};
 pub use navdata::NavFile;
+pub use output::beyond;
 pub use run::{Summary, build, remove};
-pub use settings::{Margin, MarginError, Settings};
+pub use settings::{Margin, MarginError, Overrides, Settings};

@@ -1,16 +1,18 @@
-//! Step 4: the 3D model of an airport, its objects, and its hole and clearing in the terrain.
+//! Step 4: the 3D model of an airport, its objects, and its hole, clearing and banks in the terrain.
 
 pub(crate) mod areas;
+pub(crate) mod banks;
 mod btg;
 pub(crate) mod objects;
 pub(crate) mod paint;
 
 pub(crate) use btg::Scene;
 use tg_core::bucket::Bucket;
+use tg_mesh::bank::Ring;
 use tg_mesh::btg::Model;
 
 use self::areas::Parts;
-use crate::elevation::Coverage;
+use crate::elevation::{Coverage, Remark};
 
 /// All that is written for one airport.
 pub(crate) struct Product {
@@ -20,5 +22,8 @@ pub(crate) struct Product {
     pub(crate) objects: Vec<String>,
     /// The parts of its hole, then of its clearing.
     pub(crate) areas: Parts,
+    /// Its outline, and the buckets that its banks reach.
+    pub(crate) banks: (Vec<Ring>, Vec<Bucket>),
     pub(crate) elevation: Coverage,
+    pub(crate) remark: Option<Remark>,
 }

@@ -1,8 +1,9 @@
 //! Step 5: an airport's files in a work folder, which it shares with its neighbours and with other processes.
 //!
-//! A bucket has one object list and one polygon file for all its airports, both sorted by id. So the files depend on
-//! which airports have been built, and not on when or in what order.
+//! A bucket has one object list, one polygon file and one file of banks for all its airports, each sorted by id. So
+//! the files depend on which airports have been built, and not on when or in what order.
 
+mod edge;
 mod ledger;
 
 use std::collections::BTreeMap;
@@ -10,10 +11,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+pub use edge::beyond;
 pub(crate) use ledger::{Ledger, Record};
 use tg_core::bucket::Bucket;
 use tg_core::polygon::{self, Polygon};
 use tg_core::{FileError, files, system};
+use tg_mesh::bank::{self, Ring};
 use tg_mesh::stg;
 
 use crate::model::Product;
@@ -45,7 +48,7 @@ impl Store {
         earlier: &[Bucket],
         date: u32,
     ) -> Result<Vec<Bucket>, FileError> {
-        let Product { home, model, objects, areas, .. } = product;
+        let Product { home, model, objects, areas, banks: (mut rings, reached), .. } = product;
         let model_path = self.model_path(id, home);
         model.write(&model_path, date)?;
 
@@ -54,10 +57,13 @@ impl Store {
             polygon.source = id.to_owned();
             parts.entry(bucket).or_default().push(polygon);
         }
+        rings.iter_mut().for_each(|ring| ring.airport = id.to_owned());
+        reached.iter().for_each(|&bucket| _ = parts.entry(bucket).or_default());
         let buckets: Vec<Bucket> = parts.keys().copied().collect();
         let lines: Vec<String> = std::iter::once(format!("OBJECT {id}.btg")).chain(objects).collect();
         for (bucket, polygons) in parts {
-            self.update(bucket, id, polygons, if bucket == home { &lines } else { &[] })?;
+            let rings = if reached.contains(&bucket) { &rings[..] } else { &[] };
+            self.update(bucket, id, polygons, rings, if bucket == home { &lines } else { &[] })?;
         }
         for &bucket in earlier {
             if !buckets.contains(&bucket) {
@@ -79,26 +85,38 @@ impl Store {
         self.objects.join(home.folder()).join(format!("{id}.btg.gz"))
     }
 
-    /// The bucket's polygon file and object list.
-    fn paths(&self, bucket: Bucket) -> [PathBuf; 2] {
-        [bucket.file(&self.areas, &FILE_NUMBER.to_string()), bucket.file(&self.objects, "ind")]
+    /// The bucket's polygon file, object list and file of banks.
+    fn paths(&self, bucket: Bucket) -> [PathBuf; 3] {
+        [
+            bucket.file(&self.areas, &FILE_NUMBER.to_string()),
+            bucket.file(&self.objects, "ind"),
+            bank::file::path(&self.areas, bucket),
+        ]
     }
 
     fn clear(&self, bucket: Bucket, id: &str) -> Result<(), FileError> {
         if self.paths(bucket).iter().any(|path| path.exists()) {
-            self.update(bucket, id, Vec::new(), &[])
+            self.update(bucket, id, Vec::new(), &[], &[])
         } else {
             Ok(())
         }
     }
 
-    /// Replaces the airport's polygons and lines in one bucket.
-    fn update(&self, bucket: Bucket, id: &str, polygons: Vec<Polygon>, lines: &[String]) -> Result<(), FileError> {
+    /// Replaces the airport's polygons, banks and lines in one bucket.
+    fn update(
+        &self,
+        bucket: Bucket,
+        id: &str,
+        polygons: Vec<Polygon>,
+        rings: &[Ring],
+        lines: &[String],
+    ) -> Result<(), FileError> {
         let counter = self.areas.join(bucket.folder()).join("chop.idx");
         let _held =
             files::lock(&counter).and_then(reserve_number).map_err(|error| FileError::write(&counter, error))?;
-        let [polygon_path, list_path] = self.paths(bucket);
+        let [polygon_path, list_path, banks_path] = self.paths(bucket);
         update_polygons(&polygon_path, id, polygons)?;
+        update_banks(&banks_path, id, rings)?;
         update_list(&list_path, id, lines)
     }
 }
@@ -119,6 +137,17 @@ fn update_polygons(path: &Path, id: &str, new: Vec<Polygon>) -> Result<(), FileE
         _ if all == old => Ok(()),
         _ if all.is_empty() => files::remove(path),
         _ => polygon::write(path, &all),
+    }
+}
+
+fn update_banks(path: &Path, id: &str, new: &[Ring]) -> Result<(), FileError> {
+    let old = if path.exists() { bank::file::read(path)? } else { Vec::new() };
+    let mut all: Vec<_> = old.iter().filter(|ring| ring.airport != id).chain(new).cloned().collect();
+    all.sort_by(|one, other| one.airport.cmp(&other.airport));
+    match all {
+        _ if all == old => Ok(()),
+        _ if all.is_empty() => files::remove(path),
+        _ => bank::file::write(path, &all),
     }
 }
 

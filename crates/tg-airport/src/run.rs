@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use tg_core::FileError;
 use tg_core::report::Reporter;
 
-use self::site::SiteError;
+use self::site::{Member, SiteError};
 use self::survey::Surveyed;
 use crate::apt_dat::{AptDat, Entry};
-use crate::elevation::{Coverage, Dem};
+use crate::elevation::{Coverage, Remark};
 use crate::model::Product;
 use crate::output::{Ledger, Record, Store};
 use crate::settings::Settings;
@@ -47,6 +47,7 @@ struct Written<'a> {
     triangles: usize,
     lights: usize,
     elevation: Coverage,
+    remark: Option<Remark>,
 }
 
 /// Builds the `chosen` airports of `file`, each replacing what it wrote before. One that fails is reported.
@@ -100,7 +101,7 @@ pub fn build(
     written.sort_by_key(|airport| airport.id);
     run.store
         .amend_ledger(|ledger| ledger.extend(written.iter().map(|done| (done.id.to_owned(), done.record.clone()))))?;
-    warn_of_missing_elevation(&written, reporter);
+    warn_of_heights(&written, reporter);
     Ok(Summary {
         built: written.iter().map(|airport| airport.id.to_owned()).collect(),
         triangles: written.iter().map(|airport| airport.triangles).sum(),
@@ -148,19 +149,22 @@ fn announce(sites: &[Vec<Surveyed>], ledger: &mut Ledger) -> Ledger {
     earlier
 }
 
-fn warn_of_missing_elevation(written: &[Written], reporter: &dyn Reporter) {
-    for Written { id, elevation, .. } in written {
+fn warn_of_heights(written: &[Written], reporter: &dyn Reporter) {
+    for Written { id, elevation, remark, .. } in written {
+        if let Some(remark) = remark {
+            reporter.warn(&format_args!("airport {id}: {remark}"));
+        }
         if let Coverage::Lacks(bucket) = elevation {
             reporter.warn(&format_args!(
-                "airport {id}: its part in bucket {bucket} has no elevation grid, and is drawn towards sea level"
+                "airport {id}: its part in bucket {bucket} has no elevation grid, and is drawn towards its stated elevation"
             ));
         }
     }
     let mut missing = written.iter().filter(|airport| airport.elevation == Coverage::Nothing);
     if let Some(Written { id, .. }) = missing.next() {
         reporter.warn(&match missing.count() {
-            0 => format!("airport {id} has no elevation grid, and lies at sea level"),
-            more => format!("airport {id} and {more} more have no elevation grid, and lie at sea level"),
+            0 => format!("airport {id} has no elevation grid, and lies at its stated elevation"),
+            more => format!("airport {id} and {more} more have no elevation grid, and lie at their stated elevations"),
         });
     }
 }
@@ -177,8 +181,11 @@ struct Run<'a> {
 impl Run<'_> {
     fn make(&self, site: &[Surveyed]) -> Made {
         // They are read again, since the world's airports would not all fit in memory at once.
-        let members: Vec<_> = site.iter().filter_map(|airport| airport.entry.read(&mut Vec::new()).ok()).collect();
-        site::build(&members, &mut Dem::new(&self.elevation), self.settings)
+        let members = site.iter().filter_map(|Surveyed { entry, .. }| {
+            let (airport, extent) = entry.read(&mut Vec::new()).ok()?;
+            Some(Member { id: entry.id(), airport, extent })
+        });
+        site::build(&members.collect::<Vec<_>>(), &self.elevation, self.settings)
     }
 
     fn write_site<'a>(&self, site: &[Surveyed<'a>], made: Made) -> Vec<Written<'a>> {
@@ -201,7 +208,7 @@ impl Run<'_> {
     fn write<'a>(&self, id: &'a str, product: Product, site: &[Surveyed]) -> Result<Written<'a>, FileError> {
         let triangles = product.model.surfaces.iter().map(|surface| surface.triangles.len()).sum();
         let lights = product.model.lights.iter().map(|group| group.points.len()).sum();
-        let elevation = product.elevation;
+        let (elevation, remark) = (product.elevation, product.remark);
         let earlier = self.earlier.get(id).map_or(&[][..], |record| &record.buckets);
         let buckets = self.store.replace(id, product, earlier, self.settings.date)?;
         let record = Record { buckets, partners: partners(site, id) };
@@ -211,9 +218,15 @@ impl Run<'_> {
                 record.partners.join(" or ")
             ));
         }
+        let largest = site[0].entry.id();
+        if id != largest && self.settings.overrides_of(id).shapes_surface() {
+            self.reporter.warn(&format_args!(
+                "airport {id}: it shares the surface of {largest}, so give its slope, height or flatness to that airport"
+            ));
+        }
         let shared =
             if record.partners.is_empty() { String::new() } else { format!(", with {}", record.partners.join(" ")) };
         self.reporter.debug(&format_args!("{id}: {triangles} triangles, {lights} lights{shared}"));
-        Ok(Written { id, record, triangles, lights, elevation })
+        Ok(Written { id, record, triangles, lights, elevation, remark })
     }
 }

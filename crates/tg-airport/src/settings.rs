@@ -58,10 +58,15 @@ impl TryFrom<f64> for Margin {
 pub struct Settings {
     /// The folder that gets `AirportObj` and `AirportArea`.
     pub work: PathBuf,
-    /// The folders of elevation grids. The first that has a bucket's grid supplies it; with none, the height is 0.
+    /// The folders of elevation grids. The first that has a bucket's grid supplies it; with none, an airport lies at
+    /// its stated elevation.
     pub elevation: Vec<PathBuf>,
     /// The steepest grade along a runway, as rise over run.
     pub max_slope: f64,
+    /// Whether a runway on an even slope far steeper than `max_slope` keeps that slope.
+    pub keeps_altiports: bool,
+    /// What differs for single airports, each with its id in any letter case.
+    pub overrides: Vec<(String, Overrides)>,
     /// How far the airport's own ground extends beyond its pavements and boundary. `None` gives TerraGear's margins.
     pub margin: Option<Margin>,
     /// The time of writing that is stored in models, in Unix seconds.
@@ -72,6 +77,46 @@ impl Settings {
     /// TerraGear's defaults.
     pub fn new(work: &Path) -> Self {
         let elevation = ELEVATION_FOLDERS.iter().map(|name| work.join(name)).collect();
-        Self { work: work.to_owned(), elevation, max_slope: 0.02, margin: None, date: 0 }
+        Self {
+            work: work.to_owned(),
+            elevation,
+            max_slope: 0.02,
+            keeps_altiports: false,
+            overrides: Vec::new(),
+            margin: None,
+            date: 0,
+        }
+    }
+
+    /// What differs for the airport with this id.
+    pub fn overrides_of(&self, id: &str) -> Overrides {
+        self.overrides.iter().find(|(known, _)| known.eq_ignore_ascii_case(id)).map(|&(_, own)| own).unwrap_or_default()
+    }
+
+    pub(crate) fn margin_of(&self, id: &str) -> Option<Margin> {
+        self.overrides_of(id).margin.or(self.margin)
+    }
+}
+
+/// The settings of one airport. `None` leaves one as it is for all.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// The steepest grade along a runway, as rise over run. It holds for an altiport too.
+    pub max_slope: Option<f64>,
+    /// How far its own ground extends beyond its pavements and boundary.
+    pub margin: Option<Margin>,
+    /// The height of its centre, in metres.
+    pub height: Option<f64>,
+    /// Whether all its ground is level, whatever its rows say.
+    pub is_flat: Option<bool>,
+}
+
+impl Overrides {
+    /// The heights that an airport may be given, in metres.
+    pub const HEIGHTS: std::ops::RangeInclusive<f64> = -500.0..=9000.0;
+
+    pub(crate) fn shapes_surface(self) -> bool {
+        self.max_slope.is_some() || self.height.is_some() || self.is_flat.is_some()
     }
 }

@@ -1,6 +1,7 @@
 //! The four steps, and what they share.
 
 mod airports;
+mod area_edge;
 mod elevation;
 mod finish;
 mod tiles;
@@ -66,7 +67,7 @@ impl<'a> Context<'a> {
         Ok(self.apt_dat.get_or_init(|| read))
     }
 
-    /// The airports in and near the area.
+    /// The airports in and near the area, less those that the project leaves out.
     fn airports(&self, reporter: &dyn Reporter) -> Result<Vec<Entry<'_>>, FileError> {
         let file = self.apt_dat()?;
         let near = self.project.surroundings(AIRPORT_MARGIN);
@@ -79,6 +80,16 @@ impl<'a> Context<'a> {
         }
         entries.sort_by_key(|entry| entry.id());
         entries.dedup_by_key(|entry| entry.id());
+        let airports = &self.project.airports;
+        for (id, _) in &airports.settings.overrides {
+            if !entries.iter().any(|entry| entry.id().eq_ignore_ascii_case(id)) {
+                reporter.warn(&format_args!(
+                    "{}: there is no airport {id} in or near the area",
+                    self.project.path.display()
+                ));
+            }
+        }
+        entries.retain(|entry| !airports.skips(entry.id()));
         Ok(entries)
     }
 }

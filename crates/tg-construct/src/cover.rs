@@ -17,7 +17,7 @@ pub(crate) use self::dry_ground::has_terrain;
 use self::ranking::Ranking;
 use crate::area::{Owner, Style};
 use crate::error::TileError;
-use crate::geometry::Scale;
+use crate::geometry::{Perimeter, Scale};
 use crate::heights::lakes::{self, LakePiece};
 use crate::heights::{AirportHeights, Elevation, HeightOverride};
 use crate::high_sea::HighSea;
@@ -31,7 +31,7 @@ pub(crate) struct Cover {
     pub(crate) airports: AirportHeights,
     pub(crate) lakes: Vec<LakePiece>,
     pub(crate) high_sea: HighSea,
-    /// The fitted points.
+    /// The fitted points, and those of banks.
     pub(crate) nodes: Vec<Point>,
 }
 
@@ -58,6 +58,8 @@ impl Cover {
         let lakes = lakes::number(&mut overlay, &elevation, scale);
         let (outline, (styles, mut airports)) = (overlay.outline(), ranking.finish());
         airports.find_t_junctions(&outline, scale);
+        let nodes =
+            elevation.banks.nodes(nodes, &outline, &Perimeter::of(bucket), |point| elevation.data_height(point));
         Ok(Some((Self { outline, styles, elevation, airports, lakes, high_sea, nodes }, overlay)))
     }
 

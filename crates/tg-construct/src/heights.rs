@@ -1,11 +1,13 @@
 //! The height of a vertex: that of the elevation data, unless an airport, water or a road overrides it.
 
 mod airports;
+mod banks;
 mod elevation;
 pub(crate) mod lakes;
 mod overrides;
 pub(crate) mod roads;
 
 pub(crate) use airports::{AirportHeights, ON_EDGE};
+pub(crate) use banks::TileBanks;
 pub(crate) use elevation::Elevation;
 pub(crate) use overrides::HeightOverride;

@@ -20,6 +20,7 @@
 //! # Ok::<(), tg_mesh::MeshError>(())
 //! ```
 
+pub mod bank;
 pub mod btg;
 pub mod check;
 mod mesh;

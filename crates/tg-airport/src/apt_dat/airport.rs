@@ -8,6 +8,10 @@ pub(crate) const FOOT: f64 = 0.3048;
 
 #[derive(Debug, Default)]
 pub(crate) struct Airport {
+    /// As its first row states it.
+    pub(crate) elevation: f64,
+    /// It has the row `1302 flatten 1`.
+    pub(crate) is_flat: bool,
     pub(crate) runways: Vec<Runway>,
     pub(crate) water_runways: Vec<WaterRunway>,
     pub(crate) helipads: Vec<Helipad>,

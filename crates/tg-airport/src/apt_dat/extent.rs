@@ -19,7 +19,7 @@ const STRAY_MARGIN: f64 = 5000.0;
 /// A base extends less than this beyond the shapes that it surrounds, in metres.
 const BASE_MARGIN: f64 = 70.0;
 
-/// Approach lights and the samples of the terrain extend less than this beyond the base, in metres.
+/// Approach lights, banks with the widest margin, and the samples of the terrain extend less than this beyond the base, in metres.
 const SAMPLING_MARGIN: f64 = 1200.0;
 
 #[derive(Clone, Debug)]

@@ -3,15 +3,16 @@
 use tg_core::geodesy::LonLat;
 
 use super::airport::{
-    Airport, Chain, Fixture, FixtureKind, Helipad, Intensity, Marking, Node, Object, ObjectKind, Pavement, Reil,
+    Airport, Chain, FOOT, Fixture, FixtureKind, Helipad, Intensity, Marking, Node, Object, ObjectKind, Pavement, Reil,
     Runway, RunwayEnd, WaterRunway,
 };
 use super::fault::Fault;
 use super::fields::{Fields, quoted, row_code};
 use super::{Dialect, codes, old_rectangle};
 use crate::geometry::{Rectangle, distance};
+use crate::settings::Overrides;
 
-/// Reads the rows that follow an airport's first. A faulty row of its ground is an error; any other is left out.
+/// Reads the rows of an airport. A faulty row of its ground is an error; any other is left out.
 ///
 /// `may_be_truncated` says that nothing follows these rows, not even the row that ends a file.
 pub(super) fn read<'a>(
@@ -81,6 +82,11 @@ impl Reader {
     fn row(&mut self, code: &str, fields: &mut Fields) -> Result<(), Fault> {
         let airport = &mut self.airport;
         match code.parse::<u32>().unwrap_or(0) {
+            1 | 16 | 17 => airport.elevation = elevation(fields)?,
+            1302 if fields.optional().is_some_and(|key| key.eq_ignore_ascii_case("flatten")) => {
+                airport.is_flat =
+                    fields.flag("value of flatten").map(Some).unwrap_or_else(left_out(fields)) == Some(true);
+            }
             code @ 111..=116 => self.node(code, fields)?,
             110 => {
                 let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
@@ -160,6 +166,18 @@ fn left_out<T>(fields: &mut Fields) -> impl FnOnce(Fault) -> Option<T> {
         fields.warn(format!("left out, since {}", fault.cause));
         None
     }
+}
+
+/// Reads an airport's first row. If that lacks a field, the word that was taken for its id is a part of its name.
+fn elevation(fields: &mut Fields) -> Result<f64, Fault> {
+    let feet = fields.number("elevation");
+    fields.number("tower flag")?;
+    fields.number("buildings flag")?;
+    let metres = feet.ok().map(|feet| feet * FOOT).filter(|metres| Overrides::HEIGHTS.contains(metres));
+    if metres.is_none() {
+        fields.warn("its elevation is no height in feet, and is taken as 0".into());
+    }
+    Ok(metres.unwrap_or(0.0))
 }
 
 fn line_codes(node: &mut Node, fields: &mut Fields) {

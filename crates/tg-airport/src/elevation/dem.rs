@@ -1,11 +1,14 @@
 //! The digital elevation model (DEM): the heights in the elevation grids of a work folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::{LonLat, wrap_lon};
-use tg_core::grid::{self, Ground};
+use tg_core::grid::{self, Axis, Grid, Ground};
+
+/// An airport below sea level may have real land this many metres lower than itself.
+const DEEPEST_LAND: f64 = 10.0;
 
 /// How much of an airport's ground has elevation grids.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,17 +23,45 @@ pub(crate) enum Coverage {
 pub(crate) struct Dem<'a> {
     /// The first that has a bucket's grid supplies it.
     folders: &'a [PathBuf],
-    grids: Vec<(Bucket, Option<Ground>)>,
+    grids: Vec<(Bucket, Option<Loaded>)>,
+    /// The elevation that the airport's first row states.
+    stated: f64,
+}
+
+struct Loaded {
+    ground: Ground,
+    /// The grid as it is stored, if it has voids.
+    unfilled: Option<Grid>,
+}
+
+impl Loaded {
+    fn read(path: &Path) -> Result<Option<Self>, FileError> {
+        let grid = Grid::read(path)?;
+        let unfilled = grid.heights().iter().any(|&height| grid::is_void(height)).then(|| grid.clone());
+        Ok(Ground::with_fine(grid, path)?.map(|ground| Self { ground, unfilled }))
+    }
+
+    /// Whether the nearest sample is void.
+    fn is_void(&self, place: LonLat) -> bool {
+        let nearest = |axis: Axis, degrees: f64| {
+            (((degrees - axis.degrees(0)) * 3600.0 / f64::from(axis.step)).round() as usize)
+                .min(axis.count as usize - 1)
+        };
+        self.unfilled.as_ref().is_some_and(|grid| {
+            let index =
+                nearest(grid.columns(), place.lon) * grid.rows().count as usize + nearest(grid.rows(), place.lat);
+            grid::is_void(grid.heights()[index])
+        })
+    }
 }
 
 impl<'a> Dem<'a> {
-    pub(crate) fn new(folders: &'a [PathBuf]) -> Self {
-        Self { folders, grids: Vec::new() }
+    pub(crate) fn new(folders: &'a [PathBuf], stated: f64) -> Self {
+        Self { folders, grids: Vec::new(), stated }
     }
 
-    /// Whether there is no folder of grids at all.
-    pub(crate) fn is_absent(&self) -> bool {
-        self.folders.is_empty()
+    pub(crate) fn stated(&self) -> f64 {
+        self.stated
     }
 
     /// Whether all, some or none of `places` have a grid.
@@ -45,19 +76,51 @@ impl<'a> Dem<'a> {
         Ok(if has_any { gap.map_or(Coverage::Whole, Coverage::Lacks) } else { Coverage::Nothing })
     }
 
-    /// 0 where there is no grid.
-    pub(crate) fn height(&mut self, place: LonLat) -> Result<f64, FileError> {
+    /// The height in the data, sea bed included. `None` where there is no grid.
+    pub(crate) fn data(&mut self, place: LonLat) -> Result<Option<f64>, FileError> {
         let place = wrapped(place);
-        Ok(self.ground(place)?.map_or(0.0, |ground| ground.height(place)))
+        Ok(self.ground(place)?.map(|loaded| loaded.ground.height(place)))
     }
 
-    fn ground(&mut self, place: LonLat) -> Result<Option<&Ground>, FileError> {
+    /// Data below this height shows the sea bed.
+    pub(crate) fn lowest_land(&self) -> f64 {
+        if self.stated < 0.0 { self.stated - DEEPEST_LAND } else { 0.0 }
+    }
+
+    /// The height in the data, unless that is sea bed.
+    pub(crate) fn land(&mut self, place: LonLat) -> Result<Option<f64>, FileError> {
+        Ok(self.data(place)?.filter(|&height| height >= self.lowest_land()))
+    }
+
+    /// The height in the data, with the sea filled in.
+    pub(crate) fn above_sea_bed(&mut self, place: LonLat) -> Result<Option<f64>, FileError> {
+        Ok(self.data(place)?.map(|height| height.max(self.lowest_land())))
+    }
+
+    /// The height of the land, or the stated elevation where the data has none.
+    pub(crate) fn height(&mut self, place: LonLat) -> Result<f64, FileError> {
+        Ok(self.land(place)?.unwrap_or(self.stated))
+    }
+
+    /// Whether the data has only sea, voids or nothing at these places. Many data sets show the sea as 0.
+    pub(crate) fn is_blank(&mut self, places: &[LonLat]) -> Result<bool, FileError> {
+        let lowest = self.lowest_land();
+        for place in places.iter().copied().map(wrapped) {
+            if self.ground(place)?.is_some_and(|loaded| !loaded.is_void(place) && loaded.ground.height(place) > lowest)
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn ground(&mut self, place: LonLat) -> Result<Option<&Loaded>, FileError> {
         let bucket = Bucket::containing(place);
         let known = match self.grids.iter().rposition(|&(known, _)| known == bucket) {
             Some(known) => known,
             None => {
                 let path = self.folders.iter().find_map(|folder| grid::find(folder, bucket));
-                self.grids.push((bucket, path.map(|path| Ground::read(&path)).transpose()?.flatten()));
+                self.grids.push((bucket, path.map(|path| Loaded::read(&path)).transpose()?.flatten()));
                 self.grids.len() - 1
             }
         };

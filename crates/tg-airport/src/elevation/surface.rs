@@ -3,6 +3,7 @@
 mod grade;
 mod samples;
 
+use geo::Vector2DOps;
 use tg_core::FileError;
 
 use self::samples::Samples;
@@ -63,28 +64,35 @@ fn share(index: usize, cells: usize) -> f64 {
 pub(crate) struct Surface {
     stations: [Stations; 2],
     coefficients: Terms,
+    /// The gradient of the plane that the polynomial is added to. Only an altiport has one.
+    pub(super) tilt: Xy,
+    /// The height of that plane at the origin.
+    datum: f64,
 }
 
 impl Surface {
+    pub(super) fn level(datum: f64) -> Self {
+        Self { stations: [(); 2].map(|()| Stations::new(0.0, 0.0)), coefficients: [0.0; 16], tilt: Xy::zero(), datum }
+    }
+
     /// Fits the box around `vertices` and `others` to the terrain, once that has been smoothed and its slopes limited.
     ///
-    /// The level of the airport is taken from `vertices`, of which there is at least one.
-    pub(crate) fn fit(
+    /// The level of the airport is taken from `vertices`, of which there is at least one. Slopes are measured
+    /// from a plane with the gradient `tilt`.
+    pub(super) fn fit(
         vertices: &[Xy],
         others: impl Iterator<Item = Xy>,
+        tilt: Xy,
         projection: &Projection,
         dem: &mut Dem,
         max_slope: f64,
     ) -> Result<Self, FileError> {
         let [low, high] = bounds(vertices.iter().copied().chain(others));
         let stations = [Stations::new(low.x, high.x), Stations::new(low.y, high.y)];
-        let mut surface = Self { stations, coefficients: [0.0; 16] };
-        if dem.is_absent() {
-            return Ok(surface);
-        }
-        let heights = vertices.iter().map(|&at| dem.height(projection.place(at)));
-        let level = heights.sum::<Result<f64, _>>()? / vertices.len() as f64;
-        let mut samples = Samples::take(&surface.stations, level, projection, dem)?;
+        let mut surface = Self { stations, coefficients: [0.0; 16], tilt, datum: 0.0 };
+        let heights = vertices.iter().map(|&at| Ok(dem.height(projection.place(at))? - tilt.dot_product(at)));
+        let level = heights.sum::<Result<f64, FileError>>()? / vertices.len() as f64;
+        let mut samples = Samples::take(&surface.stations, level, tilt, projection, dem)?;
         samples.limit_slopes(max_slope);
         for (at, height) in samples.into_points() {
             let terms = surface.terms(at);
@@ -93,8 +101,12 @@ impl Surface {
         Ok(surface)
     }
 
+    pub(super) fn raise(&mut self, metres: f64) {
+        self.datum += metres;
+    }
+
     pub(crate) fn height(&self, at: Xy) -> f64 {
-        dot(&self.coefficients, &self.terms(at))
+        self.datum + self.tilt.dot_product(at) + dot(&self.coefficients, &self.terms(at))
     }
 
     fn terms(&self, at: Xy) -> Terms {

@@ -11,9 +11,6 @@ use tg_core::lattice::{Point, wrap_x};
 use super::planar::{Xy, edges, from_grid, subdivided, to_grid};
 use super::projection::Projection;
 
-/// No edge of an outline is longer, in metres, so that it follows the fitted surface.
-const LONGEST_EDGE: f64 = 200.0;
-
 /// Bisection steps: enough to find a border to far less than a step of either grid.
 const HALVINGS: usize = 40;
 
@@ -22,18 +19,20 @@ const MOST_CROSSINGS: usize = 32;
 
 pub(crate) struct BorderCrossings<'a> {
     projection: &'a Projection,
+    /// No edge of an outline is longer, in metres.
+    longest_edge: f64,
     /// For each crossing on the local grid, its point on the world grid.
     known: FxHashMap<Point, Point>,
 }
 
 impl<'a> BorderCrossings<'a> {
-    pub(crate) fn new(projection: &'a Projection) -> Self {
-        Self { projection, known: FxHashMap::default() }
+    pub(crate) fn new(projection: &'a Projection, longest_edge: f64) -> Self {
+        Self { projection, longest_edge, known: FxHashMap::default() }
     }
 
     /// `ring` on the local grid, subdivided, and with a vertex at each border crossing.
     pub(crate) fn insert_into(&mut self, ring: &[Xy]) -> Vec<Point> {
-        let corners = subdivided(ring, LONGEST_EDGE).into_iter().map(|at| from_grid(to_grid(at)));
+        let corners = subdivided(ring, self.longest_edge).into_iter().map(|at| from_grid(to_grid(at)));
         let corners: Vec<_> = corners.map(|at| (at, self.bucket(at))).collect();
         let mut points = Vec::with_capacity(corners.len());
         for ((mut from, mut bucket), (to, last)) in edges(&corners) {

@@ -1,4 +1,4 @@
-//! The base, which is the airport's own ground, and the wider clearing around it.
+//! The base, which is the airport's own ground; the graded part of it; and the wider clearing around it.
 
 use super::curve::{self, Lines};
 use super::patches::{Strip, helipad_shoulder_width};
@@ -13,6 +13,9 @@ const OPEN_MARGINS: [f64; 2] = [20.0, 50.0];
 const END_MARGINS: [f64; 2] = [20.0, 180.0];
 /// The same beyond a boundary, and beyond whatever sticks out of it.
 const FENCED_MARGINS: [f64; 2] = [2.0, 5.0];
+
+/// Grass between pavements is graded like them where it is narrower than this, in metres.
+const WIDEST_GRADED_GAP: f64 = 100.0;
 
 /// Gaps between parts of a base that are narrower than this, in metres, are closed.
 const NARROWEST_GAP: f64 = 1.0;
@@ -55,6 +58,7 @@ impl Margins {
 pub(crate) struct Footprint<'a> {
     airport: &'a Airport,
     projection: &'a Projection,
+    is_fenced: bool,
     margins: Margins,
     /// Boundaries, pavements, taxiways and outlying paint, grown by the base's margin.
     areas: Region,
@@ -65,13 +69,15 @@ impl<'a> Footprint<'a> {
     pub(crate) fn new(airport: &'a Airport, projection: &'a Projection, margin: Option<Margin>) -> Self {
         let area = |chains| Region::roughly(&curve::rings(chains, projection));
         let mut areas: Vec<_> = airport.boundaries.iter().map(|rings| area(rings)).collect();
-        let margins = Margins::new(!areas.iter().all(Region::is_empty), margin);
+        let is_fenced = !areas.iter().all(Region::is_empty);
+        let margins = Margins::new(is_fenced, margin);
         let pavements = airport.pavements.iter().filter(|pavement| pavement.covering != Covering::Transparent);
         areas.extend(pavements.map(|pavement| area(&pavement.rings)));
         let taxiways = airport.taxiways.iter().filter(|taxiway| taxiway.covering != Covering::Transparent);
         areas.extend(taxiways.map(|taxiway| Region::simple(&projection.corners(taxiway.rectangle))));
         let [margin, _] = margins.around_areas();
-        let mut footprint = Self { airport, projection, margins, areas: Region::default(), base: Region::default() };
+        let mut footprint =
+            Self { airport, projection, is_fenced, margins, areas: Region::default(), base: Region::default() };
         footprint.cover(Region::from_iter(areas).grown(margin));
         let stray_paint = stripes::beyond(&footprint.base, &Lines::of(airport, projection).paint);
         if !stray_paint.is_empty() {
@@ -83,7 +89,11 @@ impl<'a> Footprint<'a> {
     /// Makes `area` a part of the base.
     fn cover(&mut self, area: Region) {
         self.areas = Region::from_iter([std::mem::take(&mut self.areas), area]);
-        self.base = self.rectangles(Zone::Base).chain([self.areas.clone()]).collect::<Region>().solid(NARROWEST_GAP);
+        self.base = self
+            .rectangles(Zone::Base, self.margins)
+            .chain([self.areas.clone()])
+            .collect::<Region>()
+            .solid(NARROWEST_GAP);
     }
 
     /// The base, with its holes filled.
@@ -95,21 +105,43 @@ impl<'a> Footprint<'a> {
         self.base.rings().map(without_short_edges).filter(|ring| ring.len() >= 3).collect()
     }
 
+    /// The ground that lies on the smooth surface. Without a boundary that is the whole base.
+    pub(crate) fn graded(&self) -> Region {
+        let Self { airport, projection, .. } = *self;
+        if !self.is_fenced {
+            return self.base.grown(NARROWEST_GAP);
+        }
+        // Transparent pavements count, since aircraft taxi on them.
+        let pavements =
+            airport.pavements.iter().map(|pavement| Region::roughly(&curve::rings(&pavement.rings, projection)));
+        let taxiways = airport.taxiways.iter().map(|taxiway| Region::simple(&projection.corners(taxiway.rectangle)));
+        let closing = WIDEST_GRADED_GAP / 2.0;
+        let areas = pavements.chain(taxiways).collect::<Region>().grown(OPEN_MARGINS[0] + closing);
+        let rectangles = self.rectangles(Zone::Base, Margins::Open).collect::<Region>().grown(closing);
+        Region::from_iter([areas, rectangles]).grown(-closing)
+    }
+
     pub(crate) fn clearing(&self) -> Region {
         let [base, clearing] = self.margins.around_areas();
-        self.rectangles(Zone::Clearing).chain([self.areas.grown(clearing - base)]).collect::<Region>().merged()
+        self.rectangles(Zone::Clearing, self.margins)
+            .chain([self.areas.grown(clearing - base)])
+            .collect::<Region>()
+            .merged()
     }
 
     /// The rectangles around runways and helipads.
-    fn rectangles(&self, zone: Zone) -> impl Iterator<Item = Region> {
-        let runways =
-            self.airport.runways.iter().map(move |runway| self.runway(&Strip::new(runway, self.projection), zone));
-        let helipads = self.airport.helipads.iter().map(move |helipad| self.helipad(helipad, zone));
+    fn rectangles(&self, zone: Zone, margins: Margins) -> impl Iterator<Item = Region> {
+        let runways = self
+            .airport
+            .runways
+            .iter()
+            .map(move |runway| Self::runway(&Strip::new(runway, self.projection), zone, margins));
+        let helipads = self.airport.helipads.iter().map(move |helipad| self.helipad(helipad, zone, margins));
         runways.chain(helipads).map(|corners| Region::simple(&corners))
     }
 
-    fn runway(&self, strip: &Strip, zone: Zone) -> [Xy; 4] {
-        if let Margins::Even(metres) = self.margins {
+    fn runway(strip: &Strip, zone: Zone, margins: Margins) -> [Xy; 4] {
+        if let Margins::Even(metres) = margins {
             return strip.grown(metres[zone as usize], strip.shoulder_width() + metres[zone as usize]);
         }
         let past_shoulder = strip.shoulder_width() + FENCED_MARGINS[zone as usize];
@@ -121,8 +153,8 @@ impl<'a> Footprint<'a> {
         strip.grown(END_MARGINS[zone as usize], past_shoulder.max(OPEN_MARGINS[zone as usize] + for_shoulder))
     }
 
-    fn helipad(&self, helipad: &Helipad, zone: Zone) -> [Xy; 4] {
-        let (least, share) = match self.margins {
+    fn helipad(&self, helipad: &Helipad, zone: Zone, margins: Margins) -> [Xy; 4] {
+        let (least, share) = match margins {
             Margins::Open => (FENCED_MARGINS[zone as usize], [0.25, 0.5][zone as usize]),
             Margins::Even(metres) => (metres[zone as usize], 0.0),
         };

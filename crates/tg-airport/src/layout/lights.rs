@@ -42,6 +42,8 @@ impl Facing {
 pub(crate) struct Light {
     pub(crate) at: Xy,
     pub(crate) facing: Facing,
+    /// Approach lights keep in line with the runway, whatever the ground does.
+    pub(crate) is_on_mast: bool,
 }
 
 /// Lights that FlightGear treats as one: their number and order decide how they flash or change colour.
@@ -55,6 +57,8 @@ pub(crate) struct Lights {
     /// One group for each material.
     steady: Vec<Group>,
     units: Vec<Group>,
+    /// Whether the lights that are being added stand on masts.
+    has_masts: bool,
 }
 
 impl Lights {
@@ -71,7 +75,8 @@ impl Lights {
     }
 
     fn steady(&mut self, material: &'static str, facing: Facing, places: impl IntoIterator<Item = Xy>) {
-        let mut lights = places.into_iter().map(|at| Light { at, facing }).peekable();
+        let is_on_mast = self.has_masts;
+        let mut lights = places.into_iter().map(|at| Light { at, facing, is_on_mast }).peekable();
         match self.steady.iter_mut().find(|group| group.material == material) {
             Some(group) => group.lights.extend(lights),
             None if lights.peek().is_some() => self.steady.push(Group { material, lights: lights.collect() }),
@@ -80,7 +85,8 @@ impl Lights {
     }
 
     fn unit(&mut self, material: &'static str, facing: Facing, places: impl IntoIterator<Item = Xy>) {
-        self.units.push(Group { material, lights: places.into_iter().map(|at| Light { at, facing }).collect() });
+        let lights = places.into_iter().map(|at| Light { at, facing, is_on_mast: self.has_masts }).collect();
+        self.units.push(Group { material, lights });
     }
 
     fn helipad(&mut self, helipad: &Helipad, projection: &Projection) {
@@ -129,13 +135,15 @@ impl Lights {
                 LineLights::Edge => self.steady(TAXIWAY_BLUE, Facing::UP, [at]),
                 LineLights::Hazard => self.steady(RED, Facing::UP, [at]),
                 LineLights::Hold => self.steady(YELLOW, Facing::level(ahead.right()), [at]),
-                LineLights::PulsingHold => pulsing.push(Light { at, facing: Facing::level(ahead.right()) }),
+                LineLights::PulsingHold => {
+                    pulsing.push(Light { at, facing: Facing::level(ahead.right()), is_on_mast: false })
+                }
             }
         }
         match pulsing[..] {
             [] => {}
             // FlightGear pulses only a group of two or more.
-            [Light { at, facing }] => self.steady(YELLOW, facing, [at]),
+            [Light { at, facing, .. }] => self.steady(YELLOW, facing, [at]),
             _ => self.units.push(Group { material: "RWY_YELLOW_PULSE_LIGHTS", lights: pulsing }),
         }
     }

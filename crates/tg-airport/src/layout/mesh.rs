@@ -9,6 +9,9 @@ use tg_mesh::{Mesh, MeshError, Outline, Overlay, Shapes};
 use super::patches::Patch;
 use crate::geometry::{GridIndex, Xy, convex, from_grid, to_grid};
 
+/// Grid steps that a height node keeps from edges. Closer, it would make a steep sliver.
+const NODE_CLEARANCE: u32 = 5000;
+
 /// Whose model a triangle goes into, and what is drawn on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Owner {
@@ -24,6 +27,7 @@ pub(crate) struct PlanMesh {
     /// The corners of each triangle.
     pub(crate) corners: Vec<[Xy; 3]>,
     cells: GridIndex,
+    outline: Outline<Option<Owner>>,
 }
 
 impl PlanMesh {
@@ -41,10 +45,38 @@ impl PlanMesh {
             Some(Owner { airport: *airports.last()?, patch: patches.first().map(|shape| shape - bases.len()) })
         };
         let outline = Overlay::new(&shapes, owner)?.outline();
-        let mesh = outline.triangulate(&[], 0, |_, _| false)?;
-        let corners: Vec<_> = (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle).map(from_grid)).collect();
         let perimeters = (0..bases.len()).map(|airport| perimeter(&outline, airport)).collect();
-        Ok(Self { mesh, perimeters, cells: GridIndex::new(&corners), corners })
+        Self::triangulate(outline, perimeters, &[])
+    }
+
+    /// The same mesh, with those of `nodes` that lie in the grass. The patches keep their triangles.
+    pub(crate) fn with_nodes(self, nodes: &[Xy]) -> Result<Self, MeshError> {
+        if nodes.is_empty() { Ok(self) } else { Self::triangulate(self.outline, self.perimeters, nodes) }
+    }
+
+    fn triangulate(
+        outline: Outline<Option<Owner>>,
+        perimeters: Vec<Vec<Vec<u32>>>,
+        nodes: &[Xy],
+    ) -> Result<Self, MeshError> {
+        let nodes: Vec<_> = nodes.iter().copied().map(to_grid).collect();
+        let mesh = outline.triangulate(&nodes, NODE_CLEARANCE, |_, owner| is_grass(owner))?;
+        let corners: Vec<_> = (0..mesh.triangles.len()).map(|triangle| mesh.corners(triangle).map(from_grid)).collect();
+        Ok(Self { mesh, perimeters, cells: GridIndex::new(&corners), corners, outline })
+    }
+
+    /// For each point, whether it is a corner of a patch.
+    pub(crate) fn paved_points(&self) -> Vec<bool> {
+        let mut is_paved = vec![false; self.mesh.points.len()];
+        let paved = self.mesh.triangles.iter().zip(&self.mesh.owners).filter(|&(_, &owner)| !is_grass(owner));
+        paved.flat_map(|(corners, _)| corners).for_each(|&corner| is_paved[corner as usize] = true);
+        is_paved
+    }
+
+    pub(crate) fn has_grass_in(&self, polygon: &[Xy]) -> bool {
+        let is_grass_in =
+            |near: usize| is_grass(self.mesh.owners[near]) && convex::overlap(&self.corners[near], polygon);
+        self.cells.near(polygon).into_iter().any(is_grass_in)
     }
 
     /// The visible parts of a convex polygon, each with the triangle that it lies on.
@@ -72,6 +104,10 @@ impl PlanMesh {
         let [a, b, c] = self.corners[triangle].map(|corner| corner - at);
         [b.wedge_product(c), c.wedge_product(a), a.wedge_product(b)]
     }
+}
+
+fn is_grass(owner: Option<Owner>) -> bool {
+    owner.is_some_and(|owner| owner.patch.is_none())
 }
 
 /// Joins the edges that have `airport` on one side only into rings.

@@ -23,7 +23,7 @@ pub(crate) struct Scene<'a> {
 impl Scene<'_> {
     pub(crate) fn model(&self, airport: usize, home: Bucket, lights: &[Group]) -> Model {
         let mut builder = Builder::new(home.centre().at_height(0.0).to_ecef());
-        let mut writer = ModelWriter { normal: builder.normal(self.draped.up), builder, draped: self.draped };
+        let mut writer = ModelWriter { normal: builder.normal(self.draped.normal()), builder, draped: self.draped };
 
         let owners = &self.draped.plan.mesh.owners;
         let own = |triangle: usize| owners[triangle].filter(|owner| owner.airport == airport);
@@ -45,7 +45,7 @@ impl Scene<'_> {
 struct ModelWriter<'a> {
     builder: Builder,
     draped: &'a DrapedMesh<'a>,
-    /// An airport is flat enough for all its triangles to share one normal.
+    /// The graded ground is flat enough for all its triangles to share one normal.
     normal: NormalIndex,
 }
 
@@ -57,7 +57,10 @@ impl ModelWriter<'_> {
 
     fn ground(&mut self, triangle: usize, material: &str, texture: [[f32; 2]; 3]) {
         let vertices = self.draped.corners(triangle).map(|corner| self.builder.vertex(corner.point()));
-        self.builder.triangle(material, vertices, [self.normal; 3], texture);
+        let normals = self.draped.plan.mesh.triangles[triangle].map(|corner| {
+            self.draped.bank_normals[corner as usize].map_or(self.normal, |normal| self.builder.normal(normal))
+        });
+        self.builder.triangle(material, vertices, normals, texture);
     }
 
     fn paint(&mut self, Decal { stripe, corners, .. }: &Decal) {
@@ -74,7 +77,7 @@ impl ModelWriter<'_> {
         let mut points = Vec::with_capacity(group.lights.len());
         // The two faces of a two-way light follow each other.
         for faces in group.lights.chunk_by(|one, next| one.at == next.at) {
-            let vertex = self.builder.vertex(self.draped.point(faces[0].at));
+            let vertex = self.builder.vertex(self.draped.point(faces[0].at, faces[0].is_on_mast));
             let normal = |Light { facing, .. }: &Light| self.draped.projection.direction(facing.level, facing.up);
             points.extend(faces.iter().map(|light| (vertex, self.builder.normal(normal(light)))));
         }

@@ -1,15 +1,12 @@
 //! Windsocks, beacons, towers, signs and buoys, as lines of an object list.
 
-use geo::{Distance, Euclidean, Line};
 use tg_core::FileError;
 use tg_core::geodesy::{LonLat, Position, wrap_lon};
+use tg_mesh::bank::Banks;
 
 use crate::apt_dat::airport::{Airport, Object, ObjectKind, WaterRunway};
 use crate::elevation::{Dem, DrapedMesh};
-use crate::geometry::{Axis, Projection, Xy, distance, edges, from_grid, spaced_round};
-
-/// The terrain goes from the height of the base to its own over about this many metres of clearing.
-const CLEARING_WIDTH: f64 = 30.0;
+use crate::geometry::{Axis, Projection, distance, spaced_round};
 
 const BUOY_SPACING: f64 = 100.0;
 
@@ -29,7 +26,12 @@ pub(crate) fn is_airport_line(line: &str) -> bool {
 }
 
 /// Windsocks, beacons, towers, signs and buoys, in that order.
-pub(crate) fn lines(airport: &Airport, draped: &DrapedMesh, dem: &mut Dem) -> Result<Vec<String>, FileError> {
+pub(crate) fn lines(
+    airport: &Airport,
+    draped: &DrapedMesh,
+    banks: &Banks,
+    dem: &mut Dem,
+) -> Result<Vec<String>, FileError> {
     let buoys: Vec<_> = airport.water_runways.iter().flat_map(|runway| buoys(runway, draped.projection)).collect();
     let mut objects: Vec<_> = airport.objects.iter().chain(&buoys).collect();
     objects.sort_by_key(|object| match object.kind {
@@ -39,7 +41,7 @@ pub(crate) fn lines(airport: &Airport, draped: &DrapedMesh, dem: &mut Dem) -> Re
         ObjectKind::Sign { .. } => 3,
         ObjectKind::Buoy => 4,
     });
-    objects.into_iter().map(|object| Ok(line(object, height(object.place, draped, dem)?))).collect()
+    objects.into_iter().map(|object| Ok(line(object, height(object.place, draped, banks, dem)?))).collect()
 }
 
 fn buoys(runway: &WaterRunway, projection: &Projection) -> Vec<Object> {
@@ -66,22 +68,15 @@ fn line(Object { place, kind }: &Object, height: f64) -> String {
     format!("OBJECT_SHARED {model} {position} 0.00")
 }
 
-/// The height of what the object will stand on: the airport's mesh, the terrain, or the clearing between them.
-fn height(place: LonLat, draped: &DrapedMesh, dem: &mut Dem) -> Result<f64, FileError> {
-    let at = draped.projection.project(place);
+/// The height of what the object will stand on: the airport's mesh, a bank, the terrain or the sea.
+fn height(place: LonLat, draped: &DrapedMesh, banks: &Banks, dem: &mut Dem) -> Result<f64, FileError> {
+    let (at, terrain) = (draped.projection.project(place), dem.data(place)?.unwrap_or(0.0));
     // The far side of the earth projects to the same east and north.
     if distance(draped.projection.place(at), place) > 1.0 {
-        return dem.height(place);
+        return Ok(terrain);
     }
-    if let Some(triangle) = draped.plan.triangle_at(at) {
-        return Ok(Position::from_ecef(draped.on_triangle(triangle, at)).height);
-    }
-    let share = (distance_to_perimeter(at, draped) / CLEARING_WIDTH).min(1.0);
-    Ok(draped.surface.height(at) * (1.0 - share) + dem.height(place)? * share)
-}
-
-fn distance_to_perimeter(at: Xy, draped: &DrapedMesh) -> f64 {
-    let corner = |index: u32| from_grid(draped.plan.mesh.points[index as usize]);
-    let sides = draped.plan.perimeters.iter().flatten().flat_map(|ring| edges(ring));
-    sides.map(|(from, to)| Euclidean.distance(at, &Line::new(corner(from), corner(to)))).fold(f64::INFINITY, f64::min)
+    Ok(match draped.plan.triangle_at(at) {
+        Some(triangle) => Position::from_ecef(draped.on_triangle(triangle, at)).height,
+        None => banks.height(at.into(), terrain).max(dem.lowest_land()),
+    })
 }

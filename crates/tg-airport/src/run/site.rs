@@ -3,22 +3,26 @@
 //! A *site* is one airport, or several whose bases overlap. These share one surface and one mesh, so they meet each
 //! other and the terrain without a crack.
 
+use std::path::PathBuf;
+
 use tg_core::FileError;
-use tg_core::geodesy::LonLat;
 use tg_core::polygon::ShapeError;
 use tg_mesh::MeshError;
 
 use crate::apt_dat::Extent;
 use crate::apt_dat::airport::Airport;
-use crate::elevation::{Dem, DrapedMesh, Surface};
-use crate::geometry::{BorderCrossings, Projection, Xy, from_grid};
+use crate::elevation::{Coverage, Dem, DrapedMesh, Earthworks, Grading, STATION_SPACING};
+use crate::geometry::{BorderCrossings, Projection, Region, Xy, from_grid, subdivided};
 use crate::layout::lights::{Group, Lights};
-use crate::layout::patches::{self, Patch, Strip};
+use crate::layout::patches::{self, Patch};
 use crate::layout::stripes::{self, Stripe};
 use crate::layout::{Footprint, Lines, PlanMesh};
-use crate::model::areas::{clearing, hole};
-use crate::model::{Product, Scene, objects, paint};
+use crate::model::areas::{LONGEST_EDGE, clearing, hole};
+use crate::model::{Product, Scene, banks, objects, paint};
 use crate::settings::Settings;
+
+/// No edge of a base that may lie on the terrain is longer, in metres.
+const LONGEST_EDGE_ON_TERRAIN: f64 = 30.0;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SiteError {
@@ -30,45 +34,79 @@ pub(crate) enum SiteError {
     Shape(#[from] ShapeError),
 }
 
+/// An airport of a site.
+pub(crate) struct Member<'a> {
+    pub(crate) id: &'a str,
+    pub(crate) airport: Airport,
+    pub(crate) extent: Extent,
+}
+
 /// The products of a site's airports, which come largest first. The ground under a smaller one goes into its model.
-pub(crate) fn build(
-    members: &[(Airport, Extent)],
-    dem: &mut Dem,
-    settings: &Settings,
-) -> Result<Vec<Product>, SiteError> {
-    let projection = &Projection::new(members.first().map_or_else(LonLat::default, |(_, extent)| extent.centre));
-    let airports: Vec<_> = members.iter().map(|(airport, _)| airport).collect();
+pub(crate) fn build(members: &[Member], grids: &[PathBuf], settings: &Settings) -> Result<Vec<Product>, SiteError> {
+    let Some(largest) = members.first() else { return Ok(Vec::new()) };
+    let (projection, dem) = (&Projection::new(largest.extent.centre), &mut Dem::new(grids, largest.airport.elevation));
+    let airports: Vec<_> = members.iter().map(|member| &member.airport).collect();
+    let grading = Grading::new(&airports, settings.overrides_of(largest.id), settings, projection, dem)?;
+    let has_inner_banks = !grading.is_level() && airports.iter().any(|airport| !airport.boundaries.is_empty());
 
     // Each `join` lets a core that has run out of airports take a part of this one.
     let (footprints, (patches, (lights, stripes))) = rayon::join(
-        || airports.iter().map(|airport| Footprint::new(airport, projection, settings.margin)).collect::<Vec<_>>(),
+        || {
+            members
+                .iter()
+                .map(|one| Footprint::new(&one.airport, projection, settings.margin_of(one.id)))
+                .collect::<Vec<_>>()
+        },
         || (patches(&airports, projection), lights_and_stripes(&airports, projection)),
     );
-    let mut crossings = BorderCrossings::new(projection);
+    let mut crossings =
+        BorderCrossings::new(projection, if has_inner_banks { LONGEST_EDGE_ON_TERRAIN } else { LONGEST_EDGE });
     let on_grid =
         |footprint: &Footprint| footprint.base_rings().iter().map(|ring| crossings.insert_into(ring)).collect();
     let bases: Vec<_> = footprints.iter().map(on_grid).collect();
-    let (plan, (pieces, clearings)) = rayon::join(
-        || PlanMesh::new(&bases, &patches),
+    let ((plan, graded), (pieces, clearings)) = rayon::join(
+        || rayon::join(|| PlanMesh::new(&bases, &patches), || has_inner_banks.then(|| graded_rings(&footprints))),
         || (stripes::pieces(&stripes), footprints.iter().map(Footprint::clearing).collect::<Vec<_>>()),
     );
-    let plan = &plan?;
+    let plan = plan?;
 
-    let surface = fit(&airports, plan, &lights, projection, dem, settings.max_slope)?;
-    let draped = &DrapedMesh::new(projection, plan, &surface, &crossings);
+    let mut vertices = graded
+        .as_ref()
+        .map_or_else(|| plan.mesh.points.iter().copied().map(from_grid).collect(), |rings| rings.concat());
+    // A seaplane base has only its centre.
+    vertices.push(Xy::zero());
+    let lit = lights.iter().flatten().flat_map(|group| &group.lights).map(|light| light.at);
+    let (surface, remark) = grading.surface(&vertices, lit, &plan, dem)?;
+    let earthworks = Earthworks::new(surface, graded.as_deref(), projection, dem)?;
+    let nodes = earthworks.nodes(&plan, dem)?;
+    let plan = &plan.with_nodes(&nodes)?;
+
+    let draped = &DrapedMesh::new(projection, plan, &earthworks, &crossings, dem)?;
     let scene = Scene { draped, patches: &patches, paint: &paint::decals(pieces, draped) };
-    let product = |(index, (airport, extent)): (usize, &(Airport, Extent))| {
+    let product = |(index, Member { airport, extent, .. }): (usize, &Member)| {
         let rings = &plan.perimeters[index];
         let perimeter = rings.iter().flatten().map(|&vertex| draped.places[vertex as usize]);
+        let elevation = dem.coverage(perimeter.chain(rings.is_empty().then_some(extent.centre)))?;
+        let outline = banks::rings(rings, elevation, draped, dem)?;
+        let banks = banks::around(&outline, projection);
+        let reached = banks::buckets(&outline, banks.extent(), extent);
         Ok(Product {
-            elevation: dem.coverage(perimeter.chain(rings.is_empty().then_some(extent.centre)))?,
             home: extent.home,
             model: scene.model(index, extent.home, &lights[index]),
-            objects: objects::lines(airport, draped, dem)?,
+            objects: objects::lines(airport, draped, &banks, dem)?,
             areas: [hole(rings, draped)?, clearing(&clearings[index], projection)?].concat(),
+            banks: (outline, reached),
+            elevation,
+            remark: remark.filter(|_| index == 0 && !rings.is_empty() && elevation != Coverage::Nothing),
         })
     };
     members.iter().enumerate().map(product).collect()
+}
+
+/// The outline of the ground that lies on the smooth surface.
+fn graded_rings(footprints: &[Footprint]) -> Vec<Vec<Xy>> {
+    let graded = footprints.iter().map(Footprint::graded).collect::<Region>().merged();
+    graded.rings().map(|ring| subdivided(&ring, STATION_SPACING)).collect()
 }
 
 /// The patches of all the airports. Where they overlap, the earlier is seen.
@@ -83,28 +121,4 @@ fn lights_and_stripes(airports: &[&Airport], projection: &Projection) -> (Vec<Ve
     let lines: Vec<_> = airports.iter().map(|airport| Lines::of(airport, projection)).collect();
     let lights = airports.iter().zip(&lines).map(|(airport, lines)| Lights::of(airport, &lines.lights, projection));
     (lights.collect(), lines.iter().flat_map(|lines| &lines.paint).flat_map(stripes::stripes).collect())
-}
-
-fn fit(
-    airports: &[&Airport],
-    plan: &PlanMesh,
-    lights: &[Vec<Group>],
-    projection: &Projection,
-    dem: &mut Dem,
-    max_slope: f64,
-) -> Result<Surface, FileError> {
-    // A seaplane base has only its centre.
-    let vertices: Vec<_> = plan.mesh.points.iter().copied().map(from_grid).chain([Xy::zero()]).collect();
-    let lights = lights.iter().flatten().flat_map(|group| &group.lights).map(|light| light.at);
-    let mut surface = Surface::fit(&vertices, lights, projection, dem, max_slope)?;
-
-    let runways = airports
-        .iter()
-        .flat_map(|airport| &airport.runways)
-        .map(|runway| Strip::new(runway, projection).grown(0.0, 0.0));
-    let helipads =
-        airports.iter().flat_map(|airport| &airport.helipads).map(|helipad| projection.corners(helipad.rectangle));
-    let both_ways = helipads.flat_map(|[a, b, c, d]| [[a, b, c, d], [b, c, d, a]]);
-    surface.limit_grades(runways.chain(both_ways), plan, max_slope);
-    Ok(surface)
 }

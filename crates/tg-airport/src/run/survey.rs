@@ -29,7 +29,9 @@ pub(crate) fn chosen<'a>(entries: &[Entry<'a>], settings: &Settings, reporter: &
     for (entry, extent, warnings) in entries.par_iter().map(read).collect::<Vec<_>>() {
         warnings.iter().for_each(|warning| reporter.warn(&entry.describe(warning)));
         match extent {
-            Ok(extent) => airports.push(Surveyed { entry, extent, margin: settings.margin, is_wanted: true }),
+            Ok(extent) => {
+                airports.push(Surveyed { entry, extent, margin: settings.margin_of(entry.id()), is_wanted: true })
+            }
             Err(fault) => reporter.fail(&entry.describe(&fault)),
         }
     }
@@ -53,7 +55,7 @@ pub(crate) fn neighbours<'a>(
     let present = candidates.into_par_iter().filter(|id| !ids.contains(id.as_str())).filter_map(|id| {
         let (entry, record) = (file.find(id)?, ledger.get(id)?);
         let (_, extent) = entry.read(&mut Vec::new()).ok().filter(|_| store.has_model(id, &record.buckets))?;
-        Some(Surveyed { entry, extent, margin: settings.margin, is_wanted: former.contains(id) })
+        Some(Surveyed { entry, extent, margin: settings.margin_of(id), is_wanted: former.contains(id) })
     });
     Ok(present.collect())
 }

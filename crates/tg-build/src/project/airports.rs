@@ -1,8 +1,10 @@
 //! The table `[airports]`.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
+use tg_airport::{Margin, Overrides};
 use tg_core::{FileError, files};
 
 use super::file::Amount;
@@ -17,6 +19,52 @@ pub(super) struct AirportsTable {
     file: Option<String>,
     files: Vec<String>,
     max_slope: Option<Amount>,
+    margin: Option<Checked<Margin>>,
+    airport: Vec<AirportTable>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+struct AirportTable {
+    id: String,
+    max_slope: Option<Amount>,
+    margin: Option<Checked<Margin>>,
+    height: Option<Checked<Height>>,
+    flat: Option<bool>,
+    #[serde(default)]
+    skip: bool,
+}
+
+/// A number that is checked as it is read, so that a fault has its line.
+struct Checked<Value>(Value);
+
+impl<'de, Value: TryFrom<f64, Error: Display>> Deserialize<'de> for Checked<Value> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Value::try_from(f64::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
+    }
+}
+
+struct Height(f64);
+
+impl TryFrom<f64> for Height {
+    type Error = String;
+
+    fn try_from(metres: f64) -> Result<Self, String> {
+        let (least, most) = Overrides::HEIGHTS.into_inner();
+        let is_known = Overrides::HEIGHTS.contains(&metres);
+        is_known.then_some(Self(metres)).ok_or_else(|| format!("a height is from {least} to {most} m, not {metres}"))
+    }
+}
+
+impl AirportTable {
+    fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        overrides.max_slope = self.max_slope.as_ref().map(|slope| slope.0);
+        overrides.margin = self.margin.as_ref().map(|margin| margin.0);
+        overrides.height = self.height.as_ref().map(|height| height.0.0);
+        overrides.is_flat = self.flat;
+        overrides
+    }
 }
 
 /// Which airports to build, and how.
@@ -26,6 +74,8 @@ pub(crate) struct Airports {
     pub(crate) files: Vec<PathBuf>,
     /// Without the folders, which the step fills in.
     pub(crate) settings: tg_airport::Settings,
+    /// The ids of those that are left out, in any letter case.
+    skipped: Vec<String>,
 }
 
 impl Airports {
@@ -41,8 +91,21 @@ impl Airports {
             files.extend(found);
         }
         let mut settings = tg_airport::Settings::new(folder);
+        settings.keeps_altiports = table.max_slope.is_none();
         settings.max_slope = table.max_slope.map_or(settings.max_slope, |slope| slope.0);
-        Ok(Self { files, settings })
+        settings.margin = table.margin.map(|margin| margin.0);
+        for airport in &table.airport {
+            if settings.overrides.iter().any(|(id, _)| id.eq_ignore_ascii_case(&airport.id)) {
+                return Err(FileError::invalid(project, format!("airport {} has two tables", airport.id)));
+            }
+            settings.overrides.push((airport.id.clone(), airport.overrides()));
+        }
+        let skipped = table.airport.into_iter().filter(|airport| airport.skip).map(|airport| airport.id).collect();
+        Ok(Self { files, settings, skipped })
+    }
+
+    pub(crate) fn skips(&self, id: &str) -> bool {
+        self.skipped.iter().any(|skipped| skipped.eq_ignore_ascii_case(id))
     }
 }
 

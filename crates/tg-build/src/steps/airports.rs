@@ -106,10 +106,12 @@ fn recipe(entry: Entry, settings: &tg_airport::Settings) -> Result<Recipe, FileE
     let buckets = entry.buckets();
     let grids = buckets.iter().filter_map(|&bucket| grid::find(&settings.elevation[0], bucket));
     let grids: Vec<PathBuf> = grids.flat_map(|path| grid::files_of(&path)).collect();
+    let tg_airport::Settings { max_slope, keeps_altiports, margin, date, .. } = settings;
+    let options = (max_slope, keeps_altiports, margin, date, settings.overrides_of(entry.id()));
     Ok(Recipe {
         rows: Digest::of(&(entry.rows(), entry.version())),
         ground: Digest::of_files(&grids)?,
-        options: Digest::of(&(settings.max_slope, settings.date)),
+        options: Digest::of(&format!("{options:?}")),
         buckets: buckets.into_iter().map(Bucket::index).collect(),
     })
 }

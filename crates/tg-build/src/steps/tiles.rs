@@ -9,6 +9,7 @@ use tg_construct::{Cache, Rebuild, Settings};
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, files};
 
+use super::area_edge::Extent;
 use super::{Context, airports, finish, vectors};
 use crate::{BuildError, Shard, StepReport, work};
 
@@ -22,18 +23,26 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
     settings.land = project.land;
     settings.ignores_landmass = project.ignores_landmass;
     settings.match_dir = project.match_dir.clone();
-    settings.replaced_tiles = Bucket::covering(project.area);
+    let Extent { tiles, lists } = Extent::of(context)?;
+    settings.replaced_tiles = tiles;
     settings.rebuild = if options.is_dry_run { Rebuild::DryRun } else { Rebuild::Stale };
     settings.cache = Some(Cache::new(work.stamps(), &options.program));
     settings.time = options.time;
 
-    report.removed = remove_former_files(context, &settings)?.iter().map(|path| path.display().to_string()).collect();
-    let summary = tg_construct::construct(&settings, &share(&settings, shard)?, reporter);
-    report.made = summary.built.iter().map(|(bucket, reason)| (format!("tile {bucket}"), reason.to_string())).collect();
-    report.current = summary.current;
+    let mut listing = Settings::new(airports::load_dirs(&work.airports())[1..].to_vec(), project.output_dir.clone());
+    (listing.replaced_tiles, listing.rebuild, listing.cache) = (lists, settings.rebuild, settings.cache.clone());
+
+    let mut planned = tg_construct::planned_files(&settings, &settings.replaced_tiles)?;
+    planned.extend(tg_construct::planned_files(&listing, &listing.replaced_tiles)?);
+    let place = Digest::of(&work::place_from(&project.work_dir, &project.output_dir));
+    report.removed =
+        remove_former_files(context, &planned, place)?.iter().map(|path| path.display().to_string()).collect();
+    for settings in [&settings, &listing].into_iter().filter(|settings| !settings.replaced_tiles.is_empty()) {
+        let summary = tg_construct::construct(settings, &share(settings, shard)?, reporter);
+        report.made.extend(summary.built.iter().map(|(bucket, reason)| (format!("tile {bucket}"), reason.to_string())));
+        report.current += summary.current;
+    }
     if shard.is_first() {
-        let planned = tg_construct::planned_files(&settings, &settings.replaced_tiles)?;
-        let place = Digest::of(&place_from(&project.work_dir, &project.output_dir));
         report.finished = finish::finish(context, &planned, place)?;
     }
     Ok(())
@@ -57,12 +66,14 @@ fn share(settings: &Settings, shard: Shard) -> Result<Vec<Bucket>, FileError> {
 /// Removes what earlier runs wrote to the output folder and this one would not. Nothing else there is touched.
 ///
 /// The list of files is stored before any is written, so none is forgotten if the run is killed.
-fn remove_former_files(context: &Context, settings: &Settings) -> Result<Vec<PathBuf>, FileError> {
-    let output = &settings.output_dir;
+fn remove_former_files(
+    context: &Context,
+    planned: &BTreeSet<PathBuf>,
+    place: Digest,
+) -> Result<Vec<PathBuf>, FileError> {
+    let output = &context.project.output_dir;
     let relative = |path: PathBuf| path.strip_prefix(output).map_or_else(|_| path.clone(), Path::to_owned);
-    let planned: BTreeSet<PathBuf> =
-        tg_construct::planned_files(settings, &settings.replaced_tiles)?.into_iter().map(relative).collect();
-    let place = Digest::of(&work::place_from(&context.project.work_dir, output));
+    let planned: BTreeSet<PathBuf> = planned.iter().cloned().map(relative).collect();
     let (stamps, _held) = (context.work.stamps(), context.work.lock()?);
     // Each project has its own list, so that it spares the tiles of another. The first takes over one that has none.
     let list = stamps.join(format!("output-{place}-{}", context.project.id()));

@@ -31,7 +31,7 @@ impl Profile {
                     .map(|metres| scale.moved(point, Offset(east * metres, north * metres)).clamped(low, high));
                 (elevation.height(ahead) - elevation.height(behind)) / scale.distance(behind, ahead)
             };
-            [elevation.height(point), slope(1.0, 0.0), slope(0.0, 1.0)].map(|value| value as f32)
+            [elevation.data_height(point), slope(1.0, 0.0), slope(0.0, 1.0)].map(|value| value as f32)
         });
         Some(Self(samples.collect()))
     }

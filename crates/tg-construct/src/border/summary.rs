@@ -10,7 +10,7 @@ use crate::area::{Area, Owner, triangles_of};
 use crate::cover::Cover;
 use crate::geometry::{Along, Perimeter, lerp};
 use crate::heights::lakes::LakePiece;
-use crate::heights::{HeightOverride, roads};
+use crate::heights::{HeightOverride, TileBanks, roads};
 use crate::high_sea::HighSea;
 use crate::input::Class;
 
@@ -36,6 +36,7 @@ pub(super) struct BorderSummary {
     /// Sorted, and with the four corners among them.
     vertices: Vec<BorderVertex>,
     profile: Option<Profile>,
+    banks: Box<TileBanks>,
     pub(super) lakes: Vec<LakePiece>,
     pub(super) high_sea: HighSea,
 }
@@ -91,12 +92,8 @@ impl BorderSummary {
         let mut vertices: Vec<_> = stretches.iter().map(|&(vertex, _)| vertex).chain(fitted).chain(lattice).collect();
         vertices.sort_by_key(|vertex| vertex.along);
         vertices.dedup_by_key(|vertex| vertex.along);
-        Self {
-            vertices,
-            profile: Profile::new(&perimeter, &cover.elevation),
-            lakes: cover.lakes.clone(),
-            high_sea: cover.high_sea,
-        }
+        let (profile, banks) = (Profile::new(&perimeter, &cover.elevation), cover.elevation.banks.clone().into());
+        Self { vertices, profile, banks, lakes: cover.lakes.clone(), high_sea: cover.high_sea }
     }
 
     pub(super) fn vertices(&self) -> impl Iterator<Item = Along> {
@@ -114,6 +111,7 @@ impl BorderSummary {
     /// The ground, with roads levelled, if the tile has a grid.
     pub(super) fn ground(&self, perimeter: &Perimeter, along: Along) -> Option<Sample> {
         let [height, east, north] = self.profile.as_ref()?.at(perimeter, along);
+        let height = self.banks.height(perimeter.point(along), height);
         let (before, after, fraction) = perimeter.between(&self.vertices, along, |vertex| vertex.along)?;
         let is_on_road = before.along == along || (before.road_offset != 0.0 && after.road_offset != 0.0);
         Some([

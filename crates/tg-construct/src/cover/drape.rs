@@ -28,7 +28,7 @@ pub(super) fn ring(ring: &[Point], elevation: &Elevation, perimeter: &Perimeter)
             }
         }
     }
-    draped
+    elevation.banks.drape(draped, perimeter, &|point| elevation.height(point))
 }
 
 fn probe_count(from: Point, to: Point) -> i64 {

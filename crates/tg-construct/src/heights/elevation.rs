@@ -7,6 +7,7 @@ use tg_core::grid::{Axis, FineGrid, Grid, Ground};
 use tg_core::lattice::Point;
 use tg_core::{FileError, polygon};
 
+use super::banks::TileBanks;
 use crate::geometry::{lerp, twice_area};
 use crate::input::Inputs;
 
@@ -17,11 +18,13 @@ type Cell = [u32; 2];
 pub(crate) struct Elevation {
     ground: Option<Ground>,
     cliffs: FxHashMap<Cell, Vec<[Point; 2]>>,
+    pub(crate) banks: TileBanks,
 }
 
 impl Elevation {
     pub(crate) fn read(bucket: Bucket, inputs: &Inputs) -> Result<Self, FileError> {
-        let mut elevation = Self { ground: None, cliffs: FxHashMap::default() };
+        let banks = TileBanks::read(bucket, &inputs.banks)?;
+        let mut elevation = Self { ground: None, cliffs: FxHashMap::default(), banks };
         let Some(path) = &inputs.grid else { return Ok(elevation) };
         let grid = Grid::read(path)?;
         let holds = |axis: Axis, degrees: f64| (axis.degrees(0)..=axis.degrees(axis.count - 1)).contains(&degrees);
@@ -58,7 +61,13 @@ impl Elevation {
         self.ground.as_ref()?.fine()
     }
 
+    /// The ground, with the banks around airports.
     pub(crate) fn height(&self, point: Point) -> f64 {
+        self.banks.height(point, self.data_height(point))
+    }
+
+    /// The ground as the data has it.
+    pub(crate) fn data_height(&self, point: Point) -> f64 {
         let Some(ground) = &self.ground else { return 0.0 };
         let beside_cliff = if self.cliffs.is_empty() { None } else { self.height_beside_cliff(ground, point) };
         beside_cliff.unwrap_or_else(|| ground.height(point.lon_lat()))

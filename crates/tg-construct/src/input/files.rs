@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, files, fit, grid, polygon};
+use tg_mesh::bank;
 
 /// How many listings of one-degree folders are cached. A run seldom returns to a folder that it has left.
 const REMEMBERED_FOLDERS: usize = 32;
@@ -16,6 +17,7 @@ pub(crate) struct Inputs {
     pub(crate) grid: Option<PathBuf>,
     pub(crate) fit: Option<PathBuf>,
     pub(crate) cliffs: Vec<PathBuf>,
+    pub(crate) banks: Vec<PathBuf>,
     pub(crate) polygons: Vec<PathBuf>,
     pub(crate) object_lists: Vec<PathBuf>,
 }
@@ -79,6 +81,8 @@ impl<'a> Catalogue<'a> {
             for path in files::list(&root.join(folder))? {
                 if let Some(bucket) = Bucket::of_file(&path) {
                     by_bucket.entry(bucket).or_default().push(path);
+                } else if let Some(bucket) = bank::file::bucket_of(&path) {
+                    listing.entry(bucket).or_default().banks.push(path);
                 }
             }
             for (bucket, paths) in by_bucket {

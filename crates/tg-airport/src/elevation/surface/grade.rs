@@ -21,14 +21,14 @@ const MOST_SWEEPS: usize = 300;
 const CLOSE_ENOUGH: f64 = 1.002;
 
 impl Surface {
-    /// Limits the grade in each rectangle, from its first corner towards its last.
-    pub(crate) fn limit_grades(&mut self, rectangles: impl Iterator<Item = [Xy; 4]>, plan: &PlanMesh, max_slope: f64) {
+    /// Limits the grade in each rectangle, from its first corner towards its last, to its share of `max_slope`.
+    pub(crate) fn limit_grades(&mut self, rectangles: Vec<([Xy; 4], f64)>, plan: &PlanMesh, max_slope: f64) {
         let limit = max_slope * HEADROOM;
         let mut grades = Vec::new();
-        for corners in rectangles {
+        for (corners, share) in rectangles {
             let ahead = (corners[3] - corners[0]).unit().unwrap_or_default();
             let beneath = plan.parts_of(&corners).filter(|(_, part)| convex::area(part) >= LEAST_AREA);
-            grades.extend(beneath.map(|(triangle, _)| self.grade_terms(plan.corners[triangle], ahead)));
+            grades.extend(beneath.map(|(triangle, _)| self.grade_terms(plan.corners[triangle], ahead / share)));
         }
         let steepest =
             |coefficients: &Terms| grades.iter().map(|grade| dot(grade, coefficients).abs()).fold(0.0, f64::max);

@@ -1,5 +1,6 @@
 //! The terrain on a coarse grid, without its noise and its steep slopes.
 
+use geo::Vector2DOps;
 use tg_core::FileError;
 use tg_core::geodesy::{LonLat, wrap_lon};
 
@@ -29,14 +30,18 @@ impl Samples {
     pub(super) fn take(
         [x, y]: &[Stations; 2],
         level: f64,
+        tilt: Xy,
         projection: &Projection,
         dem: &mut Dem,
     ) -> Result<Self, FileError> {
         let row = |row| (0..=x.cells).map(move |column| Xy { x: x.at(column), y: y.at(row) });
         let points: Vec<_> = (0..=y.cells).flat_map(row).collect();
         let cell = Xy { x: x.spacing(), y: y.spacing() };
-        let heights =
-            points.iter().map(|&at| mean_around(at, cell, level, projection, dem)).collect::<Result<_, _>>()?;
+        let above_plane = |&at: &Xy| {
+            let rise = tilt.dot_product(at);
+            Ok(mean_around(at, cell, level + rise, projection, dem)? - rise)
+        };
+        let heights = points.iter().map(above_plane).collect::<Result<_, FileError>>()?;
         Ok(Self { columns: x.cells + 1, points, heights, level })
     }
 

@@ -62,7 +62,9 @@ impl Lights {
                 self.reil(landing, reil);
             }
             if let Some(system) = end.approach {
+                self.has_masts = true;
                 self.approach(landing, system);
+                self.has_masts = false;
             }
         }
     }
