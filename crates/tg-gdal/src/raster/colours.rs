@@ -22,9 +22,10 @@ pub(super) enum ColourCode {
 /// Whether the first three bands are the bytes of a colour.
 pub(super) fn is_picture(dataset: &Dataset) -> bool {
     let is_byte = |number| dataset.rasterband(number).is_ok_and(|band| band.band_type() == GdalDataType::UInt8);
-    let is_alpha =
-        dataset.rasterband(2).is_ok_and(|band| band.color_interpretation() == ColorInterpretation::AlphaBand);
-    dataset.raster_count() >= 3 && (1..=3).all(is_byte) && !is_alpha
+    let is_alpha = |number| {
+        dataset.rasterband(number).is_ok_and(|band| band.color_interpretation() == ColorInterpretation::AlphaBand)
+    };
+    dataset.raster_count() >= 3 && (1..=3).all(is_byte) && !is_alpha(2)
 }
 
 impl ColourCode {
