@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
 use tg_cli::{LogLevel, usage_error};
-use tg_fetch::{Airports, Elevation, Extracts, FetchError, Mirror, Options, Place, Plan, Request};
+use tg_fetch::{Airports, Extracts, FetchError, FetchOptions, HeightSource, Mirror, Place, Plan, Request};
 
 /// Downloads elevation, land cover, OpenStreetMap and airports for an area, and writes a scenery.toml for tg-build.
 #[derive(Parser)]
@@ -33,7 +33,7 @@ struct Arguments {
     sides: Option<Place>,
     /// Where heights come from
     #[arg(long, value_name = "SOURCE", default_value = "copernicus", ignore_case = true)]
-    elevation: ElevationSource,
+    elevation: ElevationName,
     /// Get these Geofabrik extracts, and not the smallest that cover the land
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     extract: Vec<String>,
@@ -43,6 +43,9 @@ struct Arguments {
     /// Take airports from the X-Plane Scenery Gateway, even if FlightGear is installed
     #[arg(long, conflicts_with = "apt_dat")]
     gateway: bool,
+    /// Leave out these airports
+    #[arg(long, value_name = "ID", value_delimiter = ',', conflicts_with = "no_airports")]
+    skip_airport: Vec<String>,
     /// Leave out the elevation
     #[arg(long, conflicts_with = "elevation")]
     no_elevation: bool,
@@ -76,7 +79,7 @@ struct Arguments {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum ElevationSource {
+enum ElevationName {
     /// Copernicus GLO-30, and GLO-90 where that lacks land
     Copernicus,
     /// Terrain Tiles: SRTM and national surveys, with the sea's floor
@@ -95,9 +98,9 @@ impl Arguments {
         let mut request = Request::default();
         request.place = around.or_else(|| self.sides.clone());
         request.elevation = match self.elevation {
-            _ if self.no_elevation => Elevation::None,
-            ElevationSource::Copernicus => Elevation::Copernicus,
-            ElevationSource::TerrainTiles => Elevation::TerrainTiles,
+            _ if self.no_elevation => HeightSource::None,
+            ElevationName::Copernicus => HeightSource::Copernicus,
+            ElevationName::TerrainTiles => HeightSource::TerrainTiles,
         };
         request.skip_land_cover = self.no_land_cover;
         request.extracts = match &self.extract[..] {
@@ -111,6 +114,7 @@ impl Arguments {
             None if self.no_airports => Airports::None,
             None => Airports::InstalledOrGateway,
         };
+        request.skipped_airports.clone_from(&self.skip_airport);
         Ok(request)
     }
 }
@@ -118,7 +122,7 @@ impl Arguments {
 fn main() -> ExitCode {
     tg_cli::run(|arguments: Arguments, console| {
         console.set_level(arguments.log_level);
-        let mut options = Options::default();
+        let mut options = FetchOptions::default();
         options.request = arguments.request()?;
         (options.cache_dir, options.mirror) = (arguments.cache_dir, arguments.mirror);
         (options.is_offline, options.is_update) = (arguments.offline, arguments.update);

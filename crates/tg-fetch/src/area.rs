@@ -9,14 +9,14 @@ use tg_core::geodesy::{LonLat, metres_per_degree, wrap_lon};
 
 /// A square of whole degrees, by its south-west corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Cell {
+pub(crate) struct Square {
     pub(crate) south: i32,
     /// From -180 to 179.
     pub(crate) west: i32,
 }
 
-impl Cell {
-    /// The cells, `size` degrees a side, that share some area with a box.
+impl Square {
+    /// The squares, `size` degrees a side, that share some area with a box.
     pub(crate) fn covering(bounds: Bounds, size: i32) -> BTreeSet<Self> {
         let steps =
             |low: f64, high: f64| (low / f64::from(size)).floor() as i32..(high / f64::from(size)).ceil() as i32;
@@ -35,20 +35,20 @@ impl Cell {
         ]
     }
 
-    /// The sides of a cell of one degree.
+    /// The sides of a square of one degree.
     pub(crate) fn bounds(self) -> Bounds {
         let (west, south) = (f64::from(self.west), f64::from(self.south));
         Bounds { west, south, east: west + 1.0, north: south + 1.0 }
     }
 
-    /// The parts of a box that lie in a cell of one degree. There are two where the box's ends meet in it.
+    /// The parts of a box that lie in a square of one degree. There are two where the box's ends meet in it.
     pub(crate) fn parts_of(self, bounds: Bounds) -> impl Iterator<Item = Bounds> {
-        let cell = self.bounds();
+        let square = self.bounds();
         let parts = turns(bounds).map(|turn| Bounds {
-            west: turn.west.max(cell.west),
-            south: turn.south.max(cell.south),
-            east: turn.east.min(cell.east),
-            north: turn.north.min(cell.north),
+            west: turn.west.max(square.west),
+            south: turn.south.max(square.south),
+            east: turn.east.min(square.east),
+            north: turn.north.min(square.north),
         });
         parts.into_iter().filter(|part| part.west < part.east && part.south < part.north)
     }

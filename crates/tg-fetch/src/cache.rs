@@ -19,13 +19,13 @@ const FOLDER: &str = "downloads-1";
 
 /// What an address gave when it was last asked.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct CachedReply {
     pub(crate) sha256: Sha256,
     pub(crate) version: Version,
     asked: SystemTime,
 }
 
-impl Record {
+impl CachedReply {
     pub(crate) fn age(&self) -> Duration {
         self.asked.elapsed().unwrap_or_default()
     }
@@ -69,15 +69,23 @@ impl Cache {
     }
 
     /// `None` unless the record can be read and its content is sound.
-    pub(crate) fn record(&self, address: &Address) -> Result<Option<Record>, FileError> {
-        match fs::read(self.record_path(address)).ok().and_then(|json| serde_json::from_slice::<Record>(&json).ok()) {
+    pub(crate) fn record(&self, address: &Address) -> Result<Option<CachedReply>, FileError> {
+        match fs::read(self.record_path(address))
+            .ok()
+            .and_then(|json| serde_json::from_slice::<CachedReply>(&json).ok())
+        {
             Some(record) if self.holds(&record.sha256)? => Ok(Some(record)),
             _ => Ok(None),
         }
     }
 
-    pub(crate) fn remember(&self, address: &Address, sha256: Sha256, version: Version) -> Result<Record, FileError> {
-        let (path, record) = (self.record_path(address), Record { sha256, version, asked: SystemTime::now() });
+    pub(crate) fn remember(
+        &self,
+        address: &Address,
+        sha256: Sha256,
+        version: Version,
+    ) -> Result<CachedReply, FileError> {
+        let (path, record) = (self.record_path(address), CachedReply { sha256, version, asked: SystemTime::now() });
         let json = serde_json::to_vec(&record).map_err(|fault| FileError::invalid(&path, fault))?;
         files::write(&path, &json).map(|()| record)
     }

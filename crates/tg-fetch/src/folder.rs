@@ -10,16 +10,16 @@ use crate::cache::Cache;
 use crate::digest::Sha256;
 use crate::lock::{Lock, LockedFile};
 use crate::project;
-use crate::services::Kind;
+use crate::services::DataKind;
 
-pub(crate) struct Folder<'a> {
+pub(crate) struct ProjectFolder<'a> {
     pub(crate) root: &'a Path,
     /// What the last run put there.
     pub(crate) earlier: Option<&'a Lock>,
     pub(crate) reporter: &'a dyn Reporter,
 }
 
-impl Folder<'_> {
+impl ProjectFolder<'_> {
     /// Makes the folder hold what `lock` lists. The lock file is written last, so a killed run is simply repeated.
     ///
     /// `found` has the digest of what the folder now holds in the place of each file.
@@ -46,7 +46,7 @@ impl Folder<'_> {
             None => {}
             Some(found) if *found == locked.sha256 => return Ok(()),
             Some(found) if earlier.is_some_and(|earlier| earlier.sha256 == *found) => {}
-            Some(_) if locked.file.service.kind() == Kind::Airports => {
+            Some(_) if locked.file.service.kind() == DataKind::Airports => {
                 let path = path.display();
                 self.reporter.warn(&format_args!("{path} was edited, and stays; delete it to get the original"));
                 return Ok(());

@@ -4,14 +4,14 @@
 //! into the cache, and only then changes the folder.
 //!
 //! ```no_run
-//! use tg_fetch::{Options, Place, Plan};
+//! use tg_fetch::{FetchOptions, Place, Plan};
 //! # struct Quiet;
 //! # impl tg_core::report::Reporter for Quiet {
 //! #     fn warn(&self, _: &dyn std::fmt::Display) {}
 //! #     fn fail(&self, _: &dyn std::fmt::Display) {}
 //! # }
 //!
-//! let mut options = Options::default();
+//! let mut options = FetchOptions::default();
 //! options.request.place = Some(Place::around("FPST", 50.0)?);
 //! let summary = Plan::new("sao-tome".as_ref(), &options, &Quiet)?.fetch()?;
 //! println!("{} files", summary.files);
@@ -22,6 +22,8 @@ mod area;
 mod cache;
 mod choose;
 mod digest;
+mod directory;
+mod downloader;
 mod error;
 mod folder;
 mod http;
@@ -30,9 +32,8 @@ mod plan;
 mod project;
 mod request;
 mod services;
-mod store;
 
 pub use error::FetchError;
 pub use http::Mirror;
-pub use plan::{ListedFile, Options, Plan, Summary};
-pub use request::{Airports, Elevation, Extracts, Place, Request};
+pub use plan::{FetchOptions, Fetched, ListedFile, Plan};
+pub use request::{Airports, Extracts, HeightSource, Place, Request};

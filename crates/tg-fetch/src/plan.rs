@@ -9,18 +9,18 @@ use crate::FetchError;
 use crate::cache::Cache;
 use crate::choose::{Choice, Chooser};
 use crate::digest::Sha256;
-use crate::folder::Folder;
+use crate::downloader::{Downloader, Freshness};
+use crate::folder::ProjectFolder;
 use crate::http::{Address, Checksum, Client, Mirror};
 use crate::lock::{self, Lock, LockedFile};
 use crate::request::Request;
 use crate::services::apt_dat::LazyAptDat;
-use crate::services::{DataFile, Kind, Service, gateway};
-use crate::store::{Freshness, Store};
+use crate::services::{DataFile, DataKind, Service, gateway};
 
 /// What to fetch, and how.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Options {
+pub struct FetchOptions {
     /// The default repeats the request in the folder's lock file.
     pub request: Request,
     /// `None` means the system's usual place.
@@ -52,7 +52,7 @@ pub struct ListedFile {
 /// What a run did.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Summary {
+pub struct Fetched {
     /// How many data files the project has.
     pub files: usize,
     /// How many bytes came over the network, lists included.
@@ -68,7 +68,7 @@ pub struct Plan<'a> {
     notes: Vec<String>,
     earlier: Option<Lock>,
     freshness: Freshness,
-    store: Store<'a>,
+    downloader: Downloader<'a>,
     apt_dat: LazyAptDat,
     reporter: &'a dyn Reporter,
 }
@@ -76,30 +76,29 @@ pub struct Plan<'a> {
 impl<'a> Plan<'a> {
     /// Takes the files from the lock file if that answers the same request, and otherwise from the services' lists.
     /// The folder is not changed.
-    pub fn new(folder: &'a Path, options: &Options, reporter: &'a dyn Reporter) -> Result<Self, FetchError> {
+    pub fn new(folder: &'a Path, options: &FetchOptions, reporter: &'a dyn Reporter) -> Result<Self, FetchError> {
         let earlier = Lock::read(folder)?;
-        let request = match (&options.request, &earlier) {
-            (asked, Some(lock)) if *asked == Request::default() => lock.request.clone(),
-            (asked @ Request { place: None, .. }, Some(lock)) => {
-                Request { place: lock.request.place.clone(), ..asked.clone() }
-            }
-            (asked, _) => asked.clone(),
-        };
+        let mut request = options.request.for_folder(folder);
+        if let Some(lock) = &earlier {
+            request = request.continuing(&lock.request);
+        }
         let place = request.place.as_ref().ok_or_else(|| FetchError::NoPlace(folder.join(lock::FILE_NAME)))?;
         let client = (!options.is_offline).then(|| Client::new(options.mirror.clone(), reporter));
-        let (store, apt_dat) = (Store::new(Cache::new(options.cache_dir.as_deref())?, client), LazyAptDat::default());
+        let downloader = Downloader::new(Cache::new(options.cache_dir.as_deref())?, client);
+        let apt_dat = LazyAptDat::new(folder);
         let freshness = if options.is_update { Freshness::Current } else { Freshness::Recent };
         let (area, files, notes) = match &earlier {
             Some(lock) if lock.request == request && !options.is_update => {
                 (lock.area, lock.files.iter().map(|locked| locked.file.clone()).collect(), Vec::new())
             }
             _ => {
-                let chooser = Chooser { store: &store, freshness, apt_dat: &apt_dat, reporter };
-                let Choice { area, files, notes } = chooser.choose(place, &request)?;
+                let chooser =
+                    Chooser { request: &request, downloader: &downloader, freshness, apt_dat: &apt_dat, reporter };
+                let Choice { area, files, notes } = chooser.choose(place)?;
                 ([area.west, area.south, area.east, area.north], files, notes)
             }
         };
-        Ok(Self { folder, request, area, files, notes, earlier, freshness, store, apt_dat, reporter })
+        Ok(Self { folder, request, area, files, notes, earlier, freshness, downloader, apt_dat, reporter })
     }
 
     /// What was guessed, and how to choose otherwise.
@@ -118,13 +117,16 @@ impl<'a> Plan<'a> {
     }
 
     /// Gets the files, and then writes them, the project file and the lock file. A failed download changes none.
-    pub fn fetch(self) -> Result<Summary, FetchError> {
+    pub fn fetch(self) -> Result<Fetched, FetchError> {
         let found = self.files.iter().map(|file| self.in_folder(file)).collect::<Result<Vec<_>, _>>()?;
-        let files = self.files.iter().zip(&found).map(|(file, found)| self.obtain(file, found.as_ref()));
+        let files = self.files.iter().zip(&found).zip(1..).map(|((file, found), number): (_, usize)| {
+            self.downloader.set_title(format!("{} ({number} of {})", file.name, self.files.len()));
+            self.obtain(file, found.as_ref())
+        });
         let lock = Lock::new(self.area, self.request.clone(), files.collect::<Result<_, _>>()?);
-        let folder = Folder { root: self.folder, earlier: self.earlier.as_ref(), reporter: self.reporter };
-        folder.update(&lock, &found, &self.store.cache)?;
-        Ok(Summary { files: lock.files.len(), downloaded_bytes: self.store.received_bytes() })
+        let folder = ProjectFolder { root: self.folder, earlier: self.earlier.as_ref(), reporter: self.reporter };
+        folder.update(&lock, &found, &self.downloader.cache)?;
+        Ok(Fetched { files: lock.files.len(), downloaded_bytes: self.downloader.received_bytes() })
     }
 
     fn in_folder(&self, file: &DataFile) -> Result<Option<Sha256>, FileError> {
@@ -139,8 +141,9 @@ impl<'a> Plan<'a> {
 
     /// Whether the folder or the cache has these bytes, or the user has an edited airport in their place.
     fn is_at_hand(&self, pin: &LockedFile, found: Option<&Sha256>) -> Result<bool, FileError> {
-        let is_in_folder = found.is_some_and(|found| *found == pin.sha256 || pin.file.service.kind() == Kind::Airports);
-        Ok(is_in_folder || self.store.cache.holds(&pin.sha256)?)
+        let is_in_folder =
+            found.is_some_and(|found| *found == pin.sha256 || pin.file.service.kind() == DataKind::Airports);
+        Ok(is_in_folder || self.downloader.cache.holds(&pin.sha256)?)
     }
 
     /// A file's size, and whether it must be downloaded.
@@ -152,14 +155,16 @@ impl<'a> Plan<'a> {
             return Ok((Some(self.apt_dat.layout(file)?.len() as u64), false));
         }
         let address = file.web_address()?;
-        Ok(match self.store.cached(&address, self.freshness)? {
+        Ok(match self.downloader.cached(&address, self.freshness)? {
             Some(record) => (Some(self.cached_size(&record.sha256)?), false),
-            None => (self.store.size(&address).inspect_err(|error| self.reporter.fail(error)).ok().flatten(), true),
+            None => {
+                (self.downloader.size(&address).inspect_err(|error| self.reporter.fail(error)).ok().flatten(), true)
+            }
         })
     }
 
     fn cached_size(&self, digest: &Sha256) -> Result<u64, FileError> {
-        let path = self.store.cache.content(digest);
+        let path = self.downloader.cache.content(digest);
         path.metadata().map(|file| file.len()).map_err(|error| FileError::read(&path, error))
     }
 
@@ -171,7 +176,9 @@ impl<'a> Plan<'a> {
         };
         // The dated file may be gone. Then the address itself says what became of it.
         let has_pinned_bytes = |address: &Address| {
-            self.store.get(address, Checksum::None, Freshness::Current).is_ok_and(|record| record.sha256 == pin.sha256)
+            self.downloader
+                .get(address, Checksum::None, Freshness::Current)
+                .is_ok_and(|record| record.sha256 == pin.sha256)
         };
         let is_same = self.is_at_hand(pin, found)?
             || pin.redirected_to.as_ref().is_some_and(has_pinned_bytes)
@@ -183,13 +190,13 @@ impl<'a> Plan<'a> {
     fn bring(&self, file: &DataFile, freshness: Freshness) -> Result<(Sha256, Option<Address>), FetchError> {
         let layout = match file.service {
             Service::AptDat => self.apt_dat.layout(file)?,
-            Service::Gateway => gateway::layout(&self.store, freshness, file)?,
+            Service::Gateway => gateway::layout(&self.downloader, freshness, file)?,
             service => {
                 let address = file.web_address()?;
-                let record = self.store.get(&address, service.checksum(), freshness)?;
+                let record = self.downloader.get(&address, service.checksum(), freshness)?;
                 return Ok((record.sha256, Some(record.version.address).filter(|last| *last != address)));
             }
         };
-        Ok((self.store.cache.add(&layout)?, None))
+        Ok((self.downloader.cache.add(&layout)?, None))
     }
 }

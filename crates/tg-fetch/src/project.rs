@@ -10,7 +10,7 @@ use tg_core::report::Reporter;
 use tg_core::{FileError, files, text};
 
 use crate::lock::Lock;
-use crate::services::{Kind, Service};
+use crate::services::DataKind;
 
 const FILE_NAME: &str = "scenery.toml";
 
@@ -56,7 +56,7 @@ pub(crate) fn update(
 
 /// The project file for a lock's files. File names hold nothing that needs escaping.
 fn settings(lock: &Lock) -> String {
-    let paths = |kind: Kind| -> Vec<String> {
+    let paths = |kind: DataKind| -> Vec<String> {
         let files = lock.files.iter().map(|locked| &locked.file);
         files.filter(|file| file.service.kind() == kind).map(|file| format!("\"{}\"", file.path())).collect()
     };
@@ -68,24 +68,22 @@ fn settings(lock: &Lock) -> String {
          margin = 0 # nothing was fetched beyond the tiles\n"
     );
     let mut add = |table: std::fmt::Arguments| _ = writeln!(text, "\n{table}");
-    if !paths(Kind::Elevation).is_empty() {
-        let folder = Kind::Elevation.folder();
+    if !paths(DataKind::Elevation).is_empty() {
+        let folder = DataKind::Elevation.folder();
         add(format_args!("[elevation]\nfiles = [\"{folder}\"]\nmax-nodes = 20000\nmax-error = 5 # metres"));
     }
-    if !paths(Kind::Airports).is_empty() {
-        add(format_args!("[airports]\nfiles = [\"{}/*.dat\"]", Kind::Airports.folder()));
+    if !paths(DataKind::Airports).is_empty() {
+        add(format_args!("[airports]\nfiles = [\"{}/*.dat\"]", DataKind::Airports.folder()));
     }
-    for (kind, keys) in [(Kind::LandCover, "rules = \"worldcover\""), (Kind::Osm, "rules = \"osm\"\nover = true")] {
+    for (kind, keys) in
+        [(DataKind::LandCover, "rules = \"worldcover\""), (DataKind::Osm, "rules = \"osm\"\nover = true")]
+    {
         match &paths(kind)[..] {
             [] => {}
             [path] => add(format_args!("[[vectors]]\nsource = {path}\n{keys}")),
             paths => add(format_args!("[[vectors]]\nsource = [\n  {},\n]\n{keys}", paths.join(",\n  "))),
         }
     }
-    let shows_sea_bed = lock.files.iter().any(|locked| locked.file.service == Service::TerrainTiles);
-    add(format_args!(
-        "[tiles]\nland = \"coast\" # coastlines decide, then land cover, then elevation{}",
-        if shows_sea_bed { "\nsea-bed = true" } else { "" }
-    ));
+    add(format_args!("[tiles]\nland = \"coast\" # coastlines decide, then land cover, then elevation"));
     text
 }

@@ -1,6 +1,6 @@
 //! What the user asks for. The lock file records it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use tg_core::bucket::Bounds;
@@ -17,13 +17,33 @@ pub struct Request {
     /// `None` means the place in the lock file.
     pub place: Option<Place>,
     /// Where heights come from.
-    pub elevation: Elevation,
+    pub elevation: HeightSource,
     /// Whether to leave out ESA WorldCover.
     pub skip_land_cover: bool,
     /// Which OpenStreetMap extracts to get.
     pub extracts: Extracts,
     /// Where airports come from.
     pub airports: Airports,
+    /// The ids of airports to leave out, in any letter case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped_airports: Vec<String>,
+}
+
+impl Request {
+    /// The request as a lock file in `folder` holds it, which must mean the same from any current folder.
+    pub(crate) fn for_folder(&self, folder: &Path) -> Self {
+        let Airports::AptDat(path) = &self.airports else { return self.clone() };
+        let [path, folder] = [path, folder].map(|path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+        Self { airports: Airports::AptDat(path.strip_prefix(folder).unwrap_or(&path).to_owned()), ..self.clone() }
+    }
+
+    /// Fills in what was left open from an earlier request: all of it, or only its place.
+    pub(crate) fn continuing(self, earlier: &Self) -> Self {
+        if self == Self::default() {
+            return earlier.clone();
+        }
+        Self { place: self.place.or_else(|| earlier.place.clone()), ..self }
+    }
 }
 
 /// Where on earth the scenery is.
@@ -68,7 +88,7 @@ pub(crate) fn bounds([west, south, east, north]: [f64; 4]) -> Result<Bounds, Fet
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
-pub enum Elevation {
+pub enum HeightSource {
     /// GLO-30, and GLO-90 where that lacks land.
     #[default]
     Copernicus,

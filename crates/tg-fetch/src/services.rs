@@ -8,4 +8,4 @@ pub(crate) mod geofabrik;
 pub(crate) mod terrain_tiles;
 pub(crate) mod worldcover;
 
-pub(crate) use file::{DataFile, Kind, Service};
+pub(crate) use file::{DataFile, DataKind, Service};

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::server::md5;
 use super::world::{self, AIRPORTS, COVER_LIST, DEM_FILE, INDEX, ISLE, LAYOUT, LIST_30, LIST_90, World, content};
-use crate::support::shared;
+use crate::support::{Run, shared};
 
 /// The files that a dry run lists in one folder, without the parts of their names that never vary.
 fn listed(world: &World, words: &str, folder: &str) -> String {
@@ -108,6 +108,38 @@ fn airports_come_from_an_apt_dat_that_is_installed_or_named() {
 }
 
 #[test]
+fn an_apt_dat_is_found_again_from_any_folder() {
+    let world = World::new();
+    world.write("far.dat", LAYOUT);
+    for (path, moved) in [("p/own.dat", "q"), ("far.dat", "r/s")] {
+        world.write("p/own.dat", LAYOUT);
+        world.fetch(&format!("{ISLE} --apt-dat {path}")).succeeds();
+        std::fs::create_dir_all(world.path(moved)).unwrap();
+        std::fs::rename(world.path("p"), world.path(moved)).unwrap();
+        Run::of(world.tg_fetch(". --update").current_dir(world.path(moved))).succeeds();
+    }
+}
+
+#[test]
+fn the_gateways_other_codes_withdrawn_airports_and_loose_types_are_understood() {
+    let world = World::new();
+    let airports = json!([
+        {"AirportCode": "XOLD", "Longitude": 10.56, "Latitude": 12.56, "RecommendedSceneryId": 6,
+         "Deprecated": 1, "DeprecatedInFavorOf": "X123"},
+        {"AirportCode": "X123", "Longitude": "10.56", "Latitude": "12.56", "RecommendedSceneryId": 7,
+         "Deprecated": null, "metadata": {"icao_code": "XAAA", "iata_code": "XAA"}},
+        {"AirportCode": "XTWO", "Longitude": 10.6, "Latitude": 12.6, "RecommendedSceneryId": 8, "metadata": []},
+        {"AirportCode": "XNIL", "Longitude": 10.6, "Latitude": 12.6, "RecommendedSceneryId": 0},
+        {"AirportCode": null, "Latitude": "north"},
+    ]);
+    world.server.put(AIRPORTS, json!({"airports": airports}).to_string());
+    for id in ["X123", "xaaa", "XAA", "XOLD"] {
+        assert_eq!(listed(&world, &format!("--airport {id}"), "airports"), "X123.dat XTWO.dat");
+    }
+    assert_eq!(listed(&world, "--airport XAAA --skip-airport xtwo", "airports"), "X123.dat");
+}
+
+#[test]
 fn names_and_airports_are_right_south_west_and_across_180() {
     let world = World::new();
     world.server.put(COVER_LIST, world::cover_list(&["S36W072", "S33W072", "S18E177", "S18W180", "S21W180"]));
@@ -130,15 +162,17 @@ fn the_real_lists_give_the_right_elevation_and_extracts() {
     let Some(world) = real_lists() else { return };
     for (place, sides, elevation, extracts) in [
         ("Santiago", "-70.9,-33.5,-70.6,-33.3", "10_S34W071", "chile"),
-        ("Taveuni", "179.8,-16.9,-179.8,-16.7", "10_S17W180 10_S17E179", "fiji"),
-        ("Shetland", "-1.4,60.1,-1.1,60.4", "10_N60W002 10_N60W001", "scotland"),
+        ("Taveuni", "179.8,-16.85,-179.8,-16.7", "10_S17W180 10_S17E179", "fiji"),
+        // A file lacks its own south row.
+        ("its tiles down to 17° S", "179.8,-16.9,179.85,-16.7", "10_S18E179 10_S17E179", "fiji"),
+        ("Shetland", "-1.4,60.2,-1.1,60.4", "10_N60W002 10_N60W001", "scotland"),
         ("Alert", "-62.6,82.4,-62.1,82.6", "10_N82W063 10_N82W062", "nunavut"),
         ("Tbilisi", "44.5,41.6,44.75,41.8", "30_N41E044", "georgia"),
         ("Malta", "14.18,35.78,14.58,36.1", "10_N35E014 10_N36E014", "malta"),
         ("Badajoz and Elvas", "-7.25,38.75,-6.8,39", "10_N38W008 10_N38W007", "extremadura portugal"),
-        ("the Falklands", "-58.6,-51.9,-58.3,-51.7", "10_S52W059", "south-america"),
+        ("the Falklands", "-58.6,-51.85,-58.3,-51.7", "10_S52W059", "south-america"),
         ("the coast of Finistère", "-5.5,48.2,-4.3,48.9", "10_N48W006 10_N48W005", "bretagne"),
-        ("Westminster", "-0.24,51.4,-0.1,51.49", "10_N51W001 10_N51E000", "greater-london"),
+        ("Westminster", "-0.24,51.51,-0.1,51.55", "10_N51W001 10_N51E000", "greater-london"),
         ("the Atlantic", "-31,30.1,-29,30.9", "", ""),
     ] {
         let words = format!("--box {sides} --no-land-cover --no-airports");
@@ -162,12 +196,10 @@ fn a_continent_is_chosen_only_for_land_that_no_region_holds() {
     world.server.put(INDEX, json!({"features": extracts}).to_string());
     assert_eq!(listed(&world, "--box 10.125,12.125,10.75,12.5", "osm"), "west");
     assert!(
-        world
-            .fetch("p -n --box 10.125,12.125,10.75,12.5")
-            .stderr
-            .contains("taken for sea; if it has land, give --extract sea")
+        world.fetch("p -n --box 10.125,12.125,10.75,12.5").stderr.contains("if it has land, it needs the extract sea")
     );
     assert_eq!(listed(&world, "--airport XAAA", "osm"), "sea");
+    assert!(world.fetch("p -n --airport XAAA").stderr.contains("may take gigabytes"));
     assert_eq!(listed(&world, "--airport XAAA --extract town,west", "osm"), "town west");
 }
 

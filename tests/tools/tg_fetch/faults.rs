@@ -115,6 +115,10 @@ fn the_systems_proxy_is_used() {
     let (mirror, proxy) = (World::new(), World::new());
     Run::of(mirror.tg_fetch(ISLE).env("https_proxy", &proxy.server.url)).succeeds();
     assert!(mirror.server.take_requests().is_empty() && !proxy.server.take_requests().is_empty());
+
+    let socks = proxy.server.url.replace("http", "socks5");
+    Run::of(mirror.tg_fetch("p --update").env("all_proxy", socks)).fails(1, &["a SOCKS proxy cannot be used"]);
+    assert!(mirror.server.take_requests().is_empty());
 }
 
 #[test]

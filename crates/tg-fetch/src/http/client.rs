@@ -6,9 +6,9 @@ use std::time::{Duration, SystemTime};
 
 use tg_core::FileError;
 use tg_core::report::Reporter;
-use ureq::http::{Method, Request, Response, StatusCode};
+use ureq::http::{Method, Request, Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body};
+use ureq::{Agent, Body, Proxy, ProxyProtocol};
 
 use super::address::{Address, Mirror};
 use crate::FetchError;
@@ -30,7 +30,7 @@ const FIRST_WAIT: Duration = Duration::from_millis(500);
 const MAX_WAIT: Duration = Duration::from_secs(300);
 
 /// Why one try failed.
-pub(super) enum Fault {
+pub(super) enum Setback {
     /// Another try may succeed, after the wait that the service asked for, if any.
     Transient(String, Option<Duration>),
     /// The transfer broke, but got further than any before it.
@@ -40,13 +40,13 @@ pub(super) enum Fault {
     Other(FetchError),
 }
 
-impl From<FileError> for Fault {
+impl From<FileError> for Setback {
     fn from(error: FileError) -> Self {
         Self::Other(error.into())
     }
 }
 
-impl From<ureq::Error> for Fault {
+impl From<ureq::Error> for Setback {
     fn from(error: ureq::Error) -> Self {
         use ureq::Error::{ConnectionFailed, HostNotFound, Io, Protocol, Timeout};
         match error {
@@ -75,13 +75,13 @@ impl Reply {
     }
 
     /// The fault that an unwanted status stands for.
-    pub(super) fn refusal(&self) -> Fault {
+    pub(super) fn refusal(&self) -> Setback {
         let status = self.response.status();
         let cause = format!("the server answered {status}");
         if matches!(status.as_u16(), 408 | 429 | 500 | 502..=504) {
-            Fault::Transient(cause, self.header("retry-after").and_then(retry_after))
+            Setback::Transient(cause, self.header("retry-after").and_then(retry_after))
         } else {
-            Fault::Permanent(cause)
+            Setback::Permanent(cause)
         }
     }
 }
@@ -142,7 +142,17 @@ impl<'a> Client<'a> {
         })
     }
 
-    pub(super) fn send(&self, method: &Method, address: &Address, headers: &[(&str, String)]) -> Result<Reply, Fault> {
+    pub(super) fn send(
+        &self,
+        method: &Method,
+        address: &Address,
+        headers: &[(&str, String)],
+    ) -> Result<Reply, Setback> {
+        // ureq would pass it by in silence.
+        let is_socks = |proxy: &Proxy| !matches!(proxy.protocol(), ProxyProtocol::Http | ProxyProtocol::Https);
+        if self.proxy_for(address).is_some_and(is_socks) {
+            return Err(Setback::Permanent("a SOCKS proxy cannot be used; name an HTTP proxy in ALL_PROXY".into()));
+        }
         let mut address = address.clone();
         for _ in 0..=MAX_REDIRECTS {
             self.reporter.debug(&format_args!("{method} {address}"));
@@ -153,30 +163,40 @@ impl<'a> Client<'a> {
                 return Ok(reply);
             };
             let next = reply.address.follow(location, self.mirror.as_ref());
-            address = next.map_err(|cause| Fault::Permanent(format!("the redirect to {cause}")))?;
+            address = next.map_err(|cause| Setback::Permanent(format!("the redirect to {cause}")))?;
         }
-        Err(Fault::Permanent(format!("more than {MAX_REDIRECTS} redirects")))
+        Err(Setback::Permanent(format!("more than {MAX_REDIRECTS} redirects")))
+    }
+
+    fn proxy_for(&self, address: &Address) -> Option<&Proxy> {
+        let url: Uri = address.url(self.mirror.as_ref()).parse().ok()?;
+        self.agent.config().proxy().filter(|proxy| !proxy.is_no_proxy(&url))
     }
 
     /// Repeats `attempt` while its faults may pass.
     pub(super) fn retrying<T>(
         &self,
         address: &Address,
-        mut attempt: impl FnMut() -> Result<T, Fault>,
+        mut attempt: impl FnMut() -> Result<T, Setback>,
     ) -> Result<T, FetchError> {
-        let through = if self.mirror.is_some() { " (through the mirror)" } else { "" };
+        let through = match (self.proxy_for(address), &self.mirror) {
+            (Some(_), Some(_)) => " (through the proxy and the mirror)",
+            (Some(_), None) => " (through the proxy)",
+            (None, Some(_)) => " (through the mirror)",
+            (None, None) => "",
+        };
         let failure = |cause: String| FetchError::download(address, cause + through);
         let mut tries = 0;
         loop {
             let (cause, wait) = match attempt() {
                 Ok(result) => return Ok(result),
-                Err(Fault::Other(error)) => return Err(error),
-                Err(Fault::Permanent(cause)) => return Err(failure(cause)),
-                Err(Fault::Interrupted(cause)) => {
+                Err(Setback::Other(error)) => return Err(error),
+                Err(Setback::Permanent(cause)) => return Err(failure(cause)),
+                Err(Setback::Interrupted(cause)) => {
                     tries = 0;
                     (cause, Duration::ZERO)
                 }
-                Err(Fault::Transient(cause, asked)) => {
+                Err(Setback::Transient(cause, asked)) => {
                     tries += 1;
                     if tries == MAX_TRIES {
                         return Err(failure(format!("{cause}, in the last of {MAX_TRIES} tries")));

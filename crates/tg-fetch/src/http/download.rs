@@ -9,7 +9,7 @@ use tg_core::{FileError, files};
 use ureq::http::{Method, StatusCode};
 
 use super::address::Address;
-use super::client::{Client, Fault, Reply};
+use super::client::{Client, Reply, Setback};
 use crate::FetchError;
 use crate::digest::{hash_file, is_hex};
 
@@ -44,6 +44,8 @@ impl Version {
 pub(crate) struct Download<'a> {
     client: &'a Client<'a>,
     address: &'a Address,
+    /// For its progress bar.
+    title: String,
     draft: File,
     path: PathBuf,
     /// The version that the draft is the start of. A file beside the draft keeps it for the next run.
@@ -54,10 +56,15 @@ pub(crate) struct Download<'a> {
 }
 
 impl<'a> Download<'a> {
-    pub(crate) fn open(client: &'a Client<'a>, address: &'a Address, path: PathBuf) -> Result<Self, FileError> {
+    pub(crate) fn open(
+        client: &'a Client<'a>,
+        address: &'a Address,
+        title: String,
+        path: PathBuf,
+    ) -> Result<Self, FileError> {
         let draft = files::lock(&path).map_err(|error| FileError::write(&path, error))?;
         let version = fs::read(version_path(&path)).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        Ok(Self { client, address, draft, path, version, furthest: 0, received_bytes: 0 })
+        Ok(Self { client, address, title, draft, path, version, furthest: 0, received_bytes: 0 })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -73,9 +80,9 @@ impl<'a> Download<'a> {
             self.restart(None)?;
             // Geofabrik does not replace a file and its checksum at one moment, so a second try is worth its cost.
             Err(if std::mem::replace(&mut was_damaged, true) {
-                Fault::Permanent(cause)
+                Setback::Permanent(cause)
             } else {
-                Fault::Transient(cause, None)
+                Setback::Transient(cause, None)
             })
         })
     }
@@ -89,7 +96,7 @@ impl<'a> Download<'a> {
         }
     }
 
-    fn transfer(&mut self, known: Option<&Version>) -> Result<Option<Version>, Fault> {
+    fn transfer(&mut self, known: Option<&Version>) -> Result<Option<Version>, Setback> {
         let length = self.draft.metadata().map_err(|error| FileError::read(&self.path, error))?.len();
         // A draft that is already whole asks for its last byte, which tells whether it is still current.
         let whole = self.version.as_ref().and_then(|version| version.bytes);
@@ -112,7 +119,7 @@ impl<'a> Download<'a> {
             }
             StatusCode::PARTIAL_CONTENT | StatusCode::RANGE_NOT_SATISFIABLE => {
                 self.restart(None)?;
-                return Err(Fault::Transient("the file changed during the download".into(), None));
+                return Err(Setback::Transient("the file changed during the download".into(), None));
             }
             _ => return Err(reply.refusal()),
         }
@@ -126,11 +133,11 @@ impl<'a> Download<'a> {
         files::write(&version_path(&self.path), serde_json::json!(self.version).to_string().as_bytes())
     }
 
-    fn receive(&mut self, reply: Reply, mut offset: u64) -> Result<(), Fault> {
+    fn receive(&mut self, reply: Reply, mut offset: u64) -> Result<(), Setback> {
         let unwritable = |error| FileError::write(&self.path, error);
         self.draft.seek(SeekFrom::Start(offset)).map_err(unwritable)?;
         let (reporter, whole) = (self.client.reporter, self.version.as_ref().and_then(|version| version.bytes));
-        reporter.begin(&format!("{}, kB", self.address.file_name()), whole.unwrap_or(0) / 1000);
+        reporter.begin(&format!("{}, kB", self.title), whole.unwrap_or(0) / 1000);
         reporter.advance(offset / 1000);
 
         let (mut body, mut buffer) = (reply.response.into_body().into_reader(), vec![0; 1 << 16]);
@@ -149,11 +156,11 @@ impl<'a> Download<'a> {
         let cause = format!("the download broke off after {offset} bytes: {cause}");
         let is_further = offset > self.furthest;
         self.furthest = self.furthest.max(offset);
-        Err(if is_further { Fault::Interrupted(cause) } else { Fault::Transient(cause, None) })
+        Err(if is_further { Setback::Interrupted(cause) } else { Setback::Transient(cause, None) })
     }
 
     /// What is wrong with the finished draft, if anything.
-    fn damage(&mut self, checksum: Checksum, version: &Version) -> Result<Option<String>, Fault> {
+    fn damage(&mut self, checksum: Checksum, version: &Version) -> Result<Option<String>, Setback> {
         let unreadable = |error| FileError::read(&self.path, error);
         let mut start = Vec::new();
         self.draft.rewind().and_then(|()| (&self.draft).take(64).read_to_end(&mut start)).map_err(unreadable)?;
@@ -166,8 +173,8 @@ impl<'a> Download<'a> {
             Checksum::Etag => version.etag.as_deref().and_then(|etag| md5_in(etag.trim_matches('"'))),
             Checksum::Beside => {
                 let address = self.address.with_suffix(".md5");
-                let stated = md5_in(&self.client.text(&address).map_err(Fault::Other)?);
-                Some(stated.ok_or_else(|| Fault::Other(FetchError::download(address, "the reply is no checksum")))?)
+                let stated = md5_in(&self.client.text(&address).map_err(Setback::Other)?);
+                Some(stated.ok_or_else(|| Setback::Other(FetchError::download(address, "the reply is no checksum")))?)
             }
         };
         let Some(stated) = stated else { return Ok(None) };

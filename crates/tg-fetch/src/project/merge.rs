@@ -6,19 +6,19 @@ use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TomlError, Value};
 
 /// A table of the project file.
 #[derive(Clone, Copy)]
-enum Section {
+enum ProjectTable {
     Named(&'static str),
     /// The `[[vectors]]` table whose source lies in this folder.
     Vectors(&'static str),
 }
 
-const SECTIONS: [Section; 6] = [
-    Section::Named("area"),
-    Section::Named("elevation"),
-    Section::Named("airports"),
-    Section::Vectors("land-cover/"),
-    Section::Vectors("osm/"),
-    Section::Named("tiles"),
+const TABLES: [ProjectTable; 6] = [
+    ProjectTable::Named("area"),
+    ProjectTable::Named("elevation"),
+    ProjectTable::Named("airports"),
+    ProjectTable::Vectors("land-cover/"),
+    ProjectTable::Vectors("osm/"),
+    ProjectTable::Named("tiles"),
 ];
 
 pub(super) struct Merged {
@@ -31,7 +31,7 @@ pub(super) struct Merged {
 pub(super) fn merge(old: &str, new: &str, current: &str) -> Result<Merged, TomlError> {
     let (old, new, mut merged) = (old.parse::<DocumentMut>()?, new.parse::<DocumentMut>()?, current.parse()?);
     let mut conflicts = Vec::new();
-    for section in SECTIONS {
+    for section in TABLES {
         match (section.of(&old), section.of(&new), section.of(&merged)) {
             (None, None, _) | (_, None, None) => {}
             (None, Some(new), None) => section.add(&mut merged, new),
@@ -87,7 +87,7 @@ fn plain(item: &Item) -> String {
     item.as_value().map_or_else(|| item.to_string(), of)
 }
 
-impl Section {
+impl ProjectTable {
     fn name(self) -> String {
         match self {
             Self::Named(name) => format!("[{name}]"),

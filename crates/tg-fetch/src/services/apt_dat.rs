@@ -34,14 +34,21 @@ pub(crate) fn file(path: &Path, id: &str) -> DataFile {
 }
 
 /// The one apt.dat of a run. The world's takes seconds to read, so it is read once, and only if it is needed.
-#[derive(Default)]
-pub(crate) struct LazyAptDat(OnceCell<AptDat>);
+pub(crate) struct LazyAptDat {
+    /// Where a relative path starts.
+    folder: PathBuf,
+    content: OnceCell<AptDat>,
+}
 
 impl LazyAptDat {
+    pub(crate) fn new(folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), content: OnceCell::new() }
+    }
+
     pub(crate) fn read(&self, path: &Path) -> Result<&AptDat, FileError> {
-        match self.0.get() {
+        match self.content.get() {
             Some(known) => Ok(known),
-            None => AptDat::read(path).map(|read| self.0.get_or_init(|| read)),
+            None => AptDat::read(&self.folder.join(path)).map(|read| self.content.get_or_init(|| read)),
         }
     }
 

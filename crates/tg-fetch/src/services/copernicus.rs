@@ -7,9 +7,9 @@ use tg_core::text;
 
 use super::file::{DataFile, Service};
 use crate::FetchError;
-use crate::area::Cell;
+use crate::area::Square;
+use crate::downloader::{Downloader, Freshness};
 use crate::http::Address;
-use crate::store::{Freshness, Store};
 
 /// Each model, finest first, with its host and the start of its files' names.
 const MODELS: [(Service, &str, &str); 2] = [
@@ -17,31 +17,31 @@ const MODELS: [(Service, &str, &str); 2] = [
     (Service::Glo90, "copernicus-dem-90m.s3.amazonaws.com", "Copernicus_DSM_COG_30_"),
 ];
 
-/// The cells whose files hold every height of a box. A file lacks its own south row and east column.
-pub(crate) fn cells(bounds: Bounds) -> BTreeSet<Cell> {
+/// The squares whose files hold every height of a box. A file lacks its own south row and east column.
+pub(crate) fn squares(bounds: Bounds) -> BTreeSet<Square> {
     const SAMPLE: f64 = 1.0 / 3600.0;
-    Cell::covering(Bounds { south: bounds.south - SAMPLE, east: bounds.east + SAMPLE, ..bounds }, 1)
+    Square::covering(Bounds { south: bounds.south - SAMPLE, east: bounds.east + SAMPLE, ..bounds }, 1)
 }
 
-/// The finest file of each cell. A cell that neither list has is sea.
+/// The finest file of each square. A square that neither list has is sea.
 pub(crate) fn files(
-    store: &Store,
+    downloader: &Downloader,
     freshness: Freshness,
-    mut cells: BTreeSet<Cell>,
-) -> Result<Vec<(Cell, DataFile)>, FetchError> {
+    mut squares: BTreeSet<Square>,
+) -> Result<Vec<(Square, DataFile)>, FetchError> {
     let mut files = Vec::new();
     for (service, host, prefix) in MODELS {
-        if cells.is_empty() {
+        if squares.is_empty() {
             break;
         }
         let list = Address::new(&format!("{host}/tileList.txt"));
-        let listed = store.read(&list, service.checksum(), freshness, parse_list)?;
-        cells.retain(|&cell| {
-            let [lat, lon] = cell.names();
+        let listed = downloader.read(&list, service.checksum(), freshness, parse_list)?;
+        squares.retain(|&square| {
+            let [lat, lon] = square.names();
             let name = format!("{prefix}{lat}_00_{lon}_00_DEM");
             let is_listed = listed.contains(&name);
             if is_listed {
-                files.push((cell, DataFile::at(service, &Address::new(&format!("{host}/{name}/{name}.tif")))));
+                files.push((square, DataFile::at(service, &Address::new(&format!("{host}/{name}/{name}.tif")))));
             }
             !is_listed
         });

@@ -22,12 +22,12 @@ pub(crate) enum Service {
 }
 
 impl Service {
-    pub(crate) fn kind(self) -> Kind {
+    pub(crate) fn kind(self) -> DataKind {
         match self {
-            Self::Glo30 | Self::Glo90 | Self::TerrainTiles => Kind::Elevation,
-            Self::Worldcover => Kind::LandCover,
-            Self::Geofabrik => Kind::Osm,
-            Self::Gateway | Self::AptDat => Kind::Airports,
+            Self::Glo30 | Self::Glo90 | Self::TerrainTiles => DataKind::Elevation,
+            Self::Worldcover => DataKind::LandCover,
+            Self::Geofabrik => DataKind::Osm,
+            Self::Gateway | Self::AptDat => DataKind::Airports,
         }
     }
 
@@ -54,14 +54,14 @@ impl Service {
 
 /// What a file is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum DataKind {
     Elevation,
     LandCover,
     Osm,
     Airports,
 }
 
-impl Kind {
+impl DataKind {
     /// Its folder in the project.
     pub(crate) fn folder(self) -> &'static str {
         match self {

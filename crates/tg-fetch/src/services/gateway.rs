@@ -5,13 +5,14 @@ use std::io::{Cursor, Read};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::Deserialize;
+use serde_json::Value;
 use tg_core::geodesy::LonLat;
 use zip::ZipArchive;
 
 use super::file::{DataFile, FileName, Service};
 use crate::FetchError;
+use crate::downloader::{Downloader, Freshness};
 use crate::http::Address;
-use crate::store::{Freshness, Store};
 
 const API: &str = "gateway.x-plane.com/apiv1";
 
@@ -23,45 +24,70 @@ struct AirportList {
     airports: Vec<ListedAirport>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "PascalCase")]
+/// The Gateway's types are loose, and one odd entry among 37,000 must not make the list unusable.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "PascalCase")]
 pub(crate) struct ListedAirport {
-    pub(crate) airport_code: String,
-    latitude: Option<f64>,
-    longitude: Option<f64>,
-    recommended_scenery_id: Option<u64>,
+    airport_code: Value,
+    latitude: Value,
+    longitude: Value,
+    recommended_scenery_id: Value,
+    deprecated: Value,
+    deprecated_in_favor_of: Value,
+    #[serde(rename = "metadata")]
+    metadata: Value,
 }
 
 impl ListedAirport {
+    fn code(&self) -> Option<&str> {
+        self.airport_code.as_str().filter(|code| !code.is_empty())
+    }
+
     pub(crate) fn place(&self) -> Option<LonLat> {
-        let place = LonLat::new(self.longitude?, self.latitude?);
+        let place = LonLat::new(number(&self.longitude)?, number(&self.latitude)?);
         (place.lon.abs() <= 180.0 && place.lat.abs() <= 90.0).then_some(place)
     }
 
-    /// `None` if nobody has drawn it.
+    /// `None` if nobody has drawn it, or if it was withdrawn, usually for another entry at the same place.
     pub(crate) fn file(&self) -> Option<DataFile> {
-        let pack = self.recommended_scenery_id.filter(|&pack| pack != 0)?;
-        let name = FileName::new(&format!("{}.dat", self.airport_code));
+        let is_withdrawn = self.deprecated == true || number(&self.deprecated).is_some_and(|flag| flag != 0.0);
+        let pack = number(&self.recommended_scenery_id).filter(|&pack| pack >= 1.0 && !is_withdrawn)? as u64;
+        let name = FileName::new(&format!("{}.dat", self.code()?));
         Some(DataFile { name, ..DataFile::at(Service::Gateway, &Address::new(&format!("{API}/scenery/{pack}"))) })
     }
 }
 
-pub(crate) fn airports(store: &Store, freshness: Freshness) -> Result<Vec<ListedAirport>, FetchError> {
-    store.read(&Address::new(&format!("{API}/airports")), Service::Gateway.checksum(), freshness, |json| {
+fn number(value: &Value) -> Option<f64> {
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
+}
+
+/// The airport with this code, or else with this ICAO or IATA code; or the one that has replaced it.
+pub(crate) fn find<'a>(airports: &'a [ListedAirport], id: &str) -> Option<&'a ListedAirport> {
+    let is = |value: &Value, id: &str| value.as_str().is_some_and(|text| text.eq_ignore_ascii_case(id));
+    let by_code = |code: &str| airports.iter().find(|airport| is(&airport.airport_code, code));
+    let by_metadata = |key: &str| airports.iter().find(|airport| is(&airport.metadata[key], id));
+    let found = by_code(id).or_else(|| by_metadata("icao_code")).or_else(|| by_metadata("iata_code"))?;
+    found.deprecated_in_favor_of.as_str().and_then(by_code).or(Some(found))
+}
+
+pub(crate) fn airports(downloader: &Downloader, freshness: Freshness) -> Result<Vec<ListedAirport>, FetchError> {
+    downloader.read(&Address::new(&format!("{API}/airports")), Service::Gateway.checksum(), freshness, |json| {
         serde_json::from_slice::<AirportList>(json).map(|list| list.airports).map_err(|fault| fault.to_string())
     })
 }
 
 /// The airport's apt.dat.
-pub(crate) fn layout(store: &Store, freshness: Freshness, file: &DataFile) -> Result<Vec<u8>, FetchError> {
-    store.read(&file.web_address()?, Service::Gateway.checksum(), freshness, |json| {
-        unpack(json, &file.name.to_string()).map_err(|fault| format!("airport {}: {fault}", file.name.stem()))
+pub(crate) fn layout(downloader: &Downloader, freshness: Freshness, file: &DataFile) -> Result<Vec<u8>, FetchError> {
+    downloader.read(&file.web_address()?, Service::Gateway.checksum(), freshness, |json| {
+        let id = file.name.stem();
+        let explain = |fault| format!("airport {id}: {fault}; --skip-airport {id} leaves it out");
+        unpack(json, &file.name.to_string()).map_err(explain)
     })
 }
 
 /// The pack is a zip inside JSON. It is read in memory, and none of its names is used as a path.
 fn unpack(json: &[u8], name: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    let reply: serde_json::Value = serde_json::from_slice(json)?;
+    let reply: Value = serde_json::from_slice(json)?;
     let blob = reply["scenery"]["masterZipBlob"].as_str().ok_or("it has no masterZipBlob")?;
     let mut pack = ZipArchive::new(Cursor::new(BASE64.decode(String::from_iter(blob.split_ascii_whitespace()))?))?;
     // An airport that was renamed keeps its old id in the pack.

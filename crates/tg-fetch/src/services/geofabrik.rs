@@ -9,30 +9,44 @@ use tg_core::geodesy::LonLat;
 use self::index::{Extract, Index};
 use super::file::{DataFile, FileName, Service};
 use crate::FetchError;
-use crate::area::Cell;
+use crate::area::Square;
+use crate::downloader::{Downloader, Freshness};
 use crate::http::{Address, Checksum};
-use crate::store::{Freshness, Store};
 
-/// The smallest extracts that cover the parts of `bounds` in the cells of `land`, and the place of `airport`.
+/// The smallest extracts that cover the parts of `bounds` in the squares of `land`, and the place of `airport`.
 pub(crate) fn smallest(
-    store: &Store,
+    downloader: &Downloader,
     freshness: Freshness,
     bounds: Bounds,
-    land: &[Cell],
+    land: &[Square],
     airport: Option<LonLat>,
     notes: &mut Vec<String>,
 ) -> Result<Vec<DataFile>, FetchError> {
-    let index = read_index(store, freshness)?;
+    let index = read_index(downloader, freshness)?;
     let cover = cover::smallest(&index, bounds, land, airport);
-    notes.extend(cover.passed_over.iter().map(|extract| {
-        let id = &extract.id;
-        format!("a part of the area is in no extract smaller than {id}, and is taken for sea; if it has land, give --extract {id}")
-    }));
+    if !cover.chosen.is_empty() {
+        let ids = Vec::from_iter(cover.chosen.iter().map(|extract| extract.id.as_str())).join(", ");
+        notes.push(format!("OpenStreetMap comes from {ids}; --extract chooses others"));
+    }
+    for Extract { id, .. } in cover.chosen.iter().filter(|extract| extract.is_continent) {
+        notes.push(format!(
+            "no smaller extract than {id} holds this land, and that may take gigabytes; --no-osm leaves it out"
+        ));
+    }
+    for Extract { id, .. } in &cover.passed_over {
+        notes.push(format!(
+            "a part of the area is probably sea, and gets no map; if it has land, it needs the extract {id}"
+        ));
+    }
     Ok(cover.chosen.into_iter().map(file).collect())
 }
 
-pub(crate) fn named(store: &Store, freshness: Freshness, ids: &[String]) -> Result<Vec<DataFile>, FetchError> {
-    let index = read_index(store, freshness)?;
+pub(crate) fn named(
+    downloader: &Downloader,
+    freshness: Freshness,
+    ids: &[String],
+) -> Result<Vec<DataFile>, FetchError> {
+    let index = read_index(downloader, freshness)?;
     let is_named = |extract: &Extract, id: &String| extract.id.eq_ignore_ascii_case(id);
     match ids.iter().find(|id| !index.extracts.iter().any(|extract| is_named(extract, id))) {
         Some(id) => Err(FetchError::BadRequest(format!("{} has no extract with the id {id}", index_address()))),
@@ -46,8 +60,8 @@ fn index_address() -> Address {
     Address::new("download.geofabrik.de/index-v1.json")
 }
 
-fn read_index(store: &Store, freshness: Freshness) -> Result<Index, FetchError> {
-    store
+fn read_index(downloader: &Downloader, freshness: Freshness) -> Result<Index, FetchError> {
+    downloader
         .read(&index_address(), Checksum::None, freshness, |json| Index::parse(json).map_err(|fault| fault.to_string()))
 }
 

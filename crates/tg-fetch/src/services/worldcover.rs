@@ -1,15 +1,15 @@
 //! ESA WorldCover 2021: a file for each square of three degrees that has land, Antarctica excepted.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
 use tg_core::bucket::Bounds;
 
 use super::file::{DataFile, Service};
 use crate::FetchError;
-use crate::area::Cell;
+use crate::area::Square;
+use crate::downloader::{Downloader, Freshness};
 use crate::http::Address;
-use crate::store::{Freshness, Store};
 
 const HOST: &str = "esa-worldcover.s3.eu-central-1.amazonaws.com";
 
@@ -31,13 +31,19 @@ struct TileName {
     ll_tile: String,
 }
 
-pub(crate) fn files(store: &Store, freshness: Freshness, bounds: Bounds) -> Result<Vec<DataFile>, FetchError> {
+/// The files that have a part of any of `boxes`.
+pub(crate) fn files(
+    downloader: &Downloader,
+    freshness: Freshness,
+    boxes: &[Bounds],
+) -> Result<Vec<DataFile>, FetchError> {
     let list = Address::new(&format!("{HOST}/{LIST}"));
-    let listed: HashSet<String> = store.read(&list, Service::Worldcover.checksum(), freshness, |json| {
+    let listed: HashSet<String> = downloader.read(&list, Service::Worldcover.checksum(), freshness, |json| {
         let list: TileList = serde_json::from_slice(json).map_err(|fault| fault.to_string())?;
         Ok(list.features.into_iter().map(|tile| tile.properties.ll_tile).collect())
     })?;
-    let names = Cell::covering(bounds, 3).into_iter().map(|cell| cell.names().concat());
+    let squares: BTreeSet<Square> = boxes.iter().flat_map(|&bounds| Square::covering(bounds, 3)).collect();
+    let names = squares.into_iter().map(|square| square.names().concat());
     let file = |name: String| {
         let address = Address::new(&format!("{HOST}/v200/2021/map/ESA_WorldCover_10m_2021_v200_{name}_Map.tif"));
         DataFile::at(Service::Worldcover, &address)

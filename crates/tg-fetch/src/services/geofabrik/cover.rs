@@ -10,8 +10,8 @@ use std::collections::BTreeSet;
 use tg_core::bucket::Bounds;
 use tg_core::geodesy::LonLat;
 
-use super::index::{Extract, Index, Overlap, Rank};
-use crate::area::{self, Cell};
+use super::index::{Extract, Index, Overlap, SizeRank};
+use crate::area::{self, Square};
 
 /// About one for each 400 m.
 const ROWS_PER_DEGREE: f64 = 256.0;
@@ -25,7 +25,7 @@ pub(super) struct Cover<'a> {
     pub(super) passed_over: Vec<&'a Extract>,
 }
 
-pub(super) fn smallest<'a>(index: &'a Index, bounds: Bounds, land: &[Cell], airport: Option<LonLat>) -> Cover<'a> {
+pub(super) fn smallest<'a>(index: &'a Index, bounds: Bounds, land: &[Square], airport: Option<LonLat>) -> Cover<'a> {
     let unions = vec![OnceCell::new(); index.extracts.len()];
     let smallest_region =
         |overlap: &Overlap| overlap.iter().copied().find(|&rank| !unions[rank].get_or_init(|| is_union(index, rank)));
@@ -34,11 +34,11 @@ pub(super) fn smallest<'a>(index: &'a Index, bounds: Bounds, land: &[Cell], airp
 
     let (mut needed, mut sea) = (BTreeSet::new(), BTreeSet::new());
     needed.extend(airport.into_iter().flat_map(|place| overlaps(area::around(place, 100.0))));
-    for cell in land {
+    for square in land {
         let has_region = OnceCell::new();
         let has_region =
-            || *has_region.get_or_init(|| overlaps(cell.bounds()).any(|any| smallest_region(&any).is_some()));
-        for overlap in cell.parts_of(bounds).flat_map(overlaps) {
+            || *has_region.get_or_init(|| overlaps(square.bounds()).any(|any| smallest_region(&any).is_some()));
+        for overlap in square.parts_of(bounds).flat_map(overlaps) {
             let is_sea = smallest_region(&overlap).is_none() && has_region();
             if is_sea {
                 sea.insert(overlap)
@@ -65,7 +65,7 @@ pub(super) fn smallest<'a>(index: &'a Index, bounds: Bounds, land: &[Cell], airp
 
 /// Whether smaller extracts cover most of it. The index's parents do not tell: `alps` and `us` have no children, and
 /// Greater London's one child is a borough.
-fn is_union(index: &Index, rank: Rank) -> bool {
+fn is_union(index: &Index, rank: SizeRank) -> bool {
     let extract = &index.extracts[rank];
     extract.is_continent || {
         let (mut alone, mut shared) = (0.0, 0.0);

@@ -10,11 +10,11 @@ use crate::http::Address;
 
 #[derive(Deserialize)]
 struct Collection {
-    features: Vec<Feature>,
+    features: Vec<IndexEntry>,
 }
 
 #[derive(Deserialize)]
-struct Feature {
+struct IndexEntry {
     properties: Properties,
     geometry: Option<Geometry>,
 }
@@ -31,13 +31,13 @@ struct Urls {
     pbf: Option<Address>,
 }
 
-type Rings = Vec<Vec<[f64; 2]>>;
+type GeoJsonRings = Vec<Vec<[f64; 2]>>;
 
 #[derive(Deserialize)]
 #[serde(tag = "type", content = "coordinates")]
 enum Geometry {
-    Polygon(Rings),
-    MultiPolygon(Vec<Rings>),
+    Polygon(GeoJsonRings),
+    MultiPolygon(Vec<GeoJsonRings>),
 }
 
 pub(super) struct Extract {
@@ -49,12 +49,12 @@ pub(super) struct Extract {
 }
 
 impl Extract {
-    fn new(Feature { properties, geometry }: Feature) -> Option<Self> {
+    fn new(IndexEntry { properties, geometry }: IndexEntry) -> Option<Self> {
         let polygons = match geometry? {
             Geometry::Polygon(rings) => vec![rings],
             Geometry::MultiPolygon(polygons) => polygons,
         };
-        let polygon = |rings: Rings| {
+        let polygon = |rings: GeoJsonRings| {
             let mut rings = rings.into_iter().map(LineString::from);
             Some(Polygon::new(rings.next()?, rings.collect()))
         };
@@ -82,10 +82,10 @@ impl Extract {
 }
 
 /// An extract's position in the index. A lower one is smaller.
-pub(super) type Rank = usize;
+pub(super) type SizeRank = usize;
 
 /// The extracts that hold some place.
-pub(super) type Overlap = BTreeSet<Rank>;
+pub(super) type Overlap = BTreeSet<SizeRank>;
 
 pub(super) struct Index {
     /// By rising area. The index has no sizes in bytes.
@@ -112,7 +112,7 @@ impl Index {
         let mut lengths = BTreeMap::new();
         for row in 0..rows {
             let lat = south + (north - south) * (f64::from(row) + 0.5) / f64::from(rows);
-            let mut crossings: Vec<(f64, Rank)> =
+            let mut crossings: Vec<(f64, SizeRank)> =
                 near.iter().flat_map(|&(rank, extract)| extract.crossings(lat).map(move |lon| (lon, rank))).collect();
             crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
             let (mut inside, mut from) = (Overlap::new(), west);

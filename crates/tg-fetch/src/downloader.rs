@@ -1,12 +1,12 @@
 //! Getting an address: from the cache where that will do, and otherwise from the network into the cache.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use tg_core::gzip;
 
 use crate::FetchError;
-use crate::cache::{Cache, Record};
+use crate::cache::{Cache, CachedReply};
 use crate::http::{Address, Checksum, Client, Download};
 
 /// How long a download is reused without asking. The Gateway blocks clients that fetch its list often.
@@ -21,16 +21,22 @@ pub(crate) enum Freshness {
     Current,
 }
 
-pub(crate) struct Store<'a> {
+pub(crate) struct Downloader<'a> {
     pub(crate) cache: Cache,
     /// `None` when offline.
     client: Option<Client<'a>>,
     received_bytes: Cell<u64>,
+    title: RefCell<Option<String>>,
 }
 
-impl<'a> Store<'a> {
+impl<'a> Downloader<'a> {
     pub(crate) fn new(cache: Cache, client: Option<Client<'a>>) -> Self {
-        Self { cache, client, received_bytes: Cell::new(0) }
+        Self { cache, client, received_bytes: Cell::new(0), title: RefCell::new(None) }
+    }
+
+    /// Names the progress bars from now on. Until then each has the last part of its address.
+    pub(crate) fn set_title(&self, title: String) {
+        self.title.replace(Some(title));
     }
 
     pub(crate) fn received_bytes(&self) -> u64 {
@@ -38,7 +44,7 @@ impl<'a> Store<'a> {
     }
 
     /// The record that [`Self::get`] would give without asking the service.
-    pub(crate) fn cached(&self, address: &Address, freshness: Freshness) -> Result<Option<Record>, FetchError> {
+    pub(crate) fn cached(&self, address: &Address, freshness: Freshness) -> Result<Option<CachedReply>, FetchError> {
         if freshness == Freshness::Current {
             return Ok(None);
         }
@@ -50,11 +56,12 @@ impl<'a> Store<'a> {
         address: &Address,
         checksum: Checksum,
         freshness: Freshness,
-    ) -> Result<Record, FetchError> {
+    ) -> Result<CachedReply, FetchError> {
         if let Some(record) = self.cached(address, freshness)? {
             return Ok(record);
         }
-        let mut download = Download::open(self.client(address)?, address, self.cache.draft(address))?;
+        let title = self.title.borrow().clone().unwrap_or_else(|| address.file_name().to_owned());
+        let mut download = Download::open(self.client(address)?, address, title, self.cache.draft(address))?;
         // Another process may have fetched it while this one waited for the draft.
         let record =
             self.cached(address, freshness)?.map_or_else(|| self.download(&mut download, address, checksum), Ok);
@@ -87,7 +94,12 @@ impl<'a> Store<'a> {
         self.client.as_ref().ok_or_else(|| FetchError::NotCached(address.to_string()))
     }
 
-    fn download(&self, download: &mut Download, address: &Address, checksum: Checksum) -> Result<Record, FetchError> {
+    fn download(
+        &self,
+        download: &mut Download,
+        address: &Address,
+        checksum: Checksum,
+    ) -> Result<CachedReply, FetchError> {
         let known = self.cache.record(address)?;
         let (sha256, version) = match (download.run(checksum, known.as_ref().map(|known| &known.version))?, known) {
             (Some(version), _) => (self.cache.add_draft(download.path())?, version),
