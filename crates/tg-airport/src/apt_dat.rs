@@ -202,6 +202,11 @@ impl<'a> Entry<'a> {
         Ok((airport, extent))
     }
 
+    /// What one of its rows describes by itself.
+    pub(crate) fn read_row(self, line: &str) -> Option<Airport> {
+        rows::read([(0, line)].into_iter(), self.dialect(), false, &mut Vec::new()).ok()
+    }
+
     /// Its rows, each with its line in the file.
     pub(crate) fn lines(self) -> impl Iterator<Item = (usize, &'a str)> {
         text::lines(self.rows()).map(move |(number, line)| (number - 1 + self.block.line, line))

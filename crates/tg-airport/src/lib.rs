@@ -25,7 +25,7 @@ mod run;
 mod settings;
 
 pub use apt_dat::{AptDat, Entry, Selection};
-pub use navdata::NavFile;
+pub use navdata::NavData;
 pub use output::beyond;
 pub use run::{Summary, build, remove};
 pub use settings::{Margin, MarginError, Overrides, Settings};

@@ -5,6 +5,7 @@
 
 mod apt;
 mod groundnet;
+mod landing;
 mod row;
 mod thresholds;
 
@@ -12,17 +13,24 @@ use std::path::PathBuf;
 
 use tg_core::geodesy::LonLat;
 
-use self::row::Row;
-use crate::Entry;
+use self::row::NavRow;
+use crate::apt_dat::Entry;
 
-/// A file for a scenery folder.
+/// The first version with rows 100 to 102.
+const MODERN_VERSION: u32 = 850;
+
+/// What a scenery tells FlightGear of one airport.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct NavFile {
-    /// From the folder that holds `Terrain`.
-    pub path: PathBuf,
-    /// Its content.
-    pub text: String,
+pub struct NavData {
+    /// The middle of its runways.
+    pub centre: LonLat,
+    /// Whether it has a runway on land.
+    pub has_runway: bool,
+    /// Whether it has nothing but water runways, and so no model.
+    pub is_afloat: bool,
+    /// The text of each file, by its path from the folder that holds `Terrain`.
+    pub files: Vec<(PathBuf, String)>,
 }
 
 impl Entry<'_> {
@@ -33,37 +41,43 @@ impl Entry<'_> {
 
     /// An apt.dat with this airport alone, and its rows unchanged.
     pub fn to_apt_dat(self) -> String {
-        format!("I\n{} Version\n\n{}\n\n99\n", self.stated_version(), self.rows())
+        // A file without a version is read as the oldest.
+        format!("I\n{} Version\n\n{}\n\n99\n", self.version().unwrap_or(810), self.rows())
     }
 
     /// Its `NavData/apt` file, and its threshold, tower and ground network files as far as its rows give them.
     ///
-    /// Each has `remark` near its top, which must be one line of plain words. An airport without a runway or helipad has
-    /// no files, since FlightGear refuses it.
-    pub fn nav_files(self, remark: &str) -> Vec<NavFile> {
-        let (id, rows) = (self.id(), Vec::from_iter(self.lines().filter_map(|(_, line)| Row::new(line))));
-        if self.centre().is_none() || !rows.iter().any(|row| matches!(row.code, 10 | 100..=102)) {
-            return Vec::new();
+    /// Each has `remark` near its top, which must be one line of plain words. `None` for a broken airport, and for one
+    /// without a runway or helipad, which FlightGear refuses.
+    pub fn nav_data(self, remark: &str) -> Option<NavData> {
+        let (airport, extent) = self.read(&mut Vec::new()).ok()?;
+        let has_runway = !airport.runways.is_empty();
+        let lands_on_ground = has_runway || !airport.helipads.is_empty();
+        if !lands_on_ground && airport.water_runways.is_empty() {
+            return None;
         }
-        let text = apt::file(&rows, self.stated_version(), remark);
-        let mut files = vec![NavFile { path: ["NavData", "apt", &format!("{id}.dat")].iter().collect(), text }];
-        // FlightGear makes three folders of an id's first three bytes.
-        let Some(start) = id.get(..3).filter(|start| start.is_ascii()) else { return files };
-        let folder: PathBuf = ["Airports", &start[..1], &start[1..2], &start[2..]].iter().collect();
-        let documents = [
-            ("threshold", thresholds::runways(&rows)),
-            ("twr", thresholds::tower(&rows)),
-            ("groundnet", groundnet::file(&rows)),
-        ];
-        files.extend(documents.into_iter().filter_map(|(kind, root)| {
-            let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- {remark} -->\n{}", root?);
-            Some(NavFile { path: folder.join(format!("{id}.{kind}.xml")), text })
-        }));
-        files
+        let lines = Vec::from_iter(self.lines().filter_map(|(_, line)| landing::as_built(self, line)));
+        let rows = Vec::from_iter(lines.iter().filter_map(|line| NavRow::new(line)));
+        let (id, version) = (self.id(), self.version().unwrap_or(0).max(MODERN_VERSION));
+        let mut files =
+            vec![(PathBuf::from_iter(["NavData", "apt", &format!("{id}.dat")]), apt::file(&rows, version, remark))];
+        files.extend(xml_files(id, &rows, remark));
+        Some(NavData { centre: extent.centre, has_runway, is_afloat: !lands_on_ground, files })
     }
+}
 
-    /// A file without a version is read as the oldest.
-    fn stated_version(self) -> u32 {
-        self.version().unwrap_or(810)
-    }
+fn xml_files(id: &str, rows: &[NavRow], remark: &str) -> Vec<(PathBuf, String)> {
+    // FlightGear makes three folders of an id's first three bytes.
+    let Some(start) = id.get(..3).filter(|start| start.is_ascii()) else { return Vec::new() };
+    let folder = PathBuf::from_iter(["Airports", &start[..1], &start[1..2], &start[2..]]);
+    let roots = [
+        ("threshold", thresholds::runways(rows)),
+        ("twr", thresholds::tower(rows)),
+        ("groundnet", groundnet::file(rows)),
+    ];
+    let file = |(kind, root): (&str, Option<String>)| {
+        let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- {remark} -->\n{}", root?);
+        Some((folder.join(format!("{id}.{kind}.xml")), text))
+    };
+    roots.into_iter().filter_map(file).collect()
 }

@@ -20,6 +20,7 @@ pub(crate) use self::elevation::elevation;
 pub use self::finish::Finished;
 pub(crate) use self::tiles::tiles;
 pub(crate) use self::vectors::vectors;
+use crate::tally::Unheard;
 use crate::work::Work;
 use crate::{Options, Project, Step, scenery};
 
@@ -33,6 +34,7 @@ pub(crate) struct Context<'a> {
     work: &'a Work,
     reporter: &'a dyn Reporter,
     apt_dat: OnceCell<AptDat>,
+    airport_ids: OnceCell<Vec<String>>,
 }
 
 impl<'a> Context<'a> {
@@ -43,7 +45,7 @@ impl<'a> Context<'a> {
         work: &'a Work,
         reporter: &'a dyn Reporter,
     ) -> Self {
-        Self { project, options, program, work, reporter, apt_dat: OnceCell::new() }
+        Self { project, options, program, work, reporter, apt_dat: OnceCell::new(), airport_ids: OnceCell::new() }
     }
 
     /// Whether all shares of `step` have run to their end.
@@ -90,6 +92,13 @@ impl<'a> Context<'a> {
             }
         }
         entries.retain(|entry| !airports.skips(entry.id()));
+        self.airport_ids.get_or_init(|| entries.iter().map(|entry| entry.id().to_owned()).collect());
         Ok(entries)
+    }
+
+    /// As [`Self::airports`], without its messages, and without a second search through the files.
+    fn known_airports(&self) -> Result<Vec<Entry<'_>>, FileError> {
+        let (file, Some(ids)) = (self.apt_dat()?, self.airport_ids.get()) else { return self.airports(&Unheard) };
+        Ok(ids.iter().filter_map(|id| file.find(id)).collect())
     }
 }

@@ -103,7 +103,7 @@ fn the_simulator_gets_the_runways_tower_stands_and_routes_of_the_apt_dat() {
 #[test]
 fn an_old_runway_in_the_south_and_west_gets_its_ends_and_stands() {
     let project = Project::new();
-    project.write("apt.dat", "I\n810\n1 0 0 0 XAAA\n10 -0.05 -0.05 36x 0 3281 0100.0200 0 100 111111 1 0 1 0.25 0\n15 -0.05 -0.0499999999 0 A\n99\n");
+    project.write("apt.dat", "I\n810\n1 0 0 0 XAAA\n10 -0.05 -0.05 36x 0 3281 0100.0200 0 100 111111 1 0 1 0.25 0\n10 -0.05 -0.051 H1x 90 50 0.0 0.0 50 111111 7 0 0 0.25 0\n10 -0.05 -0.049 xxx 0 300 0.0 0.0 50 111111 1 0 0 0.25 0\n15 -0.05 -0.0499999999 0 A\n99\n");
     project.write(
         "scenery.toml",
         "[area]\nwest = -0.1\nsouth = -0.1\neast = 0\nnorth = 0\n[airports]\nfile = 'apt.dat'\n",
@@ -114,7 +114,11 @@ fn an_old_runway_in_the_south_and_west_gets_its_ends_and_stands() {
     // 500 m is 0.004522° at the equator.
     assert_values(&thresholds, "lat", &[-0.054_522, -0.045_478], 1e-6);
     assert_values(&thresholds, "displ-m", &[30.5, 61.0], 0.0);
-    assert!(text(&project, APT).contains("XAAA XAAA\n10 -0.05 -0.05 36x 0 3281 0100.0200 0.0 100"));
+    // Newer releases of FlightGear refuse row 10.
+    let apt = text(&project, APT);
+    assert!(apt.starts_with("I\n850 ") && !apt.contains("\n10 "), "{apt}");
+    assert!(apt.contains("XAAA XAAA\n100 30.48 1 0 0.25 0 0 0 36 -0.05452"), "{apt}");
+    assert!(apt.contains("\n102 H1 -0.05000000 -0.05100000 90.00 15.24 15.24 2 "), "{apt}");
     assert!(
         text(&project, "scenery/Airports/X/A/A/XAAA.groundnet.xml")
             .contains(r#"lat="S00 03.000000" lon="W00 03.000000""#)
@@ -168,8 +172,55 @@ fn no_file_of_the_users_is_replaced_or_removed_by_one_run_or_by_shards() {
             text(project, "scenery/NavData/apt/XBBB.dat").contains("Edited") && text(project, APT).contains("Renamed")
         );
         assert!(!project.path("scenery/Airports/X/B").exists());
-        assert!(project.build("").succeeds().stderr.contains("XAAA.threshold.xml is yours, and stays"));
     }
+}
+
+#[test]
+fn a_file_of_the_users_is_named_at_first_and_again_when_its_airport_changes() {
+    let project = Project::new();
+    project.write(THRESHOLDS, "surveyed");
+    let is_named = || project.build("").succeeds().stderr.contains("XAAA.threshold.xml is yours, and stays");
+    assert_eq!([is_named(), is_named()], [true, false]);
+    project.edit("apt.dat", "09 12.1 10.05", "09 12.102 10.05");
+    assert!(is_named());
+}
+
+#[test]
+fn a_file_that_an_earlier_release_signed_is_still_known_after_its_line_ends_changed() {
+    let project = Project::new();
+    project.write(
+        APT,
+        "I\r\n1100 Written by tg-build, which leaves it alone once it is edited. Digest 082ed4fcfd8144a2\r\n99\r\n",
+    );
+    project.build("").succeeds();
+    assert!(text(&project, APT).contains("XAAA Field"));
+}
+
+#[test]
+fn a_runway_that_is_not_built_is_not_listed_and_a_seaplane_base_is() {
+    let project = Project::new();
+    let stub = "100 0 1 0 0.25 0 2 0 18 12.101 10.05 0 0 1 0 0 0 36 12.1 10.05 0 0 1 0 0 0";
+    project.edit("apt.dat", "XAAA Field\n", &format!("XAAA Field\n{stub}\n"));
+    project.edit("apt.dat", "\n99\n", "\n16 0 0 0 XSEA Lake\n101 50 0 09 12.035 10.25 27 12.035 10.26\n99\n");
+    // The seaplane base is nearest the middle, but a flight cannot start there on wheels.
+    assert!(project.build("").succeeds().stdout.ends_with("--airport=XBBB\n"));
+    assert_eq!(values(&text(&project, THRESHOLDS), "rwy"), ["09", "27"]);
+    assert_eq!(text(&project, APT).matches("\n100 ").count(), 1);
+    assert!(text(&project, "scenery/NavData/apt/XSEA.dat").contains("\n101 50 "));
+}
+
+#[test]
+fn projects_that_share_a_scenery_keep_each_others_airports_and_credits() {
+    let project = Project::new();
+    let whole = text(&project, "scenery.toml");
+    project.write("east.toml", format!("credits = ['East']{}", whole.replace("west = 10", "west = 10.25")));
+    project.write("scenery.toml", format!("credits = ['West']{}", whole.replace("east = 10.5", "east = 10.25")));
+    for name in ["scenery.toml", "east.toml", "scenery.toml"] {
+        project.build(name).succeeds();
+    }
+    let credits = text(&project, "scenery/CREDITS.txt");
+    assert_eq!(["\nEast\n", "\nWest\n", "SRTM"].map(|part| credits.matches(part).count()), [1; 3], "{credits}");
+    assert!(project.path(APT).exists() && project.path("scenery/NavData/apt/XBBB.dat").exists());
 }
 
 #[test]
@@ -201,6 +252,10 @@ fn the_credits_have_known_sources_the_users_lines_and_the_names_of_the_rest() {
         assert!(credits.contains(part), "{part} is not in {credits}");
     }
     assert!(!credits.contains("Copernicus") && !credits.contains("OpenStreetMap"));
+    project.edit("scenery.toml", "The Lake Trust", "The Pond Trust");
+    project.build("").succeeds();
+    let credits = text(&project, "scenery/CREDITS.txt");
+    assert!(credits.contains("Pond Trust") && !credits.contains("Lake Trust"), "{credits}");
 }
 
 #[test]

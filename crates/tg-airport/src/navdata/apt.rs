@@ -1,19 +1,18 @@
 //! An airport's apt.dat as FlightGear can read it. One row that it does not know stops it from starting.
 
-use super::row::Row;
+use super::row::NavRow;
 
-pub(super) fn file(rows: &[Row], version: u32, remark: &str) -> String {
+pub(super) fn file(rows: &[NavRow], version: u32, remark: &str) -> String {
     // FlightGear places a radio among the runways that it has read so far.
-    let (radios, others): (Vec<&Row>, Vec<&Row>) = rows.iter().partition(|row| row.is_radio());
+    let (radios, others): (Vec<&NavRow>, Vec<&NavRow>) = rows.iter().partition(|row| row.is_radio());
     let lines: String = others.into_iter().chain(radios).filter_map(line).map(|line| line + "\n").collect();
     format!("I\n{version} {remark}\n\n{lines}\n99\n")
 }
 
-fn line(row: &Row) -> Option<String> {
+fn line(row: &NavRow) -> Option<String> {
     // The fewest words that FlightGear takes, and where the surface stands.
     let (length, surface) = match row.code {
         1 | 16 | 17 if row.words.len() < 6 => return Some(format!("{} {}", row.rest(0), row.word(4))),
-        10 => (15, Some(10)),
         14 => row.place(1).map(|_| (5, None))?,
         100 => (26, Some(2)),
         101 => (9, None),
@@ -32,10 +31,6 @@ fn line(row: &Row) -> Option<String> {
             Ok(50..=57) => words[index] = "2".into(),
             _ => {}
         }
-    }
-    if row.code == 10 {
-        // FlightGear expects a displacement and an overrun for both ends.
-        words[6..=7].iter_mut().filter(|pair| !pair.contains('.')).for_each(|pair| pair.push_str(".0"));
     }
     Some(words.join(" "))
 }

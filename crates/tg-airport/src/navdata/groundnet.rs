@@ -7,14 +7,14 @@ use tg_core::geodesy::LonLat;
 
 use self::routes::{Hold, Routes};
 use self::stands::Stand;
-use super::row::{Row, escaped};
+use super::row::{NavRow, escaped};
 use crate::geometry::Projection;
 
 /// A node ahead of a gate counts as this many times as far, since the terminal is usually in the way.
 const AHEAD_PENALTY: f64 = 3.0;
 
 /// Stands have the first indices, and nodes the rest.
-pub(super) fn file(rows: &[Row]) -> Option<String> {
+pub(super) fn file(rows: &[NavRow]) -> Option<String> {
     let (stands, mut routes) = (stands::read(rows), Routes::read(rows));
     if stands.is_empty() && routes.nodes.is_empty() {
         return None;
@@ -68,11 +68,11 @@ fn entry_of(stand: &Stand, routes: &Routes) -> Option<usize> {
 }
 
 /// The radios for computer-controlled traffic, in tens of kHz. Version 1130's rows, in kHz, replace the older ones.
-fn frequencies(rows: &[Row]) -> String {
+fn frequencies(rows: &[NavRow]) -> String {
     const KINDS: [&str; 7] = ["AWOS", "UNICOM", "CLEARANCE", "GROUND", "TOWER", "APPROACH", "APPROACH"];
     let radios = || rows.iter().filter(|row| row.is_radio());
     let (first, divisor) = if radios().any(|row| row.code >= 1050) { (1050, 10.0) } else { (50, 1.0) };
-    let element = |row: &Row| {
+    let element = |row: &NavRow| {
         let kind = KINDS.get(row.code.checked_sub(first)? as usize)?;
         Some(format!("    <{kind}>{}</{kind}>\n", (row.number(1)? / divisor) as u32))
     };

@@ -2,13 +2,13 @@
 
 use tg_core::geodesy::{LonLat, wrap_lon};
 
-pub(super) struct Row<'a> {
+pub(super) struct NavRow<'a> {
     pub(super) code: u32,
     /// The code is the first.
     pub(super) words: Vec<&'a str>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> NavRow<'a> {
     /// `None` for a comment or a blank line.
     pub(super) fn new(line: &'a str) -> Option<Self> {
         let words: Vec<&str> = line.split_ascii_whitespace().collect();

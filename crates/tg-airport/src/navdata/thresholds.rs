@@ -2,7 +2,7 @@
 
 use tg_core::geodesy::LonLat;
 
-use super::row::{Row, escaped};
+use super::row::{NavRow, escaped};
 use crate::apt_dat::airport::FOOT;
 use crate::geometry::Projection;
 
@@ -14,7 +14,7 @@ struct Threshold {
     overrun: f64,
 }
 
-pub(super) fn runways(rows: &[Row]) -> Option<String> {
+pub(super) fn runways(rows: &[NavRow]) -> Option<String> {
     let runway = |[near, far]: [Threshold; 2]| {
         format!("  <runway>\n{}{}  </runway>\n", element(&near, far.place), element(&far, near.place))
     };
@@ -23,7 +23,7 @@ pub(super) fn runways(rows: &[Row]) -> Option<String> {
 }
 
 /// Its height is above the field.
-pub(super) fn tower(rows: &[Row]) -> Option<String> {
+pub(super) fn tower(rows: &[NavRow]) -> Option<String> {
     let mut towers = rows.iter().filter(|row| row.code == 14);
     let (LonLat { lon, lat }, feet) = towers.find_map(|row| row.place(1).zip(row.number(3)))?;
     Some(format!(
@@ -44,7 +44,7 @@ fn element(Threshold { name, place, displacement, overrun }: &Threshold, other_e
     )
 }
 
-fn ends(row: &Row) -> Option<[Threshold; 2]> {
+fn ends(row: &NavRow) -> Option<[Threshold; 2]> {
     let end = |index: usize, is_on_land: bool| {
         let length = |index| row.number(index).filter(|&metres| is_on_land && metres > 0.0).unwrap_or(0.0);
         let (name, place) = (known_name(row.word(index)), row.place(index + 1)?);
@@ -53,30 +53,8 @@ fn ends(row: &Row) -> Option<[Threshold; 2]> {
     match row.code {
         100 => Some([end(8, true)?, end(17, true)?]),
         101 => Some([end(3, false)?, end(6, false)?]),
-        10 => old_ends(row),
         _ => None,
     }
-}
-
-/// Row 10 gives a centre, a heading, lengths in feet, and the name of one end.
-fn old_ends(row: &Row) -> Option<[Threshold; 2]> {
-    let near = known_name(row.word(3));
-    let (number, side) = near.split_at_checked(2)?;
-    let far = format!("{:02}", (number.parse::<u32>().ok()? + 17) % 36 + 1)
-        + match side {
-            "L" => "R",
-            "R" => "L",
-            other => other,
-        };
-    let (centre, length) = (row.place(1)?, row.number(5)? * FOOT);
-    let projection = Projection::new(centre);
-    let axis = projection.axis(centre, row.number(4)?);
-    let end = |end: usize, name: String, along: f64| {
-        let metres =
-            |index| row.word(index).split('.').nth(end).and_then(|feet| feet.parse().ok()).unwrap_or(0.0) * FOOT;
-        Threshold { name, place: projection.place(axis.at(along, 0.0)), displacement: metres(6), overrun: metres(7) }
-    };
-    Some([end(0, near, -length / 2.0), end(1, far, length / 2.0)])
 }
 
 /// The name under which FlightGear files a runway: `9x` becomes `09`.

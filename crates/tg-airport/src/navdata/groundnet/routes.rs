@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tg_core::geodesy::LonLat;
 
-use crate::navdata::row::Row;
+use crate::navdata::row::NavRow;
 
 /// Why aircraft stop at a node.
 #[derive(Clone, Copy)]
@@ -49,8 +49,8 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub(super) fn read(rows: &[Row]) -> Self {
-        let id = |row: &Row, index: usize| row.word(index).parse::<u64>().ok();
+    pub(super) fn read(rows: &[NavRow]) -> Self {
+        let id = |row: &NavRow, index: usize| row.word(index).parse::<u64>().ok();
         let nodes = rows.iter().filter(|row| row.code == 1201);
         let places: BTreeMap<u64, LonLat> = nodes.filter_map(|row| id(row, 4).zip(row.place(1))).collect();
         let edges = rows.iter().enumerate().filter(|(_, row)| row.code == 1202).filter_map(|(index, row)| {
@@ -58,7 +58,7 @@ impl Routes {
             let is_sound = ends[0] != ends[1] && ends.iter().all(|end| places.contains_key(end));
             is_sound.then(|| (ends, row, zone(row, &rows[index + 1..])))
         });
-        let edges: Vec<([u64; 2], &Row, Zone)> = edges.collect();
+        let edges: Vec<([u64; 2], &NavRow, Zone)> = edges.collect();
 
         // The lowest and the highest zone that meet at each node.
         let mut zones: BTreeMap<u64, [Zone; 2]> = BTreeMap::new();
@@ -87,7 +87,7 @@ impl Routes {
     }
 }
 
-fn zone(edge: &Row, following: &[Row]) -> Zone {
+fn zone(edge: &NavRow, following: &[NavRow]) -> Zone {
     if edge.word(4).eq_ignore_ascii_case("runway") {
         return Zone::Runway;
     }

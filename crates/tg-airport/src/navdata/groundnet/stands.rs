@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use tg_core::geodesy::LonLat;
 
 use crate::geometry::distance;
-use crate::navdata::row::Row;
+use crate::navdata::row::NavRow;
 
 /// Half the greatest wingspan of each ICAO code letter from A to F, in metres.
 const RADII: [f64; 6] = [7.5, 12.0, 18.0, 26.0, 32.5, 40.0];
@@ -23,7 +23,7 @@ pub(super) struct Stand {
     pub(super) airlines: String,
 }
 
-pub(super) fn read(rows: &[Row]) -> Vec<Stand> {
+pub(super) fn read(rows: &[NavRow]) -> Vec<Stand> {
     let details = |index: usize| rows.get(index + 1).filter(|next| next.code == 1301);
     let modern = rows.iter().enumerate().filter(|(_, row)| row.code == 1300);
     let mut stands: Vec<Stand> = modern.filter_map(|(index, row)| modern_stand(row, details(index))).collect();
@@ -45,7 +45,7 @@ pub(super) fn read(rows: &[Row]) -> Vec<Stand> {
     stands
 }
 
-fn plain_stand(row: &Row, name_at: usize) -> Option<Stand> {
+fn plain_stand(row: &NavRow, name_at: usize) -> Option<Stand> {
     Some(Stand {
         place: row.place(1)?,
         heading: row.number(3)?.rem_euclid(360.0),
@@ -57,7 +57,7 @@ fn plain_stand(row: &Row, name_at: usize) -> Option<Stand> {
     })
 }
 
-fn modern_stand(row: &Row, details: Option<&Row>) -> Option<Stand> {
+fn modern_stand(row: &NavRow, details: Option<&NavRow>) -> Option<Stand> {
     let (aircraft, is_gate) = (row.word(5).to_ascii_lowercase(), row.word(4).eq_ignore_ascii_case("gate"));
     let takes = |class: &str| aircraft.split('|').any(|word| word == class);
     let detail = |index: usize| details.map_or("", |details| details.word(index)).to_ascii_lowercase();
