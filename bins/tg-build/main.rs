@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tg_build::{Options, Project, Shard, Step, Submission};
+use tg_build::{Draft, Options, Project, Shard, Step, Submission};
 use tg_cli::{Console, LogLevel, lenient};
 
 const PROJECT_FILE: &str = "scenery.toml";
@@ -58,7 +58,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Write a first scenery.toml from the elevation, airport and vector files in a folder
+    /// Write a first scenery.toml from the elevation, maps and airports in a folder, and say what each file is
     #[command(after_help = "Example:\n  tg-build init downloads")]
     Init {
         /// The folder to look in and to write to
@@ -87,7 +87,9 @@ fn main() -> ExitCode {
         match &arguments.command {
             Some(Command::Init { folder }) => {
                 let path = folder.join(PROJECT_FILE);
-                tg_build::init(&path, console)?;
+                let draft = Draft::new(&path, console)?;
+                draft.choices().iter().for_each(|choice| console.info(choice));
+                draft.write()?;
                 console.finish(format_args!("wrote {}; look it over, then build it", path.display()))
             }
             Some(Command::Pack { project, output, output_dir }) => pack(project, output, output_dir, console),

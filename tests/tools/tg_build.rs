@@ -3,6 +3,7 @@
 mod airports;
 mod edits;
 mod finished;
+mod init;
 mod land;
 mod project;
 mod settings;

@@ -103,6 +103,11 @@ impl AptDat {
         Ok(())
     }
 
+    /// How many airports it has.
+    pub fn count(&self) -> usize {
+        self.by_id.len()
+    }
+
     /// The airport with exactly this id: the first in the last file that has one.
     pub fn find(&self, id: &str) -> Option<Entry<'_>> {
         self.by_id.get(id).map(|&index| self.entry(index))

@@ -40,7 +40,7 @@ mod turn;
 mod work;
 
 pub use error::BuildError;
-pub use init::init;
+pub use init::{Draft, init};
 pub use pack::pack;
 pub use project::Project;
 pub use run::{Options, Step, StepReport, build};

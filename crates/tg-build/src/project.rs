@@ -17,6 +17,7 @@ use tg_gdal::vector::Source;
 use tg_vector::Rule;
 
 use self::airports::Airports;
+pub(crate) use self::airports::is_apt_dat;
 use self::file::{File, VectorsTable};
 pub(crate) use self::paths::{ends_with, is_raster};
 
@@ -109,17 +110,6 @@ impl Project {
     /// Tells it from other projects that use the same work folder.
     pub(crate) fn id(&self) -> Digest {
         Digest::of(&crate::work::place_from(&self.work_dir, &self.path))
-    }
-
-    /// The area and `degrees` more on each side.
-    pub(crate) fn surroundings(&self, degrees: f64) -> Bounds {
-        let Bounds { west, south, east, north } = self.area;
-        Bounds {
-            west: west - degrees,
-            south: (south - degrees).max(-90.0),
-            east: east + degrees,
-            north: (north + degrees).min(90.0),
-        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use tg_core::FileError;
 use tg_core::report::Reporter;
 
-use crate::tally::Recorder;
+use crate::tally::Unheard;
 use crate::work::Work;
 use crate::{BuildError, Project, Step};
 
@@ -96,7 +96,7 @@ pub fn submit(
     tasks: NonZeroU32,
     threads: Option<usize>,
 ) -> Result<Vec<(Step, String)>, BuildError> {
-    Submission { threads, ..Submission::new(tasks) }.submit(project, program, &Recorder::default())
+    Submission { threads, ..Submission::new(tasks) }.submit(project, program, &Unheard)
 }
 
 /// A broken airport fails its job but must not stop the tiles. They check for themselves that it finished.

@@ -71,17 +71,7 @@ impl<'a> Context<'a> {
 
     /// The airports in and near the area, less those that the project leaves out.
     fn airports(&self, reporter: &dyn Reporter) -> Result<Vec<Entry<'_>>, FileError> {
-        let file = self.apt_dat()?;
-        let near = self.project.surroundings(AIRPORT_MARGIN);
-        let turns = [0.0, -360.0, 360.0].map(|turn| Bounds { west: near.west + turn, east: near.east + turn, ..near });
-        let mut entries = Vec::new();
-        for part in turns.into_iter().filter(|part| part.west <= 180.0 && part.east >= -180.0) {
-            let mut selection = Selection::default();
-            selection.within = Some(part);
-            entries.extend(file.select(&selection, reporter));
-        }
-        entries.sort_by_key(|entry| entry.id());
-        entries.dedup_by_key(|entry| entry.id());
+        let mut entries = airports_near(self.apt_dat()?, self.project.area, reporter);
         let airports = &self.project.airports;
         for (id, _) in &airports.settings.overrides {
             if !entries.iter().any(|entry| entry.id().eq_ignore_ascii_case(id)) {
@@ -100,5 +90,30 @@ impl<'a> Context<'a> {
     fn known_airports(&self) -> Result<Vec<Entry<'_>>, FileError> {
         let (file, Some(ids)) = (self.apt_dat()?, self.airport_ids.get()) else { return self.airports(&Unheard) };
         Ok(ids.iter().filter_map(|id| file.find(id)).collect())
+    }
+}
+
+/// The airports that are built for `area`, by id.
+pub(crate) fn airports_near<'a>(file: &'a AptDat, area: Bounds, reporter: &dyn Reporter) -> Vec<Entry<'a>> {
+    let near = surroundings(area, AIRPORT_MARGIN);
+    let turns = [0.0, -360.0, 360.0].map(|turn| Bounds { west: near.west + turn, east: near.east + turn, ..near });
+    let mut entries = Vec::new();
+    for part in turns.into_iter().filter(|part| part.west <= 180.0 && part.east >= -180.0) {
+        let mut selection = Selection::default();
+        selection.within = Some(part);
+        entries.extend(file.select(&selection, reporter));
+    }
+    entries.sort_by_key(|entry| entry.id());
+    entries.dedup_by_key(|entry| entry.id());
+    entries
+}
+
+/// `area` and `degrees` more on each side.
+fn surroundings(Bounds { west, south, east, north }: Bounds, degrees: f64) -> Bounds {
+    Bounds {
+        west: west - degrees,
+        south: (south - degrees).max(-90.0),
+        east: east + degrees,
+        north: (north + degrees).min(90.0),
     }
 }

@@ -37,15 +37,30 @@ impl Reporter for Tally<'_> {
     }
 }
 
-/// A reporter that shows nothing, and keeps the failures.
+/// What a library call has reported.
 #[derive(Default)]
-pub(crate) struct Recorder(Mutex<Vec<String>>);
+pub(crate) struct Said {
+    pub(crate) warnings: Vec<String>,
+    pub(crate) failures: Vec<String>,
+}
+
+/// A reporter that shows nothing, and keeps the warnings and failures.
+#[derive(Default)]
+pub(crate) struct Recorder(Mutex<Said>);
+
+impl Recorder {
+    pub(crate) fn into_messages(self) -> Said {
+        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Reporter for Recorder {
-    fn warn(&self, _: &dyn Display) {}
+    fn warn(&self, message: &dyn Display) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).warnings.push(message.to_string());
+    }
 
     fn fail(&self, error: &dyn Display) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(error.to_string());
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).failures.push(error.to_string());
     }
 }
 

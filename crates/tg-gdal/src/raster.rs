@@ -2,7 +2,7 @@
 
 mod band;
 mod cgiar;
-mod colours;
+pub(crate) mod colours;
 pub(crate) mod error;
 pub(crate) mod open;
 mod parts;

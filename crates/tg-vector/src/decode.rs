@@ -59,7 +59,7 @@ pub fn decode(
     reporter: &dyn Reporter,
 ) -> Result<Decoded, FileError> {
     let cutter = Cutter::new(rules, options);
-    let mut sink = Sink::new(rules, options, &cutter, Faults::new(source, reporter, options.continue_on_errors));
+    let mut sink = Sink::new(rules, options, &cutter, Faults::new(source, reporter, options));
     reporter.begin("features", 0);
     source.read(rules, options, &mut sink)?;
     cutter.close_coasts()?.into_iter().for_each(|warning| sink.warn(warning));

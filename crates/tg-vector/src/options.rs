@@ -27,6 +27,8 @@ pub struct Options {
     pub start_record: u64,
     /// Whether to skip an unusable feature or layer with a warning, and a damaged layer with a failure, and go on.
     pub continue_on_errors: bool,
+    /// Whether `continue_on_errors` skips single features only. A layer or a rule that cannot be used then ends the run.
+    pub skips_only_features: bool,
     /// A folder on the disk that is to take what memory cannot hold. It need not exist, and nothing is left in it.
     pub scratch: PathBuf,
     /// Whether the rules for coastlines and the sea apply. Without it, all that no polygon covers is sea.

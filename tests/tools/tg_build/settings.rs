@@ -55,11 +55,14 @@ fn init_writes_a_project_that_builds_and_replaces_none() {
     project.line("tg-build init").fails(1, &["scenery.toml: it exists already"]);
     std::fs::remove_file(project.path("scenery.toml")).unwrap();
     project.write("things.geojson", project.read("lakes.geojson"));
-    assert!(project.line("tg-build init").succeeds().stderr.contains("things.geojson: its name tells no area type"));
+    assert!(project.line("tg-build init").succeeds().stderr.contains("things.geojson: commented out; its name tells"));
     let text = String::from_utf8(project.read("scenery.toml")).unwrap();
-    for part in
-        ["west = 10.0\nsouth = 12.0\neast = 11.0\nnorth = 13.0", "dem/N12E010.hgt", "\"Lake\"", "\"Road\", line-width"]
-    {
+    for part in [
+        "west = 10.0\nsouth = 12.0\neast = 10.5\nnorth = 12.125",
+        "dem/N12E010.hgt",
+        "\"Lake\"",
+        "\"Road\", line-width",
+    ] {
         assert!(text.contains(part), "{text}");
     }
     assert!(project.build("").succeeds().stderr.contains("4 tiles and 2 airports built"));

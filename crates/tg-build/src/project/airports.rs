@@ -126,7 +126,8 @@ fn apt_dats(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, FileError> {
     if found.is_empty() { Err(FileError::invalid(&path, "there is no such apt.dat file")) } else { Ok(found) }
 }
 
-fn is_apt_dat(path: &Path) -> bool {
+/// Whether a file is named like an apt.dat.
+pub(crate) fn is_apt_dat(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let stem = name.strip_suffix(".gz").unwrap_or(&name).strip_suffix(".dat");
     stem.is_some_and(|stem| !OTHER_DATA.contains(&stem))

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tg_core::{FileError, files};
+use tg_gdal::raster::is_auxiliary;
 
 const RASTER_ENDINGS: [&str; 12] =
     [".hgt", ".hgt.gz", ".hgt.zip", ".tif", ".tiff", ".dt0", ".dt1", ".dt2", ".dem", ".asc", ".bil", ".img"];
@@ -21,15 +22,20 @@ pub(crate) fn ends_with(path: &Path, endings: &[&str]) -> bool {
 }
 
 /// The file of this name, the rasters in the folder of this name, or the files that match this pattern; sorted.
+///
+/// The masks that come with elevation data count only where there is nothing else.
 pub(super) fn rasters(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, FileError> {
     let path = folder.join(pattern);
-    let found = if path.is_dir() {
+    let mut found: Vec<PathBuf> = if path.is_dir() {
         files::walk_visible(&path)?.into_iter().filter(|file| is_raster(file)).collect()
     } else if path.exists() {
         vec![path.clone()]
     } else {
         matching(folder, pattern)?
     };
+    if !found.iter().all(|file| is_auxiliary(file)) {
+        found.retain(|file| !is_auxiliary(file));
+    }
     if found.is_empty() { Err(FileError::invalid(&path, "there is no such elevation file")) } else { Ok(found) }
 }
 

@@ -45,7 +45,7 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
         shard.share(&sources.iter().enumerate().map(|(index, source)| (index, source.2)).collect::<Vec<_>>());
     share.sort_by_key(|&index| std::cmp::Reverse(sources[index].2));
 
-    let mut buckets = BTreeSet::from_iter(Bucket::covering(project.surroundings(project.margin)));
+    let mut buckets = BTreeSet::from_iter(Bucket::covering(super::surroundings(project.area, project.margin)));
     buckets.extend(Bucket::covering(project.area).into_iter().flat_map(Bucket::neighbours));
     let update = Update {
         work,

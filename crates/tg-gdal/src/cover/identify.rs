@@ -12,6 +12,7 @@ use tg_vector::cover::{CoverClass, Legend};
 use super::error::CoverError;
 use super::{file, names};
 use crate::messages::Messages;
+use crate::raster::colours::{self, ColourCode};
 use crate::raster::open;
 use crate::raster::placement::Placement;
 
@@ -91,7 +92,9 @@ pub(super) fn examine(name: &Path, dataset: &Dataset, messages: &Messages) -> Re
     let band = messages.checked(dataset.rasterband(1))?;
     let description = Description::of(name, dataset, &band);
     let holds_heights = description.is_named_heights && !description.is_bytes;
-    Ok(identity(if !file::has_one_band(dataset) && !holds_heights {
+    Ok(identity(if colours::is_picture(dataset) && messages.checked(ColourCode::of(dataset))?.is_some() {
+        (RasterContent::Heights, "its colours are a code for heights".into())
+    } else if !file::has_one_band(dataset) && !holds_heights {
         (RasterContent::Picture, format!("it has {} bands", dataset.raster_count()))
     } else if description.legend == Some(Legend::WorldCover) && description.has_palette {
         (RasterContent::Cover(Legend::WorldCover), "it has WorldCover's name, and a palette".into())

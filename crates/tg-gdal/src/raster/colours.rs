@@ -14,13 +14,13 @@ const ON_EARTH: std::ops::Range<f32> = -11_100.0..9000.0;
 
 /// A file does not name its code, but only one of them can give heights that the earth has.
 #[derive(Clone, Copy)]
-pub(super) enum ColourCode {
+pub(crate) enum ColourCode {
     Terrarium,
     TerrainRgb,
 }
 
 /// Whether the first three bands are the bytes of a colour.
-pub(super) fn is_picture(dataset: &Dataset) -> bool {
+pub(crate) fn is_picture(dataset: &Dataset) -> bool {
     let is_byte = |number| dataset.rasterband(number).is_ok_and(|band| band.band_type() == GdalDataType::UInt8);
     let is_alpha = |number| {
         dataset.rasterband(number).is_ok_and(|band| band.color_interpretation() == ColorInterpretation::AlphaBand)
@@ -30,7 +30,7 @@ pub(super) fn is_picture(dataset: &Dataset) -> bool {
 
 impl ColourCode {
     /// The code of a picture, unless it is a map, a photograph or a shaded relief.
-    pub(super) fn of(dataset: &Dataset) -> Result<Option<Self>> {
+    pub(crate) fn of(dataset: &Dataset) -> Result<Option<Self>> {
         let whole: [usize; 2] = dataset.raster_size().into();
         let size = whole.map(|pixels| pixels.min(PROBE_SIDE));
         let mut colours = Vec::new();

@@ -6,6 +6,7 @@ use tg_core::FileError;
 use tg_core::report::Reporter;
 
 use super::Source;
+use crate::options::Options;
 
 /// Further warnings are only counted, unless details are asked for.
 const MAX_SHOWN_WARNINGS: u64 = 20;
@@ -13,13 +14,16 @@ const MAX_SHOWN_WARNINGS: u64 = 20;
 pub(crate) struct Faults<'a> {
     source: &'a dyn Source,
     pub(super) reporter: &'a dyn Reporter,
-    continues: bool,
+    skips_features: bool,
+    skips_layers: bool,
     warnings: u64,
 }
 
 impl<'a> Faults<'a> {
-    pub(crate) fn new(source: &'a dyn Source, reporter: &'a dyn Reporter, continues: bool) -> Self {
-        Self { source, reporter, continues, warnings: 0 }
+    pub(crate) fn new(source: &'a dyn Source, reporter: &'a dyn Reporter, options: &Options) -> Self {
+        let skips_features = options.continue_on_errors;
+        let skips_layers = skips_features && !options.skips_only_features;
+        Self { source, reporter, skips_features, skips_layers, warnings: 0 }
     }
 
     pub(super) fn warn(&mut self, message: &dyn Display) {
@@ -28,20 +32,25 @@ impl<'a> Faults<'a> {
         if self.warnings <= MAX_SHOWN_WARNINGS { self.reporter.warn(&message) } else { self.reporter.debug(&message) }
     }
 
-    pub(super) fn unusable(&mut self, message: &dyn Display) -> Result<(), FileError> {
-        self.stop_unless_continuing(message)?;
+    pub(super) fn unusable_feature(&mut self, message: &dyn Display) -> Result<(), FileError> {
+        self.stop_unless(self.skips_features, message)?;
         self.warn(&format_args!("{message}; skipped"));
         Ok(())
     }
 
+    pub(super) fn unusable(&mut self, message: &dyn Display) -> Result<(), FileError> {
+        self.stop_unless(self.skips_layers, message)?;
+        self.unusable_feature(message)
+    }
+
     pub(super) fn damaged(&mut self, message: &dyn Display) -> Result<(), FileError> {
-        self.stop_unless_continuing(message)?;
+        self.stop_unless(self.skips_layers, message)?;
         self.reporter.fail(&self.source.fault(message));
         Ok(())
     }
 
-    fn stop_unless_continuing(&self, message: &dyn Display) -> Result<(), FileError> {
-        if self.continues { Ok(()) } else { Err(self.source.fault(message)) }
+    fn stop_unless(&self, continues: bool, message: &dyn Display) -> Result<(), FileError> {
+        if continues { Ok(()) } else { Err(self.source.fault(message)) }
     }
 
     pub(super) fn finish(self) {

@@ -81,6 +81,28 @@ pub(crate) struct Rejected {
     pub(crate) serials: BTreeSet<u64>,
 }
 
+/// What became of the features of a pass. If all fail, the fault is the layer's, as with a wrong projection.
+#[derive(Default)]
+struct Harvest {
+    has_sound: bool,
+    has_faulty: bool,
+}
+
+impl Harvest {
+    fn count(&mut self, outcome: &Result<(), OutputError>) {
+        match outcome {
+            Ok(()) => self.has_sound = true,
+            // It lies nowhere, so it is read even where the layer has nothing in the area.
+            Err(OutputError::Feature(FeatureError::NoGeometry)) => {}
+            Err(_) => self.has_faulty = true,
+        }
+    }
+
+    fn has_failed(&self) -> bool {
+        self.has_faulty && !self.has_sound
+    }
+}
+
 pub(crate) type AddFeature<'a> = dyn Fn(Selected, Option<Bucket>) -> Result<(), FileError> + Sync + 'a;
 
 /// Takes the features of a source, and its faults.
@@ -100,7 +122,7 @@ impl<'a> Sink<'a> {
 
     /// Takes all features of `pass`.
     pub fn drain(&mut self, pass: &mut dyn Pass) -> Result<(), FileError> {
-        let mut jobs = Vec::new();
+        let (mut jobs, mut harvest) = (Vec::new(), Harvest::default());
         loop {
             let mut outcomes = Vec::new();
             let next = rayon::in_place_scope(|scope| {
@@ -110,10 +132,14 @@ impl<'a> Sink<'a> {
                 });
                 self.next_batch(pass, if jobs.is_empty() { FIRST_BATCH_WEIGHT } else { BATCH_WEIGHT })
             });
+            outcomes.iter().for_each(|outcome| harvest.count(outcome));
             jobs.iter().zip(outcomes).try_for_each(|(job, outcome)| self.report(job, outcome))?;
             self.faults.reporter.advance(jobs.len() as u64);
             pass.take_warnings().into_iter().for_each(|warning| self.warn(warning));
             jobs = match next {
+                Ok(next) if next.is_empty() && harvest.has_failed() && self.options.skips_only_features => {
+                    return self.give_up(&pass.layers(), &PassError::Unusable("no feature of it can be used".into()));
+                }
                 Ok(next) if next.is_empty() => return Ok(()),
                 Ok(next) => next,
                 Err(error) => return self.give_up(&pass.layers(), &error),
@@ -149,7 +175,7 @@ impl<'a> Sink<'a> {
         self.faults.warn(&message);
     }
 
-    /// Reports a feature or a layer that cannot be used. This is an error unless errors are to be passed over.
+    /// Reports a layer or a rule that cannot be used. This is an error unless errors are to be passed over.
     pub fn unusable(&mut self, message: impl Display) -> Result<(), FileError> {
         self.faults.unusable(&message)
     }
@@ -189,7 +215,7 @@ impl<'a> Sink<'a> {
             Err(OutputError::Disk(error)) => Err(error),
             Err(fault) => {
                 self.rejected.serials.insert(job.serial);
-                self.unusable(format_args!("layer {name}, feature {id}: {fault}"))
+                self.faults.unusable_feature(&format_args!("layer {name}, feature {id}: {fault}"))
             }
         }
     }
