@@ -27,13 +27,16 @@
 
 mod error;
 mod init;
+mod options;
 mod pack;
 mod project;
+mod report;
 mod run;
 mod scenery;
 mod shard;
 mod signature;
 mod slurm;
+mod step;
 mod steps;
 mod tally;
 mod turn;
@@ -41,9 +44,11 @@ mod work;
 
 pub use error::BuildError;
 pub use init::{Draft, init};
+pub use options::Options;
 pub use pack::pack;
 pub use project::Project;
-pub use run::{Options, Step, StepReport, build};
+pub use report::{Finished, StepReport};
+pub use run::build;
 pub use shard::Shard;
 pub use slurm::{Submission, submit};
-pub use steps::Finished;
+pub use step::Step;

@@ -1,111 +1,15 @@
 //! The steps of a build, in order.
 
-use std::fmt;
-use std::str::FromStr;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tg_cache::{Digest, index};
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 
-use crate::steps::{self, Context, Finished};
+use crate::steps::{self, Context};
 use crate::turn::{StepOwner, Turn};
 use crate::work::Work;
-use crate::{BuildError, Project, Shard};
-
-/// A stage of the build. Each needs those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Step {
-    /// As `ogr-decode`.
-    Vectors,
-    /// As `gdalchop` and `terrafit`.
-    Elevation,
-    /// As `genapts`.
-    Airports,
-    /// As `tg-construct`.
-    Tiles,
-}
-
-impl Step {
-    pub(crate) const ALL: [Self; 4] = [Self::Vectors, Self::Elevation, Self::Airports, Self::Tiles];
-}
-
-impl fmt::Display for Step {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(match self {
-            Self::Vectors => "vectors",
-            Self::Elevation => "elevation",
-            Self::Airports => "airports",
-            Self::Tiles => "tiles",
-        })
-    }
-}
-
-impl FromStr for Step {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let step = Self::ALL.into_iter().find(|step| step.to_string().eq_ignore_ascii_case(name));
-        step.ok_or("the steps are vectors, elevation, airports and tiles")
-    }
-}
-
-/// How to build.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Options {
-    /// Identifies the version of the running code. Results that another version cached are rebuilt.
-    pub program: String,
-    /// Only find out what would be done.
-    pub is_dry_run: bool,
-    /// The share of the tiles to build; with `step`, the share of that step.
-    pub shard: Shard,
-    /// Run only this step. The steps before it must have finished.
-    pub step: Option<Step>,
-    /// The time of writing to store in the tiles, in Unix seconds.
-    pub time: u32,
-    /// Read every file, even one whose size and times are those of the last run.
-    pub reads_everything: bool,
-}
-
-impl Options {
-    /// A whole build.
-    pub fn new(program: &str) -> Self {
-        Self {
-            program: program.to_owned(),
-            is_dry_run: false,
-            shard: Shard::default(),
-            step: None,
-            time: 0,
-            reads_everything: false,
-        }
-    }
-}
-
-/// What one step did, or would do.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct StepReport {
-    /// The step.
-    pub step: Step,
-    /// Each thing that was made, such as `tile 942050`, and why.
-    pub made: Vec<(String, String)>,
-    /// How many were up to date.
-    pub current: usize,
-    /// What was removed because the project no longer produces it.
-    pub removed: Vec<String>,
-    /// How long it took.
-    pub time: Duration,
-    /// The files beside `Terrain`. The first shard of the tiles makes them, if the output folder has that name.
-    pub finished: Option<Finished>,
-}
-
-impl StepReport {
-    pub(crate) fn new(step: Step) -> Self {
-        Self { step, made: Vec::new(), current: 0, removed: Vec::new(), time: Duration::ZERO, finished: None }
-    }
-}
+use crate::{BuildError, Options, Project, Shard, Step, StepReport};
 
 /// Brings the project's scenery up to date. A broken airport or tile is reported and does not stop the rest.
 pub fn build(project: &Project, options: &Options, reporter: &dyn Reporter) -> Result<Vec<StepReport>, BuildError> {

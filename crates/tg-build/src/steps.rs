@@ -17,7 +17,6 @@ use tg_core::report::Reporter;
 
 pub(crate) use self::airports::airports;
 pub(crate) use self::elevation::elevation;
-pub use self::finish::Finished;
 pub(crate) use self::tiles::tiles;
 pub(crate) use self::vectors::vectors;
 use crate::tally::Unheard;

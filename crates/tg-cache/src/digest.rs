@@ -1,11 +1,8 @@
 //! Content hashes.
 
 use std::fmt;
-use std::fs::File;
-use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tg_core::FileError;
 
 /// A BLAKE3 hash. It prints as its first 16 hexadecimal digits.
 ///
@@ -23,19 +20,6 @@ impl Digest {
     pub fn of(value: &impl Serialize) -> Self {
         let hasher = postcard::to_io(value, blake3::Hasher::new());
         Self(hasher.expect("plain data always serialises").finalize().into())
-    }
-
-    /// The digest of a file's bytes. They are not read if the [`index`](crate::index) knows them.
-    pub fn of_file(path: &Path) -> Result<Self, FileError> {
-        crate::index::digest(path, || {
-            let hashed = File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
-            hashed.map(|hash| Self(hash.into())).map_err(|error| FileError::read(path, error))
-        })
-    }
-
-    /// The digest of several files' bytes, in order. Their names do not count.
-    pub fn of_files(paths: &[PathBuf]) -> Result<Self, FileError> {
-        Ok(Self::of(&paths.iter().map(|path| Self::of_file(path)).collect::<Result<Vec<_>, _>>()?))
     }
 }
 

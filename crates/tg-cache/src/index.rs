@@ -4,8 +4,8 @@
 //! file is true for any caller. [`save`] and [`restore`] carry it from run to run.
 
 use std::collections::BTreeMap;
-use std::fs::Metadata;
-use std::path::Path;
+use std::fs::{File, Metadata};
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, SystemTime};
 
@@ -54,8 +54,23 @@ pub fn save(path: &Path) -> Result<(), FileError> {
     Ok(())
 }
 
+impl Digest {
+    /// The digest of a file's bytes. They are not read if the [`index`](crate::index) knows them.
+    pub fn of_file(path: &Path) -> Result<Self, FileError> {
+        digest(path, || {
+            let hashed = File::open(path).and_then(|file| Ok(blake3::Hasher::new().update_reader(file)?.finalize()));
+            hashed.map(|hash| Self(hash.into())).map_err(|error| FileError::read(path, error))
+        })
+    }
+
+    /// The digest of several files' bytes, in order. Their names do not count.
+    pub fn of_files(paths: &[PathBuf]) -> Result<Self, FileError> {
+        Ok(Self::of(&paths.iter().map(|path| Self::of_file(path)).collect::<Result<Vec<_>, _>>()?))
+    }
+}
+
 /// The digest of the file at `path`: the known one, or else what `read` gives.
-pub(crate) fn digest(path: &Path, read: impl FnOnce() -> Result<Digest, FileError>) -> Result<Digest, FileError> {
+fn digest(path: &Path, read: impl FnOnce() -> Result<Digest, FileError>) -> Result<Digest, FileError> {
     let now = SystemTime::now();
     let file = path.metadata().ok().filter(Metadata::is_file);
     let Some((file, changed)) = file.as_ref().and_then(|file| Some((file, system::last_change(file)?))) else {
@@ -87,7 +102,7 @@ fn locked() -> MutexGuard<'static, FileIndex> {
 
 #[cfg(test)]
 mod tests {
-    use std::fs::{self, File};
+    use std::fs;
 
     use super::*;
 

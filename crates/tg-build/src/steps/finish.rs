@@ -14,20 +14,9 @@ use tg_core::bucket::Bucket;
 use tg_core::{FileError, files};
 
 use super::Context;
+use crate::Finished;
 use crate::scenery::{self, CREDITS};
 use crate::signature::{self, Author};
-
-/// What a build did, or would do, beside `Terrain`.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Finished {
-    /// The files that were new or had changed.
-    pub written: Vec<PathBuf>,
-    /// The files that the project no longer has.
-    pub removed: Vec<PathBuf>,
-    /// A shell command that starts FlightGear in the scenery, unless that is empty.
-    pub fly_command: Option<String>,
-}
 
 /// `planned` are the files under `Terrain`, and `place` names that folder. `None` if the output has another name.
 pub(super) fn finish(
