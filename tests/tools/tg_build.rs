@@ -8,3 +8,4 @@ mod land;
 mod project;
 mod settings;
 mod shares;
+mod sources;

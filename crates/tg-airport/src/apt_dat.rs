@@ -194,6 +194,13 @@ impl<'a> Entry<'a> {
         self.read(&mut Vec::new()).map_or_else(|_| Vec::new(), |(_, extent)| extent.buckets)
     }
 
+    /// The warnings that its rows earn when it is built.
+    pub fn warnings(self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let _ = self.read(&mut warnings);
+        warnings.iter().map(|warning| self.describe(warning)).collect()
+    }
+
     pub(crate) fn read(self, warnings: &mut Vec<Fault>) -> Result<(Airport, Extent), Fault> {
         let fault = |cause: AirportFault| Fault { line: self.block.line, cause: cause.to_string() };
         check_id(self.id()).map_err(fault)?;

@@ -2,7 +2,9 @@
 
 mod airports;
 mod file;
+mod lines;
 mod paths;
+mod vectors;
 
 use std::path::{Path, PathBuf};
 
@@ -13,13 +15,13 @@ use tg_core::bucket::Bounds;
 use tg_core::fit::Goal;
 use tg_core::report::Reporter;
 use tg_core::toml_file;
-use tg_gdal::vector::Source;
-use tg_vector::Rule;
 
 use self::airports::Airports;
 pub(crate) use self::airports::is_apt_dat;
-use self::file::{File, VectorsTable};
+use self::file::File;
+use self::lines::KeyLines;
 pub(crate) use self::paths::{ends_with, is_raster};
+pub(crate) use self::vectors::Vectors;
 
 /// What to build, and from what.
 #[derive(Debug)]
@@ -44,43 +46,16 @@ pub struct Project {
     pub(crate) match_dir: Option<PathBuf>,
 }
 
-/// One vector source and what to take from it.
-#[derive(Debug)]
-pub(crate) struct Vectors {
-    /// Names its folder. It stays the same when other sources come and go.
-    pub(crate) id: Digest,
-    pub(crate) source: Source,
-    pub(crate) layers: Vec<String>,
-    /// The name of its table of rules, which may tell whose data it is.
-    pub(crate) rules_name: Option<String>,
-    pub(crate) rules: Vec<Rule>,
-    pub(crate) continues_on_errors: bool,
-    /// It lies over the sources of lower levels.
-    pub(crate) level: u16,
-    pub(crate) cuts_land: bool,
-}
-
 impl Project {
     /// Reads a project file, and the rules and priorities that it names.
     pub fn read(path: &Path, reporter: &dyn Reporter) -> Result<Self, FileError> {
         let File { work_dir, output_dir, credits, area, elevation, airports, vectors, tiles } = toml_file::read(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let rasters =
-            elevation.files.iter().map(|pattern| paths::rasters(folder, pattern)).collect::<Result<Vec<_>, _>>()?;
-        let names: Vec<String> = vectors
-            .iter()
-            .map(|table| Source::new(table.source.all().first().map_or("", |name| name)).to_string())
-            .collect();
-        if names.iter().any(String::is_empty) {
-            return Err(FileError::invalid(path, "a [[vectors]] table has an empty source"));
-        }
-        let (mut level, mut follows_cut) = (0u16, false);
-        let vectors = vectors.into_iter().enumerate().map(|(index, table)| {
-            let repeats = names[..index].iter().filter(|&name| *name == names[index]).count();
-            level = level.saturating_add(u16::from(table.over || follows_cut));
-            follows_cut = table.cuts_land;
-            Vectors::new(Digest::of(&(&names[index], repeats)), level, table, folder)
+        let lines = KeyLines::read(path)?;
+        let rasters = elevation.files.iter().enumerate().map(|(index, pattern)| {
+            paths::rasters(folder, pattern).map_err(|error| lines.of(&format!("elevation.files.{index}")).error(error))
         });
+        let rasters = rasters.collect::<Result<Vec<_>, _>>()?;
         let match_dir = tiles.match_dir.map(|name| folder.join(name));
         if let Some(folder) = &match_dir {
             std::fs::read_dir(folder).map_err(|error| FileError::read(folder, error))?;
@@ -95,7 +70,7 @@ impl Project {
             rasters: rasters.concat(),
             goal: Goal::new(elevation.min_nodes, elevation.max_nodes, elevation.max_error.0),
             airports: Airports::new(airports, path)?,
-            vectors: vectors.collect::<Result<_, _>>()?,
+            vectors: Vectors::of_all(vectors, folder, &lines)?,
             priorities: tiles
                 .priorities
                 .map(|name| Priorities::read(&folder.join(name), reporter))
@@ -110,34 +85,5 @@ impl Project {
     /// Tells it from other projects that use the same work folder.
     pub(crate) fn id(&self) -> Digest {
         Digest::of(&crate::work::place_from(&self.work_dir, &self.path))
-    }
-}
-
-impl Vectors {
-    fn new(id: Digest, level: u16, table: VectorsTable, folder: &Path) -> Result<Self, FileError> {
-        let VectorsTable { source, layers, rules, rule, continue_on_errors, cuts_land, .. } = table;
-        let read = |name: String| {
-            tg_vector::read_rules(&if tg_vector::shipped_rules(&name).is_some() {
-                name.into()
-            } else {
-                folder.join(name)
-            })
-        };
-        let rules_name = rules.clone();
-        let mut rules = rules.map(read).transpose()?.unwrap_or_default();
-        rules.extend(rule);
-        if rules.is_empty() {
-            rules.push(Rule::default());
-        }
-        Ok(Self {
-            id,
-            source: Source::of_list(source.all().iter().map(|name| paths::source(folder, name)).collect()),
-            layers,
-            rules_name,
-            rules,
-            continues_on_errors: continue_on_errors,
-            level,
-            cuts_land,
-        })
     }
 }

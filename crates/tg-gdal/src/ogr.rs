@@ -30,8 +30,7 @@ impl tg_vector::Source for Source {
         let dataset = &self.open(messages).map_err(|fault| self.error(fault))?;
         let passes = plan::passes(self, dataset, rules, options);
         messages.check().or_else(|fault| sink.damaged(format_args!("cannot open: {fault}")))?;
-        let (area, start_record) = (Area::of(options, rules), options.start_record);
-        let context = Context { dataset, messages, rules, area, start_record };
+        let context = Context { dataset, messages, rules, options, area: Area::of(options, rules) };
         for readings in passes.map_err(|fault| self.error(fault))? {
             let (mut pass, faults) = OgrPass::start(&context, &readings);
             faults.into_iter().try_for_each(|fault| sink.unusable(fault))?;

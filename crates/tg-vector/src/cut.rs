@@ -3,7 +3,7 @@
 mod coasts;
 mod decoded;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -33,6 +33,7 @@ pub(crate) struct Cutter<'a> {
     folder_of_rule: Vec<usize>,
     options: &'a Options,
     coastlines: Mutex<Coastlines>,
+    area_types: Mutex<BTreeMap<Arc<str>, usize>>,
     spool: Mutex<Spool<Tile>>,
 }
 
@@ -72,13 +73,15 @@ impl<'a> Cutter<'a> {
             folders,
             options,
             coastlines: Mutex::default(),
+            area_types: Mutex::default(),
             spool: Mutex::new(Spool::new(&options.scratch)),
         }
     }
 
     pub(crate) fn finish(self, features: u64, rejected: Rejected) -> Decoded {
         let spool = self.spool.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Decoded { folders: self.folders, spool, rejected, features }
+        let area_types = self.area_types.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Decoded { folders: self.folders, area_types, spool, rejected, features }
     }
 
     fn wants(&self, bucket: Bucket) -> bool {
@@ -134,6 +137,13 @@ impl<'a> Cutter<'a> {
         if *layering != Layering::default() {
             let source = layering.to_string();
             held.iter_mut().for_each(|(_, part)| part.source.clone_from(&source));
+        }
+        if let (Some((_, part)), false) =
+            (held.first(), matches!(layering.role, Some(Role::Offshore | Role::Inland | Role::Cut)))
+        {
+            let mut area_types = self.area_types.lock().unwrap_or_else(PoisonError::into_inner);
+            let first_rule = area_types.entry(Arc::clone(&part.area_type)).or_insert(usize::MAX);
+            *first_rule = (rank.rule as usize).min(*first_rule);
         }
         let folder = self.folder_of_rule[rank.rule as usize];
         let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);

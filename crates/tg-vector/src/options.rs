@@ -1,6 +1,7 @@
 //! Which part of a source to read, whatever the rules.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 use std::path::PathBuf;
 
 use geo::{BoundingRect, Coord, Geometry, Intersects, MultiPoint, Rect, Translate};
@@ -29,6 +30,8 @@ pub struct Options {
     pub continue_on_errors: bool,
     /// Whether `continue_on_errors` skips single features only. A layer or a rule that cannot be used then ends the run.
     pub skips_only_features: bool,
+    /// What messages call each rule, such as `the rule on line 8`. Without these, rules are numbered.
+    pub rule_names: Vec<String>,
     /// A folder on the disk that is to take what memory cannot hold. It need not exist, and nothing is left in it.
     pub scratch: PathBuf,
     /// Whether the rules for coastlines and the sea apply. Without it, all that no polygon covers is sea.
@@ -40,6 +43,15 @@ pub struct Options {
 }
 
 impl Options {
+    /// `fault`, after the name of the rule with this index among `count`. A lone rule needs no number.
+    pub fn in_rule(&self, index: usize, count: usize, fault: impl Display) -> String {
+        match self.rule_names.get(index) {
+            Some(name) => format!("{name}: {fault}"),
+            None if count == 1 => fault.to_string(),
+            None => format!("rule {}: {fault}", index + 1),
+        }
+    }
+
     pub(crate) fn uses(&self, rule: &Rule) -> bool {
         self.coast || !rule.is_for_coasts()
     }

@@ -78,6 +78,13 @@ pub(crate) fn airports(context: &Context, report: &mut StepReport) -> Result<(),
     };
     let stale: BTreeMap<&str, Reason> = recipes.keys().filter_map(|&id| Some((id, reason(id)?))).collect();
     report.current = recipes.len() - stale.len();
+    // Those that are built give their own.
+    let current = entries.par_iter().filter(|entry| !stale.contains_key(entry.id()));
+    current
+        .flat_map_iter(|entry| entry.warnings())
+        .collect::<Vec<_>>()
+        .iter()
+        .for_each(|warning| reporter.warn(warning));
     if stale.is_empty() && gone.is_empty() && !folder.built.is_in_progress {
         return Ok(());
     }

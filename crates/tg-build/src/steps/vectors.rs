@@ -1,16 +1,19 @@
 //! Each vector source to its own folder of chopped polygons.
 
+mod notes;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use tg_cache::{Digest, Reason, Stamp};
-use tg_construct::Land;
+use tg_construct::{Land, Priorities};
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 use tg_core::{FileError, files, polygon};
 use tg_gdal::vector;
 
+use self::notes::{NoteTaker, SourceNotes};
 use super::Context;
 use crate::project::Vectors;
 use crate::tally::Tally;
@@ -37,7 +40,7 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
     let &Context { project, work, reporter, program, .. } = context;
     let mut sources = Vec::new();
     for vectors in &project.vectors {
-        let files = vectors.source.files()?;
+        let files = vectors.source.files().map_err(|error| vectors.line.error(error))?;
         let bytes = files.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum::<u64>();
         sources.push((vectors, files, bytes));
     }
@@ -50,6 +53,7 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
     let update = Update {
         work,
         program,
+        priorities: &project.priorities,
         coast: project.land == Land::Coast,
         area: Digest::of(&buckets.iter().map(|bucket| bucket.index()).collect::<Vec<_>>()),
         buckets,
@@ -60,7 +64,7 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
         let (vectors, files, _) = &sources[index];
         let outcome = update.source(vectors, files, &tally);
         reporter.advance(1);
-        Some((index, outcome.inspect_err(|error| tally.fail(error)).ok()?))
+        Some((index, outcome.inspect_err(|error| tally.fail(&vectors.line.error(error))).ok()?))
     });
     for (index, reason) in outcomes.collect::<std::collections::BTreeMap<_, _>>() {
         match reason {
@@ -80,6 +84,7 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
 struct Update<'a> {
     work: &'a Work,
     program: Digest,
+    priorities: &'a Priorities,
     coast: bool,
     buckets: BTreeSet<Bucket>,
     area: Digest,
@@ -110,26 +115,31 @@ impl Update<'_> {
         let reason = match stamp.staleness().as_ref().map(Reason::to_string) {
             Some(reason) => reason,
             None if files.is_empty() => "a database may have changed".to_owned(),
-            None => return Ok(None),
+            None => {
+                let notes = SourceNotes::load(&folder).unwrap_or_default();
+                notes.repeat(reporter);
+                return notes.check_area_types(vectors, self.priorities).map(|()| None);
+            }
         };
-        let tally = Tally::new(reporter);
         let mut options = tg_vector::Options::default();
         (options.layers, options.buckets, options.scratch) =
             (layers.clone(), Some(self.buckets.clone()), self.work.vectors());
-        options.continue_on_errors = *continues_on_errors;
+        (options.continue_on_errors, options.skips_only_features) = (*continues_on_errors, true);
+        options.rule_names.clone_from(&vectors.rule_names);
         (options.coast, options.level, options.cuts_land) = (self.coast, *level, *cuts_land);
-        let decoded = vector::decode(&vectors.source, rules, &options, &tally)?;
-        if !tally.has_failed() {
-            // Without the stamp, files that a kill leaves are not taken for the old ones.
-            files::remove(&stamp_path(self.work, &folder))?;
-            // Other shards may be reading the folder, so a file that stays is never missing.
-            let mut written = write(&decoded, &folder)?;
-            written.sort();
-            let mut former =
-                work::files_under(&folder)?.into_iter().filter(|path| written.binary_search(path).is_err());
-            former.try_for_each(|path| files::remove(&path))?;
-            stamp.record(&written)?;
-        }
+        let note_taker = NoteTaker::new(reporter);
+        let decoded = vector::decode(&vectors.source, rules, &options, &note_taker)?;
+        let notes = note_taker.finish(vectors, &decoded);
+        notes.check_area_types(vectors, self.priorities)?;
+        // Without the stamp, files that a kill leaves are not taken for the old ones.
+        files::remove(&stamp_path(self.work, &folder))?;
+        // Other shards may be reading the folder, so a file that stays is never missing.
+        let mut written = write(&decoded, &folder)?;
+        written.push(notes.store(&folder)?);
+        written.sort();
+        let mut former = work::files_under(&folder)?.into_iter().filter(|path| written.binary_search(path).is_err());
+        former.try_for_each(|path| files::remove(&path))?;
+        stamp.record(&written)?;
         Ok(Some(reason))
     }
 }

@@ -20,6 +20,9 @@ pub(crate) enum SourceError {
     SeveralSources { count: usize, first: PathBuf },
     #[error("there is no layer {name} among [{}]", known.join(", "))]
     NoSuchLayer { name: String, known: Vec<String> },
+    /// With the name of the rule.
+    #[error("{0}")]
+    InRule(String),
     #[error("it has no layer with geometry")]
     NoGeometry,
 }
@@ -30,6 +33,8 @@ pub(super) enum LayerError {
     Gdal(#[from] Failure),
     #[error("it has no spatial reference (for a shapefile, that is the .prj file)")]
     NoSpatialReference,
+    #[error("its spatial reference is in degrees, but it lies from latitude {0} to {1}")]
+    OffTheMap(f64, f64),
     #[error("its spatial reference has no way to WGS84: {0}")]
     NoTransformation(Failure),
     #[error("there is no column {name} among [{}]", known.join(", "))]
@@ -40,9 +45,9 @@ pub(super) enum LayerError {
     BadQuery { sql: String, cause: Failure },
     #[error("the start record {start} is past its {features} features")]
     TooShort { start: u64, features: u64 },
-    /// `number` counts from 1.
-    #[error("rule {number}: {cause}")]
-    InRule { number: usize, cause: Box<Self> },
+    /// With the name of the rule.
+    #[error("{0}")]
+    InRule(String),
 }
 
 impl LayerError {

@@ -5,7 +5,7 @@ use gdal::vector::sql::Dialect;
 use gdal::vector::{Defn, Feature, Layer, LayerAccess};
 use tg_vector::select::{Record, Selected, Selector};
 use tg_vector::source::{Pass, PassError};
-use tg_vector::{Area, Rule};
+use tg_vector::{Area, Options, Rule};
 
 use super::column::Column;
 use super::error::{LayerError, LayerFault};
@@ -25,7 +25,13 @@ pub(super) struct Context<'a> {
     pub(super) messages: &'a Messages,
     pub(super) rules: &'a [Rule],
     pub(super) area: Option<Area>,
-    pub(super) start_record: u64,
+    pub(super) options: &'a Options,
+}
+
+impl Context<'_> {
+    fn in_rule(&self, index: usize, fault: LayerError) -> LayerError {
+        LayerError::InRule(self.options.in_rule(index, self.rules.len(), fault))
+    }
 }
 
 /// The state of reading one layer.
@@ -70,7 +76,7 @@ impl<'a> OgrPass<'a> {
 
     /// The layers that ended before the start record.
     pub(super) fn short_layers(&self) -> impl Iterator<Item = LayerFault> {
-        let start = self.context.start_record;
+        let start = self.context.options.start_record;
         let short = self.readers.iter().filter(move |reader| self.has_ended && reader.records < start);
         short.map(move |LayerReader { layer, records, .. }| LayerFault {
             layer: layer.name.clone(),
@@ -86,17 +92,20 @@ impl<'a> OgrPass<'a> {
             let sql = rules[number].sql().filter(|_| reading.filter.is_none());
             let query = sql.map(|sql| prepare(sql, layer.defn(), messages)).transpose();
             let find = |name: &str| Column::find(layer.defn(), name);
-            match query.and_then(|query| selector.add((number, &rules[number]), find, query)) {
-                Ok(()) => {}
-                Err(fault) if rules.len() == 1 => rule_faults.push(fault),
-                Err(fault) => rule_faults.push(LayerError::InRule { number: number + 1, cause: fault.into() }),
-            }
+            let added = query.and_then(|query| selector.add((number, &rules[number]), find, query));
+            rule_faults.extend(added.err().map(|fault| self.context.in_rule(number, fault)));
         }
         if selector.is_empty() {
             return Ok(());
         }
         let projection = Projection::of(layer.spatial_ref(), messages)?;
         if let Some(envelope) = area.and_then(|area| projection.envelope(area)) {
+            // The filter would hide that no feature can be used.
+            if let (Projection::Identity, Ok(Some(extent))) = (&projection, layer.try_get_extent())
+                && (extent.MinY > 90.0 || extent.MaxY < -90.0)
+            {
+                return Err(LayerError::OffTheMap(extent.MinY, extent.MaxY));
+            }
             layer.set_spatial_filter_rect(envelope.min().x, envelope.min().y, envelope.max().x, envelope.max().y);
         }
         // PROJ logs each point of a box that lies outside the projection.
@@ -110,7 +119,7 @@ impl<'a> OgrPass<'a> {
         }
         match reading.filter {
             Some(sql) => {
-                messages.checked(layer.set_attribute_filter(sql)).map_err(|cause| LayerError::bad_query(sql, cause))?
+                messages.checked(layer.set_attribute_filter(sql)).map_err(|cause| self.bad_filter(sql, cause))?
             }
             None => layer.clear_attribute_filter(),
         }
@@ -119,6 +128,11 @@ impl<'a> OgrPass<'a> {
         self.readers.push(LayerReader { layer: named, filter: reading.filter, projection, selector, records: 0 });
         self.layers.push(layer);
         Ok(())
+    }
+
+    fn bad_filter(&self, sql: &str, cause: Failure) -> LayerError {
+        let rule = self.context.rules.iter().position(|rule| rule.sql() == Some(sql));
+        self.context.in_rule(rule.unwrap_or_default(), LayerError::bad_query(sql, cause))
     }
 
     /// A database finds the fault in a query only when it is asked for the first feature.
@@ -131,7 +145,7 @@ impl<'a> OgrPass<'a> {
             layer.reset_feature_reading();
             ffi::next_in_layer(layer);
             if self.context.messages.check().is_ok() {
-                return PassError::Unusable(LayerError::bad_query(sql, cause).into());
+                return PassError::Unusable(self.bad_filter(sql, cause).into());
             }
         }
         PassError::Damaged { features, cause: cause.into() }
@@ -171,7 +185,7 @@ impl Pass for OgrPass<'_> {
 impl LayerReader<'_> {
     fn select(&mut self, feature: &Feature, context: &Context) -> Result<Option<Selected>, Failure> {
         self.records += 1;
-        if self.records <= context.start_record {
+        if self.records <= context.options.start_record {
             return Ok(None);
         }
         let Some(takers) = self.selector.select(&Fields { feature, messages: context.messages })? else {

@@ -37,7 +37,10 @@ pub(super) fn passes<'a>(
     options: &Options,
 ) -> Result<Vec<Vec<Reading<'a>>>, SourceError> {
     let is_database = DATABASES.contains(&dataset.driver().short_name().as_str());
-    let rule_layers = rules.iter().map(|rule| rule.layer.as_deref().map(|name| true_name(dataset, name)).transpose());
+    let rule_layers = rules.iter().enumerate().map(|(index, rule)| {
+        let name = rule.layer.as_deref().map(|name| true_name(dataset, name)).transpose();
+        name.map_err(|fault| SourceError::InRule(options.in_rule(index, rules.len(), fault)))
+    });
     let rule_layers: Vec<Option<String>> = rule_layers.collect::<Result<_, _>>()?;
     let mut passes: Vec<Vec<Reading>> = Vec::new();
     for (layer_number, layer_name) in (0..).zip(layer_names(source, dataset, rules, &rule_layers, options)?) {

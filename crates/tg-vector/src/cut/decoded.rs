@@ -1,7 +1,9 @@
 //! The polygons of a source, by folder and bucket.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use tg_core::FileError;
@@ -38,6 +40,7 @@ impl Rejected {
 pub struct Decoded {
     /// Sorted.
     pub(super) folders: Vec<PathBuf>,
+    pub(super) area_types: BTreeMap<Arc<str>, usize>,
     pub(super) spool: Spool<Tile>,
     pub(super) rejected: Rejected,
     pub(super) features: u64,
@@ -47,6 +50,11 @@ impl Decoded {
     /// How many features the rules took.
     pub fn features(&self) -> u64 {
         self.features
+    }
+
+    /// The area types that tiles will show, each with the index of the first rule that gave it.
+    pub fn area_types(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.area_types.iter().map(|(name, &rule)| (&**name, rule))
     }
 
     /// Each folder and bucket that was given polygons, in rising order.

@@ -22,6 +22,9 @@ pub(super) enum OsmError {
     NoSuchLayer(String),
     #[error("the query \"{sql}\" is wrong: there is no column {name}, and no element has such a tag")]
     UnknownTag { sql: String, name: String },
+    /// With the name of the rule.
+    #[error("{0}")]
+    InRule(String),
     #[error("a query failed: {0}")]
     Query(#[from] ConditionError),
     #[error("layer {layer}: the start record {start} is past its {features} features")]

@@ -30,8 +30,9 @@ pub(super) struct Selection<'a> {
 }
 
 struct DoubtfulTag<'a> {
-    sql: &'a str,
     key: &'a str,
+    /// What to say if no element has it.
+    complaint: String,
     was_seen: AtomicBool,
 }
 
@@ -54,7 +55,9 @@ impl<'a> Selection<'a> {
         let mut doubtful = Vec::new();
         for (number, rule) in rules.iter().enumerate().filter(|(_, rule)| options.uses(rule)) {
             let queried = conditions.get(number).into_iter().flatten().flat_map(|condition| &condition.columns);
-            let candidates = match rule.layer.as_ref().map(named).transpose()? {
+            let in_rule = |fault: OsmError| options.in_rule(number, rules.len(), fault);
+            let own = rule.layer.as_ref().map(named).transpose().map_err(|fault| OsmError::InRule(in_rule(fault)))?;
+            let candidates = match own {
                 Some(own) => Vec::from_iter(Some(own).filter(|own| asked.is_empty() || asked.contains(own))),
                 None if !asked.is_empty() => asked.clone(),
                 // A query on `landuse` is about areas, though a node may have that tag too.
@@ -68,8 +71,10 @@ impl<'a> Selection<'a> {
                 layers[layer as usize].1.push(number);
             }
             let tags = queried.filter(|key| matches!(Column::named(key), Column::Tag(_)) && !is_column(key));
-            let sql = rule.sql().unwrap_or_default();
-            doubtful.extend(tags.map(|key| DoubtfulTag { sql, key, was_seen: AtomicBool::new(false) }));
+            doubtful.extend(tags.map(|key| {
+                let unknown = OsmError::UnknownTag { sql: rule.sql().unwrap_or_default().into(), name: key.clone() };
+                DoubtfulTag { key, complaint: in_rule(unknown), was_seen: AtomicBool::new(false) }
+            }));
         }
         Ok(Self { rules, conditions, layers, doubtful, idle: Mutex::default() })
     }
@@ -102,9 +107,9 @@ impl<'a> Selection<'a> {
         }
     }
 
-    pub(super) fn unknown_tags(&self) -> impl Iterator<Item = OsmError> {
+    pub(super) fn unknown_tags(&self) -> impl Iterator<Item = &str> {
         let unseen = self.doubtful.iter().filter(|tag| !tag.was_seen.load(Relaxed));
-        unseen.map(|tag| OsmError::UnknownTag { sql: tag.sql.to_owned(), name: tag.key.to_owned() })
+        unseen.map(|tag| tag.complaint.as_str())
     }
 
     pub(super) fn judge(&self) -> Judge<'_, 'a> {

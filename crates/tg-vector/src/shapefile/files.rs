@@ -113,7 +113,10 @@ fn header(path: &Path) -> Option<(Kind, u64)> {
     let (start, size) = start_of::<{ HEADER_BYTES as usize }>(path)?;
     let words = start.as_chunks().0;
     let kind = Kind::of(u32::from_le_bytes(words[8]))?;
-    (words[0] == FILE_CODE && stated_bytes(words[6]) == size).then_some((kind, size))
+    // Metres under a `.prj` of degrees are for GDAL's reader to report.
+    let [_, south, _, north] = std::array::from_fn(|side| f64::from_le_bytes(start[36..].as_chunks().0[side]));
+    let is_off_the_map = south > 90.0 || north < -90.0;
+    (words[0] == FILE_CODE && stated_bytes(words[6]) == size && !is_off_the_map).then_some((kind, size))
 }
 
 /// Sizes and offsets count pairs of bytes.

@@ -144,7 +144,7 @@ fn assert_read_alike(path: &Path, area: Option<Rect>, seed: u64) -> bool {
     let messages = &Messages::listen().unwrap();
     let by_gdal = || {
         let dataset = &source.open(messages).ok()?;
-        let context = Context { dataset, messages, rules, area: Area::of(&options, rules), start_record: 0 };
+        let context = Context { dataset, messages, rules, area: Area::of(&options, rules), options: &options };
         let readings = passes(&source, dataset, rules, &options).ok()?.remove(0);
         let (mut pass, faults) = OgrPass::start(&context, &readings);
         faults.is_empty().then(|| drain(&mut pass))?
