@@ -12,7 +12,6 @@ mod trace;
 pub use arrangement::Shapes;
 pub use outline::{Edge, Outline};
 
-use rayon::prelude::*;
 use tg_core::lattice::Point;
 
 use self::arrangement::Arrangement;
@@ -53,8 +52,8 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
         let corners = shapes.points();
         let (arranged, cdt) = rayon::join(|| Arrangement::new(shapes), || Cdt::new(corners, corners.len() / 2));
         let ((points, arrangement), mut cdt) = (arranged?, cdt?);
-        cdt.insert(&points[corners.len()..])?;
-        cdt.constrain(arrangement.edges.par_iter().map(|edge| edge.ends))?;
+        cdt.insert(&points[corners.len()..]);
+        cdt.constrain(arrangement.edges.iter().map(|edge| edge.ends))?;
         let outside = owner(&[]);
         let (mesh, side_edges) = cdt.into_mesh(outside);
         let mut overlay = Self { arrangement, mesh, side_edges, outside };

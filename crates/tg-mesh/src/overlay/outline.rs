@@ -1,6 +1,5 @@
 //! The borders between owners, and the final triangulation within them.
 
-use rayon::prelude::*;
 use tg_core::lattice::Point;
 
 use super::cdt::{Cdt, EdgeIndex, SideEdges};
@@ -77,16 +76,16 @@ impl<Owner: Copy + Eq> Outline<Owner> {
         accepts: impl Fn(usize, Owner) -> bool,
     ) -> Result<Mesh<Owner>, MeshError> {
         let mut cdt = Cdt::new(&self.points, nodes.len())?;
-        cdt.constrain(self.edges.iter().map(|edge| edge.ends).collect::<Vec<_>>().into_par_iter())?;
+        cdt.constrain(self.edges.iter().map(|edge| edge.ends))?;
         let mut is_wanted = vec![false; nodes.len()];
-        // spade starts each search where the last one ended.
+        // Each search starts where the last one ended.
         for index in hilbert::order(nodes) {
             let beside = cdt.edge_beside(nodes[index], clearance.max(1).into());
             let owner = beside.map(|(edge, start)| self.owner_left_of(edge, start));
             is_wanted[index] = owner.is_some_and(|owner| owner != self.outside && accepts(index, owner));
         }
         let wanted: Vec<Point> = nodes.iter().zip(is_wanted).filter_map(|(&node, is)| is.then_some(node)).collect();
-        cdt.insert(&wanted)?;
+        cdt.insert(&wanted);
         let (bare, side_edges) = cdt.into_mesh(());
         let owners = self.fill(&bare, side_edges);
         Ok(self.without_outside(bare, &owners))
