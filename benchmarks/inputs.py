@@ -1,6 +1,7 @@
 """Makes inputs of any size in the current folder: `inputs.py KIND ARGUMENT...`. Rows call it as `make_input`."""
 
 import gzip
+import re
 import struct
 import subprocess
 import sys
@@ -80,6 +81,32 @@ def project(tile: str, count: str) -> None:
     )
 
 
+def copies(extract: str, count: str, arrangement: str) -> None:
+    """An OpenStreetMap extract repeated with new ids, as copies.osm.pbf: "beside" itself, a degree apart in rows of
+    twenty, or "over" itself, about 10 m further east each time."""
+    renumber = ["osmium", "renumber", "--start-id=10000000", "--output-format=opl,add_metadata=false", extract]
+    lines = subprocess.run(renumber, check=True, capture_output=True).stdout.splitlines(keepends=True)
+    write = ["osmium", "cat", "--input-format=opl", "--output-format=pbf,add_metadata=false", "-o", "copies.osm.pbf"]
+    with subprocess.Popen(write, stdin=subprocess.PIPE) as writer:
+        assert writer.stdin
+        for kind in b"nwr":
+            text = b"".join(line for line in lines if line[0] == kind)
+            # A zero byte marks where each id gets the number of its copy.
+            text = re.sub(rb"(?m)(^[nwr]|(?<= [NM])[nwr]|,[nwr])(?=\d{8})", b"\\1\0", text)
+            degrees = set(re.findall(rb" ([xy])(\d+)\.", text))
+            for copy in range(int(count)):
+                moved = text.replace(b"\0", b"%d" % (copy + 1))
+                if arrangement == "over":
+                    moved = re.sub(rb" x([\d.]+)", lambda lon: b" x%.7f" % (float(lon[1]) + copy / 9000), moved)
+                else:
+                    for axis, degree in sorted(degrees, key=lambda pair: -int(pair[1])):
+                        step = copy % 20 if axis == b"x" else copy // 20
+                        moved = moved.replace(b" %s%s." % (axis, degree), b" %s%d." % (axis, int(degree) + step))
+                writer.stdin.write(moved)
+    if writer.returncode:
+        sys.exit("osmium could not write the copies")
+
+
 if __name__ == "__main__":
-    makers: list[Callable[..., None]] = [grid, tiles, coast, roads, plots, project]
+    makers: list[Callable[..., None]] = [grid, tiles, coast, roads, plots, project, copies]
     {maker.__name__: maker for maker in makers}[sys.argv[1]](*sys.argv[2:])

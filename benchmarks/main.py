@@ -1,13 +1,15 @@
 """Prints the CPU time, wall time, peak memory, output size and quality of each tool, as a Markdown table.
 
-With a peer's programs it runs both sides and prints their ratio. Without, it compares with the peer's published
-times, which come from another machine. All rows take a long while, and TerraGear needs minutes for some.
+With a peer's programs it runs both sides and prints their ratio; osmium and GDAL are found on PATH. Without, it
+compares with the peer's published times, which come from another machine. All rows take a long while, and TerraGear
+needs minutes for some.
 
 Example:
   scripts/bench --terragear ~/terragear/bin --hmm ~/hmm/hmm 'terrafit-*' 'fitter-*' elba
 """
 
 import argparse
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -38,6 +40,7 @@ def parser() -> argparse.ArgumentParser:
         "--terragear", "--peer", type=existing, metavar="DIR", help="the folder of TerraGear's programs"
     )
     options.add_argument("--hmm", type=existing, metavar="FILE", help="the program hmm")
+    options.add_argument("--release", type=existing, metavar="DIR", help="the programs of an earlier release")
     options.add_argument("--bin", type=existing, metavar="DIR", help="our programs (default: make a release build)")
     shared_help = "the folder with cases/, data/ and tools/ (default: ../shared)"
     options.add_argument("--shared", type=Path, default=ROOT.parent / "shared", metavar="DIR", help=shared_help)
@@ -55,6 +58,11 @@ def selected(patterns: list[str]) -> list[Row]:
             parser().error(f"no row matches {pattern}; --list names them")
     rows = [row for row in ROWS if any(fnmatchcase(row.name, pattern) for pattern in patterns)]
     return [row for row in ROWS if row in rows or any(other.baseline == row.name for other in rows)]
+
+
+def folder_of(program: str) -> Path | None:
+    found = shutil.which(program)
+    return Path(found).parent if found else None
 
 
 def release_build() -> Path:
@@ -110,7 +118,7 @@ def run_all(runner: Runner, rows: list[Row], peers: dict[Peer, Path]) -> bool:
         if ours := beside_one_thread(runner, row) if row.threads > 1 else beside_peer(runner, row, peers, baseline):
             results[row.name] = ours
     for peer in Peer:
-        if peer not in peers and any(row.peer is peer for row in rows):
+        if peer not in peers and any(row.peer is peer and row.published for row in rows):
             print(
                 f"\n{peer.value} was not run. Its published times come from another machine, so those ratios are rough."
             )
@@ -125,7 +133,13 @@ def main() -> int:
         return 0
     if not (arguments.shared / "cases").is_dir():
         parser().error(f"{arguments.shared} holds no cases; name the folder of test data with --shared")
-    folders = {Peer.TERRAGEAR: arguments.terragear, Peer.HMM: arguments.hmm and arguments.hmm.parent}
+    folders = {
+        Peer.TERRAGEAR: arguments.terragear,
+        Peer.HMM: arguments.hmm and arguments.hmm.parent,
+        Peer.OSMIUM: folder_of("osmium"),
+        Peer.GDAL: folder_of("gdal_sieve.py"),
+        Peer.RELEASE: arguments.release,
+    }
     runner = Runner(
         arguments.bin or release_build(), arguments.shared.resolve(), arguments.limit, not arguments.no_quality
     )

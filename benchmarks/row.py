@@ -7,6 +7,9 @@ from enum import Enum
 class Peer(Enum):
     TERRAGEAR = "TerraGear"
     HMM = "hmm"
+    OSMIUM = "osmium"
+    GDAL = "GDAL"
+    RELEASE = "release"  # an earlier release of these programs
 
 
 @dataclass(frozen=True)

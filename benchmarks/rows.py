@@ -90,6 +90,27 @@ def rules() -> Iterator[Row]:
     yield Row("ogr-decode-20-rules", script, setup, POLYGONS, baseline="ogr-decode-20-calls", target="CPU 0.2 of it")
 
 
+def downloads() -> Iterator[Row]:
+    """OpenStreetMap and land cover as they are downloaded."""
+    maltas = 'make_input copies "$DATA/malta/malta-2018.osm.pbf" {} {}'
+    decode = "ogr-decode --rules osm work copies.osm.pbf"
+    ten = Row("osm-10-maltas", decode, maltas.format(10, "beside"), POLYGONS, target="as fast, as small")
+    yield replace(ten, peer=Peer.OSMIUM, peer_script="osmium export copies.osm.pbf -f geojsonseq -o /dev/null -O")
+    yield replace(on_two_cores(ten), target="1.7 times")
+    tile = Row("osm-tile-of-40-maltas", f"{decode} --spat 14.25 35.875 14.5 36", maltas.format(40, "beside"), POLYGONS)
+    yield replace(tile, peer=Peer.OSMIUM, peer_script="osmium fileinfo -e copies.osm.pbf", target="0.8 times")
+    yield Row("osm-1-gigabyte", decode, maltas.format(400, "beside"), POLYGONS, target="4 GB")
+
+    raster = '"$DATA"/sao-tome/ESA_WorldCover*.tif'
+    cover = Row("worldcover", f"ogr-decode --rules worldcover work {raster}", output=POLYGONS, target="4 times")
+    gdal = f"gdal_sieve.py -q -st 20 {raster} sieved.tif && gdal_polygonize.py -q sieved.tif classes.shp"
+    yield replace(cover, peer=Peer.GDAL, peer_script=gdal)
+    yield replace(on_two_cores(cover), target="1.7 times")
+
+    script = "tg-construct --work-dir=work --output-dir=Terrain --tile-id=3186553 --ignore-landmass $(ls work)"
+    yield from tenfold("tg-construct-maltas", script, f"{maltas.format('SIZE', 'over')} && {decode}", 1, MESHES)
+
+
 def airports() -> Iterator[Row]:
     genapts = 'genapts850 --threads="$THREADS" --work=work --input="$DATA/apt/{}"'
     hubs = Row("genapts-hubs", genapts.format("hubs.dat"), output=MESHES, quality="airports work/AirportObj")
@@ -108,6 +129,8 @@ def construct() -> Iterator[Row]:
         # TerraGear does not finish Malta.
         yield beside_terragear(row, published, target) if published else replace(row, target=target)
         yield on_two_cores(row) if name == "oahu" else replace(on_two_cores(row), target="")
+        if name == "oahu":
+            yield replace(row, name=f"{row.name}-beside-release", peer=Peer.RELEASE, target="1.5 times")
     script = "tg-construct --work-dir=work --output-dir=Terrain --tile-id=3119488 --ignore-landmass Town"
     setup = "make_input plots SIZE && ogr-decode --area-type Town work/Town layer.shp"
     yield from tenfold("tg-construct-plots", script, setup, 2000, MESHES)
@@ -137,4 +160,4 @@ def others() -> Iterator[Row]:
         yield Row(f"start-{tool}", f"{tool} --version", calls=100, target="5 ms")
 
 
-ROWS = [*islands(), *elevation(), *vectors(), *rules(), *airports(), *construct(), *projects(), *others()]
+ROWS = [*islands(), *elevation(), *vectors(), *rules(), *downloads(), *airports(), *construct(), *projects(), *others()]

@@ -150,4 +150,5 @@ class Runner:
             "THREADS": str(row.threads),
             # TerraGear uses one thread unless it is told otherwise. This makes ours do the same.
             "RAYON_NUM_THREADS": str(row.threads),
+            "OSMIUM_POOL_THREADS": str(row.threads),
         }
