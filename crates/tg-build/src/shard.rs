@@ -52,6 +52,21 @@ impl Shard {
         self.index == 0
     }
 
+    /// From 0.
+    pub(crate) fn index(self) -> u32 {
+        self.index
+    }
+
+    pub(crate) fn count(self) -> u32 {
+        self.count
+    }
+
+    /// This shard's part of `items`, all in one piece.
+    pub(crate) fn band<T>(self, items: &[T]) -> &[T] {
+        let start = |index: u32| items.len() * index as usize / self.count as usize;
+        &items[start(self.index)..start(self.index + 1)]
+    }
+
     /// This shard's part of `items`, each given with its weight. Every shard must be given the same list.
     pub(crate) fn share<T: Copy>(self, items: &[(T, u64)]) -> Vec<T> {
         let weight_of = |run: &[(T, u64)]| run.iter().map(|&(_, weight)| weight.max(1)).sum::<u64>();

@@ -9,7 +9,7 @@ use tg_core::report::Reporter;
 
 use crate::tally::Unheard;
 use crate::work::Work;
-use crate::{BuildError, Project, Step};
+use crate::{BuildError, Project, Step, steps};
 
 /// Slurm's own default for `MaxArraySize`. The greatest index of a task is one less.
 const USUAL_ARRAY_SIZE: usize = 1001;
@@ -68,6 +68,7 @@ impl Submission {
         let mut jobs: Vec<(Step, String)> = Vec::new();
         for step in Step::ALL {
             let count = match step {
+                Step::Vectors if steps::has_large_source(project) => tasks,
                 Step::Vectors => project.vectors.len().clamp(1, tasks),
                 Step::Airports => 1,
                 Step::Elevation | Step::Tiles => tasks,

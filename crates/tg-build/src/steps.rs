@@ -18,7 +18,7 @@ use tg_core::report::Reporter;
 pub(crate) use self::airports::airports;
 pub(crate) use self::elevation::elevation;
 pub(crate) use self::tiles::tiles;
-pub(crate) use self::vectors::vectors;
+pub(crate) use self::vectors::{has_large_source, vectors};
 use crate::tally::Unheard;
 use crate::work::Work;
 use crate::{Options, Project, Step, scenery};

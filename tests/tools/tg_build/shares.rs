@@ -25,6 +25,23 @@ fn four_shards_at_once_equal_one_run_with_one_work_folder_or_four() {
 }
 
 #[test]
+fn shards_divide_one_large_source_and_the_last_one_finishes_it() {
+    let project = Project::new();
+    project.edit("scenery.toml", "north = 12.125", "north = 12.125\nmargin = 0");
+    project.write("land.geojson", [project.read("land.geojson"), vec![b' '; 10_000]].concat());
+    let chopped = || project.tree("work/tg-build/vectors").keys().filter(|path| has_extension(path, &["1"])).count();
+    let counts = [1, 3, 2].map(|shard| {
+        project.build("--step elevation").fails(1, &["the vectors step has not run"]);
+        project.build(&format!("--step vectors --shard {shard}/3")).succeeds();
+        chopped()
+    });
+    assert!(counts[1] < counts[2], "the middle band holds the land: {counts:?}");
+    let run = project.build("").succeeds();
+    assert!(run.stderr.contains("vectors        0 built      3 up to date"), "{}", run.stderr);
+    project.assert_clean();
+}
+
+#[test]
 fn a_shard_outside_its_range_and_tiles_before_their_steps_are_refused() {
     let project = Project::new();
     for shard in ["0/4", "5/4", "2"] {

@@ -1,5 +1,6 @@
 //! Each vector source to its own folder of chopped polygons.
 
+mod bands;
 mod notes;
 
 use std::collections::BTreeSet;
@@ -13,6 +14,7 @@ use tg_core::report::Reporter;
 use tg_core::{FileError, files, polygon};
 use tg_gdal::vector;
 
+use self::bands::{Bands, Decoding};
 use self::notes::{NoteTaker, SourceNotes};
 use super::Context;
 use crate::project::Vectors;
@@ -22,6 +24,8 @@ use crate::{BuildError, Project, Shard, Step, StepReport};
 
 /// Half of what a file may hold.
 const POLYGONS_PER_FILE: usize = 500_000;
+
+const LARGE_SOURCE_BYTES: u64 = 16 << 20;
 
 /// The folders of polygons, in the order in which the separate tools would have loaded and filled them.
 pub(super) fn load_dirs(project: &Project, work: &Work) -> Vec<PathBuf> {
@@ -41,11 +45,14 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
     let mut sources = Vec::new();
     for vectors in &project.vectors {
         let files = vectors.source.files().map_err(|error| vectors.line.error(error))?;
-        let bytes = files.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum::<u64>();
+        let bytes = bytes_of(&files);
         sources.push((vectors, files, bytes));
     }
-    let mut share =
-        shard.share(&sources.iter().enumerate().map(|(index, source)| (index, source.2)).collect::<Vec<_>>());
+    let fair_share = sources.iter().map(|source| source.2).sum::<u64>() / u64::from(shard.count());
+    let (divided, whole): (Vec<_>, Vec<_>) =
+        sources.iter().map(|source| source.2).enumerate().partition(|&(_, bytes)| bytes > fair_share);
+    let mut share = shard.share(&whole);
+    share.extend(divided.iter().map(|&(index, _)| index));
     share.sort_by_key(|&index| std::cmp::Reverse(sources[index].2));
 
     let mut buckets = BTreeSet::from_iter(Bucket::covering(super::surroundings(project.area, project.margin)));
@@ -61,8 +68,8 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
     let tally = Tally::new(reporter);
     reporter.begin("sources", share.len() as u64);
     let outcomes = share.into_iter().par_bridge().filter_map(|index| {
-        let (vectors, files, _) = &sources[index];
-        let outcome = update.source(vectors, files, &tally);
+        let (vectors, files, bytes) = &sources[index];
+        let outcome = update.source(vectors, files, if *bytes > fair_share { shard } else { Shard::default() }, &tally);
         reporter.advance(1);
         Some((index, outcome.inspect_err(|error| tally.fail(&vectors.line.error(error))).ok()?))
     });
@@ -81,6 +88,18 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
     Ok(())
 }
 
+fn bytes_of(files: &[PathBuf]) -> u64 {
+    files.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum()
+}
+
+/// Whether some source is so large that it pays to divide it, though each shard reads all of it.
+pub(crate) fn has_large_source(project: &Project) -> bool {
+    project
+        .vectors
+        .iter()
+        .any(|vectors| vectors.source.files().is_ok_and(|files| bytes_of(&files) > LARGE_SOURCE_BYTES))
+}
+
 struct Update<'a> {
     work: &'a Work,
     program: Digest,
@@ -91,11 +110,12 @@ struct Update<'a> {
 }
 
 impl Update<'_> {
-    /// Decodes a source if need be, and says why.
+    /// Decodes a source, or one band of it, if need be, and says why.
     fn source(
         &self,
         vectors: &Vectors,
         files: &[PathBuf],
+        band: Shard,
         reporter: &dyn Reporter,
     ) -> Result<Option<String>, FileError> {
         let Vectors { layers, rules, continues_on_errors, level, cuts_land, .. } = vectors;
@@ -112,6 +132,7 @@ impl Update<'_> {
         ];
         let folder = folder_of(vectors, self.work);
         let stamp = Stamp::new(stamp_path(self.work, &folder), &folder, &inputs);
+        let mut bands = Bands::open(self.work, &folder, Digest::of(&inputs), band)?;
         let reason = match stamp.staleness().as_ref().map(Reason::to_string) {
             Some(reason) => reason,
             None if files.is_empty() => "a database may have changed".to_owned(),
@@ -121,26 +142,40 @@ impl Update<'_> {
                 return notes.check_area_types(vectors, self.priorities).map(|()| None);
             }
         };
-        let mut options = tg_vector::Options::default();
-        (options.layers, options.buckets, options.scratch) =
-            (layers.clone(), Some(self.buckets.clone()), self.work.vectors());
-        (options.continue_on_errors, options.skips_only_features) = (*continues_on_errors, true);
-        options.rule_names.clone_from(&vectors.rule_names);
-        (options.coast, options.level, options.cuts_land) = (self.coast, *level, *cuts_land);
-        let note_taker = NoteTaker::new(reporter);
-        let decoded = vector::decode(&vectors.source, rules, &options, &note_taker)?;
-        let notes = note_taker.finish(vectors, &decoded);
-        notes.check_area_types(vectors, self.priorities)?;
-        // Without the stamp, files that a kill leaves are not taken for the old ones.
-        files::remove(&stamp_path(self.work, &folder))?;
+        let Some(Decoding { files, mut notes }) = bands.decode(|| self.decode(vectors, band, reporter))? else {
+            return Ok(Some(reason));
+        };
+        if files.is_empty() {
+            notes.warn(format!("{}: its rules take nothing from it in or near the area", vectors.source), reporter);
+        }
         // Other shards may be reading the folder, so a file that stays is never missing.
-        let mut written = write(&decoded, &folder)?;
+        let mut written: Vec<PathBuf> = files.iter().map(|path| folder.join(path)).collect();
         written.push(notes.store(&folder)?);
         written.sort();
         let mut former = work::files_under(&folder)?.into_iter().filter(|path| written.binary_search(path).is_err());
         former.try_for_each(|path| files::remove(&path))?;
         stamp.record(&written)?;
         Ok(Some(reason))
+    }
+
+    fn decode(&self, vectors: &Vectors, band: Shard, reporter: &dyn Reporter) -> Result<Decoding, FileError> {
+        let Vectors { layers, rules, continues_on_errors, level, cuts_land, .. } = vectors;
+        let (folder, mut buckets) = (folder_of(vectors, self.work), Vec::from_iter(self.buckets.iter().copied()));
+        buckets.sort_by_key(|bucket| bucket.corners()[0].y);
+        let mut options = tg_vector::Options::default();
+        (options.layers, options.buckets, options.scratch) =
+            (layers.clone(), Some(band.band(&buckets).iter().copied().collect()), self.work.vectors());
+        (options.continue_on_errors, options.skips_only_features) = (*continues_on_errors, true);
+        options.rule_names.clone_from(&vectors.rule_names);
+        (options.coast, options.level, options.cuts_land) = (self.coast, *level, *cuts_land);
+        let note_taker = NoteTaker::new(reporter);
+        let decoded = vector::decode(&vectors.source, rules, &options, &note_taker)?;
+        let notes = note_taker.finish(&decoded);
+        notes.check_area_types(vectors, self.priorities)?;
+        // Without the stamp, files that a kill leaves are not taken for the old ones.
+        files::remove(&stamp_path(self.work, &folder))?;
+        let relative = |path: &PathBuf| path.strip_prefix(&folder).unwrap_or(path).to_owned();
+        Ok(Decoding { files: write(&decoded, &folder)?.iter().map(relative).collect(), notes })
     }
 }
 

@@ -1,6 +1,6 @@
 //! What is kept of the reading of a source, so that its faults show on each run and not only on the first.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -38,6 +38,21 @@ impl SourceNotes {
         tg_cache::store(&path, Digest::default(), self).map(|()| path)
     }
 
+    /// Takes over the notes on another band of the same source.
+    pub(super) fn add(&mut self, other: Self) {
+        for (own, more) in [(&mut self.warnings, other.warnings), (&mut self.details, other.details)] {
+            let known = BTreeSet::from_iter(own.clone());
+            own.extend(more.into_iter().filter(|message| !known.contains(message)));
+            own.truncate(MAX_DETAILS);
+        }
+        self.area_types.extend(other.area_types);
+    }
+
+    pub(super) fn warn(&mut self, message: String, reporter: &dyn Reporter) {
+        reporter.warn(&message);
+        self.warnings.push(message);
+    }
+
     pub(super) fn repeat(&self, reporter: &dyn Reporter) {
         self.warnings.iter().for_each(|warning| reporter.warn(warning));
         self.details.iter().for_each(|detail| reporter.debug(detail));
@@ -69,10 +84,7 @@ impl<'a> NoteTaker<'a> {
         Self { reporter, notes: Mutex::default() }
     }
 
-    pub(super) fn finish(self, vectors: &Vectors, decoded: &Decoded) -> SourceNotes {
-        if decoded.tiles().next().is_none() {
-            self.warn(&format_args!("{}: its rules take nothing from it in or near the area", vectors.source));
-        }
+    pub(super) fn finish(self, decoded: &Decoded) -> SourceNotes {
         let area_types = decoded.area_types().map(|(name, rule)| (name.to_owned(), rule)).collect();
         SourceNotes { area_types, ..self.notes.into_inner().unwrap_or_else(PoisonError::into_inner) }
     }
