@@ -1,11 +1,12 @@
 //! The border of a tile in `--match-dir`, which new tiles must meet.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use tg_core::FileError;
 use tg_core::geodesy::{LonLat, Position, Vector, wrap_lon};
 use tg_core::lattice::Point;
-use tg_mesh::btg::Model;
+use tg_mesh::btg::{Corner, Model};
 
 use crate::geometry::{Along, Perimeter, lerp};
 use crate::input::{Class, Priorities};
@@ -39,21 +40,29 @@ impl ExistingBorder {
         let model = Model::read(&path)?;
         let places: Vec<_> =
             (0..model.vertices.len() as u32).map(|vertex| on_perimeter(perimeter, model.position(vertex)?)).collect();
-        let mut vertices = Vec::new();
+        let mut sides = BTreeMap::new();
         for surface in &model.surfaces {
             let is_on_lake =
                 priorities.rank(&surface.material).is_some_and(|rank| priorities.class(rank) == Class::Lake);
-            for corner in surface.triangles.as_flattened() {
-                let (Some(place), Some(normal)) = (places.get(corner.vertex as usize), model.normal(corner.normal))
-                else {
-                    return Err(FileError::invalid(
-                        &path,
-                        format!("a triangle of {} has an index out of range", surface.material),
-                    ));
+            let vertex = |corner: &Corner| {
+                let (place, normal) = (places.get(corner.vertex as usize)?, model.normal(corner.normal)?);
+                Some(place.map(|(along, height)| ExistingVertex { along, height, normal, is_on_lake }))
+            };
+            for corners in &surface.triangles {
+                let [Some(a), Some(b), Some(c)] = corners.each_ref().map(vertex) else {
+                    let fault = format!("a triangle of {} has an index out of range", surface.material);
+                    return Err(FileError::invalid(&path, fault));
                 };
-                vertices.extend(place.map(|(along, height)| ExistingVertex { along, height, normal, is_on_lake }));
+                for (side, ends) in [[a, b], [b, c], [c, a]].into_iter().enumerate() {
+                    if ends.iter().any(Option::is_some) {
+                        sides.insert([corners[side].vertex, corners[(side + 1) % 3].vertex], ends);
+                    }
+                }
             }
         }
+        // Rounding hides whether a vertex is on the perimeter or just inside. Only one on it ends an open side.
+        let open = sides.iter().filter(|&(&[from, to], _)| !sides.contains_key(&[to, from]));
+        let mut vertices: Vec<ExistingVertex> = open.flat_map(|(_, &ends)| ends).flatten().collect();
         vertices.sort_by_key(|vertex| (vertex.along, !vertex.is_on_lake));
         vertices.dedup_by_key(|vertex| vertex.along);
         Ok(Some(Self(vertices)))
@@ -83,7 +92,7 @@ impl ExistingBorder {
 fn on_perimeter(perimeter: &Perimeter, point: Vector) -> Option<(Along, f64)> {
     let Position { place, height } = Position::from_ecef(point);
     let found = Point::nearest(LonLat::new(wrap_lon(place.lon, perimeter.bucket.centre().lon), place.lat));
-    let is_there = |&candidate: &Point| (candidate.lon_lat().at_height(height).to_ecef() - point).length() <= ROUNDING;
-    let foot = Some(perimeter.nearest(found)).filter(is_there)?;
-    Some((perimeter.along(perimeter.corners().into_iter().find(is_there).unwrap_or(foot))?, height))
+    let foot = perimeter.nearest(found);
+    let is_there = (foot.lon_lat().at_height(height).to_ecef() - point).length() <= ROUNDING;
+    is_there.then_some((perimeter.along(foot)?, height))
 }
