@@ -2,3 +2,4 @@
 
 pub(crate) mod btg;
 pub(crate) mod stg;
+mod textures;

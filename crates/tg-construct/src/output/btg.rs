@@ -4,15 +4,16 @@ use rayon::prelude::*;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::Vector;
 use tg_mesh::btg::{Builder, Model};
-use tg_mesh::texture::{Mapping, Vertex};
+use tg_mesh::texture::Vertex;
 
+use super::textures;
 use crate::area::{Style, StyleIndex};
 use crate::input::Priorities;
 use crate::mesh::TileMesh;
 
 pub(crate) fn assemble(bucket: Bucket, mesh: &TileMesh, styles: &[Style], priorities: &Priorities) -> Model {
     let (vertices, order) = rayon::join(|| vertices(mesh), || by_style(mesh));
-    let (normals, tex_coords) = rayon::join(|| normals(mesh, &vertices), || tex_coords(&order, &vertices, styles));
+    let (normals, tex_coords) = rayon::join(|| normals(mesh, &vertices), || textures::lay(&order, &vertices, styles));
 
     let mut builder = Builder::new(bucket.centre().at_height(0.0).to_ecef());
     // Numbering vertices in order of first use keeps indices close together, which compresses well.
@@ -37,14 +38,6 @@ fn by_style(mesh: &TileMesh) -> Vec<(StyleIndex, [u32; 3])> {
     let mut order: Vec<_> = mesh.triangles.iter().map(|&(corners, area)| (area.style, corners)).collect();
     order.sort_by_key(|&(style, _)| style);
     order
-}
-
-fn tex_coords(triangles: &[(StyleIndex, [u32; 3])], vertices: &[Vertex], styles: &[Style]) -> Vec<[[f32; 2]; 3]> {
-    let mappings: Vec<Mapping> = styles.par_iter().map(|style| Mapping::new(&style.texture)).collect();
-    let map = |(style, corners): &(StyleIndex, [u32; 3])| {
-        mappings[style.index()].triangle(corners.map(|corner| &vertices[corner as usize]))
-    };
-    triangles.par_iter().map(map).collect()
 }
 
 /// The mean of the normals of the triangles around each vertex, weighted by area.

@@ -17,10 +17,14 @@ const LONGEST_SEGMENT_IN_WIDTHS: f64 = 10.0;
 /// A shorter segment than this many widths would add only slivers.
 const SHORTEST_SEGMENT_IN_WIDTHS: f64 = 0.05;
 
-/// Metres of line that one repeat of its texture covers.
+/// Metres of line in one unit of its texture coordinate v.
 const TEXTURE_LENGTH: f64 = 20.0;
 
-/// Places in one repeat at which a segment's texture may start: one every 5 mm.
+/// Units after which v starts again, so that `f32` stays exact enough. FlightGear multiplies v by 1000 over the
+/// material's size, and 64 × 63 then gives whole repeats for sizes such as 400, 512 or 600 m.
+const TEXTURE_PERIOD: f64 = 4032.0;
+
+/// Places in one unit at which a segment's texture may start: one every 5 mm.
 const TEXTURE_STEPS: f64 = 4096.0;
 
 /// How the texture of a line is laid.
@@ -124,9 +128,9 @@ impl Axis {
     }
 }
 
-/// On the centre line, v takes up where the segment before left off, less whole repeats.
+/// On the centre line, v takes up where the segment before left off, less whole periods.
 fn along(axis: Axis, rear: &Section, width: f64, distance: f64) -> Texture {
-    let v0 = (-(distance + axis.metres_ahead(rear.left)) / TEXTURE_LENGTH).rem_euclid(1.0);
+    let v0 = -(distance + axis.metres_ahead(rear.left)) / TEXTURE_LENGTH % TEXTURE_PERIOD;
     Texture::Framed { frame: axis.frame(rear.left, width, v0), clamp_u: Some([-1.0, 1.0]), clamp_v: None }
 }
 

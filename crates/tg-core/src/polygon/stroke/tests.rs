@@ -99,8 +99,7 @@ fn the_texture_runs_on_through_each_joint() {
     for (joint, distance) in [(1, 33.0), (2, 78.0), (3, 121.0)] {
         for segment in [joint - 1, joint] {
             let [u, v] = drawing.texture_at(segment, line[joint]);
-            let repeats = v + distance / 20.0;
-            assert!((u + 0.5).abs() < 1e-3 && (repeats - repeats.round()).abs() < 1e-3, "{joint}: {u} {v}");
+            assert!((u + 0.5).abs() < 1e-3 && (v + distance / 20.0).abs() < 1e-3, "{joint}: {u} {v}");
         }
     }
 }
