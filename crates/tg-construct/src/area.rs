@@ -13,6 +13,8 @@ pub(crate) struct Area {
     pub(crate) class: Class,
     /// The lake that the face belongs to. For a road or a stream, the lake beneath it.
     pub(crate) lake: Option<LakeIndex>,
+    /// Whether water runs there, in the open or under a bridge.
+    pub(crate) is_on_river: bool,
     /// Whether it lies outside the land mask. It then shows only where it covers a gap between land polygons.
     pub(crate) is_masked: bool,
     pub(crate) shore: Shore,
@@ -64,11 +66,6 @@ impl StyleIndex {
     }
 }
 
-/// An index into a tile's lake pieces.
+/// An index into a tile's lake pieces or, until those are numbered, its polygons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct LakeIndex(pub(crate) u32);
-
-impl LakeIndex {
-    /// Marks water until the tile's lakes have been numbered.
-    pub(crate) const UNNUMBERED: Self = Self(u32::MAX);
-}

@@ -3,6 +3,8 @@
 //! Each tile's cover is reduced to a summary of its border. The summaries of all tiles that touch a point then give
 //! the seam there: the vertex, its height and its normal.
 
+mod approaches;
+mod crossings;
 mod existing;
 mod lake_level;
 mod neighbours;

@@ -18,7 +18,8 @@ use self::ranking::Ranking;
 use crate::area::{Owner, Style};
 use crate::error::TileError;
 use crate::geometry::{Perimeter, Scale};
-use crate::heights::lakes::{self, LakePiece};
+use crate::heights::lakes::{LakePiece, Lakes};
+use crate::heights::sea::Sea;
 use crate::heights::{AirportHeights, Elevation, HeightOverride};
 use crate::high_sea::HighSea;
 use crate::input::{Inputs, Settings};
@@ -30,6 +31,7 @@ pub(crate) struct Cover {
     pub(crate) elevation: Elevation,
     pub(crate) airports: AirportHeights,
     pub(crate) lakes: Vec<LakePiece>,
+    pub(crate) sea: Sea,
     pub(crate) high_sea: HighSea,
     /// The fitted points, and those of banks.
     pub(crate) nodes: Vec<Point>,
@@ -48,19 +50,30 @@ impl Cover {
         );
         let Some(ranking) = ranking? else { return Ok(None) };
         let (elevation, nodes) = (elevation?, nodes?);
-        let (scale, shapes) = (Scale::of(bucket), ranking.shapes(&elevation));
-        let mut overlay = Overlay::new(&shapes, |covering| ranking.owner(covering, &elevation))
-            .map_err(TileError::meshing(bucket))?;
-        drop(shapes);
-        ranking.settle_shores(&mut overlay, &elevation);
-        gaps::fill(&mut overlay, ranking.leftover(), scale);
+        let scale = Scale::of(bucket);
+        let lay = |dams: &[[Point; 4]]| -> Result<_, TileError> {
+            let mut overlay =
+                Overlay::new(&ranking.shapes(&elevation, dams), |covering| ranking.owner(covering, &elevation))
+                    .map_err(TileError::meshing(bucket))?;
+            ranking.settle_shores(&mut overlay, &elevation);
+            gaps::fill(&mut overlay, ranking.leftover(), scale);
+            let lakes = Lakes::find(&mut overlay, &elevation, scale);
+            Ok((overlay, lakes))
+        };
+        let (mut overlay, mut lakes) = lay(&[])?;
+        let dams = lakes.dams(overlay.mesh());
+        if !dams.is_empty() {
+            drop(overlay);
+            (overlay, lakes) = lay(&dams)?;
+        }
         let high_sea = HighSea::of(overlay.mesh(), &elevation, scale);
-        let lakes = lakes::number(&mut overlay, &elevation, scale);
+        let lakes = lakes.number(&mut overlay);
+        let sea = Sea::of(bucket, overlay.mesh(), &elevation, &lakes);
         let (outline, (styles, mut airports)) = (overlay.outline(), ranking.finish());
         airports.find_t_junctions(&outline, scale);
         let nodes =
             elevation.banks.nodes(nodes, &outline, &Perimeter::of(bucket), |point| elevation.data_height(point));
-        Ok(Some((Self { outline, styles, elevation, airports, lakes, high_sea, nodes }, overlay)))
+        Ok(Some((Self { outline, styles, elevation, airports, lakes, sea, high_sea, nodes }, overlay)))
     }
 
     /// What overrides the height of each point of the outline.

@@ -4,4 +4,4 @@ mod perimeter;
 mod scale;
 
 pub(crate) use perimeter::{Along, Perimeter};
-pub(crate) use scale::{Offset, Scale, lerp, point_between, twice_area};
+pub(crate) use scale::{Offset, Scale, centre, lerp, point_between, twice_area};

@@ -5,9 +5,13 @@ mod banks;
 mod elevation;
 pub(crate) mod lakes;
 mod overrides;
+pub(crate) mod rivers;
 pub(crate) mod roads;
+pub(crate) mod sea;
+mod survey;
 
 pub(crate) use airports::{AirportHeights, ON_EDGE};
 pub(crate) use banks::TileBanks;
 pub(crate) use elevation::Elevation;
 pub(crate) use overrides::HeightOverride;
+pub(crate) use survey::Basin;

@@ -1,20 +1,24 @@
 //! The final triangles of a tile, and the heights of their corners.
 
+mod heights;
 mod t_junctions;
 
 use tg_core::geodesy::Vector;
 use tg_core::lattice::Point;
 use tg_mesh::{Mesh, MeshError, Outline};
 
-use crate::area::{Area, Owner, drawn, triangles_of};
+use crate::area::{Area, Owner, drawn};
 use crate::border::{Seam, SeamVertex};
 use crate::cover::Cover;
-use crate::geometry::Perimeter;
-use crate::heights::{HeightOverride, roads};
+use crate::geometry::{Offset, Perimeter, Scale, point_between};
 use crate::input::Class;
 
 /// Grid steps, about half a metre, that a fitted point keeps from edges. Closer, it would only make a sliver.
 const NODE_CLEARANCE: u32 = 500;
+
+/// Metres from a dam on the border at which a lake has its own level, and between the vertices that give it that.
+const DAM_WIDTH: f64 = 10.0;
+const DAM_NODE_SPACING: f64 = 50.0;
 
 pub(crate) struct TileMesh {
     pub(crate) points: Vec<Point>,
@@ -28,23 +32,11 @@ pub(crate) struct TileMesh {
 impl TileMesh {
     pub(crate) fn new(perimeter: &Perimeter, cover: &mut Cover, seam: &Seam) -> Result<Self, MeshError> {
         add_seam_vertices(&mut cover.outline, perimeter, seam);
-        let mut mesh = triangulate(cover, perimeter)?;
+        let mut mesh = triangulate(cover, perimeter, seam)?;
         let on_seam: Vec<Option<&SeamVertex>> =
             mesh.points.iter().map(|&point| seam.vertex_at(perimeter.along(point)?)).collect();
 
-        let overrides = overrides(cover, &mesh);
-        let overridden: Vec<Option<f64>> = (on_seam.iter().zip(overrides))
-            .map(|(vertex, HeightOverride { airport_height, is_at_sea, lake })| {
-                let water = is_at_sea.then_some(0.0).or(lake.map(|lake| seam.lake_level(lake)));
-                vertex.map(|vertex| vertex.height).or(airport_height).or(water)
-            })
-            .collect();
-        let on_ground =
-            |(&point, overridden): (&Point, &Option<f64>)| overridden.unwrap_or_else(|| cover.elevation.height(point));
-        let mut heights: Vec<f64> = mesh.points.iter().zip(&overridden).map(on_ground).collect();
-        let scale = perimeter.scale();
-        let strips: Vec<usize> = triangles_of(&mesh, Class::is_levelled).collect();
-        roads::level(&mesh, &strips, scale, &mut heights, |vertex| overridden[vertex as usize].is_none());
+        let (heights, scale) = (heights::of(&mesh, cover, seam, &on_seam, perimeter.scale()), perimeter.scale());
 
         let is_t_junction = |(&point, vertex): (&Point, &Option<&SeamVertex>)| {
             vertex.map_or(cover.airports.is_t_junction(point), |vertex| vertex.is_t_junction)
@@ -84,8 +76,10 @@ fn add_seam_vertices(outline: &mut Outline<Owner>, perimeter: &Perimeter, seam: 
 }
 
 /// Inserts the fitted points into land. Water, and the land of a tile with no fit, gets the coarse lattice instead.
-fn triangulate(cover: &Cover, perimeter: &Perimeter) -> Result<Mesh<Owner>, MeshError> {
-    let nodes: Vec<Point> = cover.nodes.iter().copied().chain(perimeter.lattice()).collect();
+fn triangulate(cover: &Cover, perimeter: &Perimeter, seam: &Seam) -> Result<Mesh<Owner>, MeshError> {
+    let beside_dams =
+        seam.dams.iter().flat_map(|dam| foot_of_dam(dam.map(|end| perimeter.point(end)), perimeter.scale()));
+    let nodes: Vec<Point> = cover.nodes.iter().copied().chain(perimeter.lattice()).chain(beside_dams).collect();
     cover.outline.triangulate(&nodes, NODE_CLEARANCE, |index, owner| {
         let is_fitted = index < cover.nodes.len();
         drawn(owner).is_some_and(|area| match area.class {
@@ -95,15 +89,11 @@ fn triangulate(cover: &Cover, perimeter: &Perimeter) -> Result<Mesh<Owner>, Mesh
     })
 }
 
-fn overrides(cover: &Cover, mesh: &Mesh<Owner>) -> Vec<HeightOverride> {
-    let mut overrides = cover.overrides();
-    overrides.resize(mesh.points.len(), HeightOverride::default());
-    for (corners, owner) in mesh.triangles.iter().zip(&mesh.owners) {
-        if let Some(area) = owner.filter(|area| matches!(area.class, Class::Sea | Class::Lake)) {
-            for &corner in corners {
-                overrides[corner as usize] = overrides[corner as usize].with(area);
-            }
-        }
-    }
-    overrides
+/// A row of points inside a stretch of the perimeter. It ends a metre short of the banks.
+fn foot_of_dam([from, to]: [Point; 2], scale: Scale) -> impl Iterator<Item = Point> {
+    let along = scale.offset(from, to);
+    let (metre, count) = (along.length().recip(), (along.length() / DAM_NODE_SPACING) as u32 + 1);
+    let inward = Offset(-along.1 * metre * DAM_WIDTH, along.0 * metre * DAM_WIDTH);
+    let fractions = (0..=count).map(move |node| (f64::from(node) / f64::from(count)).min(1.0 - metre).max(metre));
+    fractions.filter(move |_| metre < 0.5).map(move |fraction| scale.moved(point_between(from, to, fraction), inward))
 }

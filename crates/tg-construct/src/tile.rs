@@ -102,7 +102,7 @@ fn write_terrain(
     let mesh = TileMesh::new(&Perimeter::of(bucket), &mut cover, seam).map_err(TileError::meshing(bucket))?;
     if mesh.has_land() {
         warn_of_missing_heights(bucket, inputs, cover.elevation.grid().is_some(), reporter);
-    } else {
+    } else if !inputs.polygons.is_empty() {
         reporter.warn(&format_args!("tile {bucket} is all sea: none of its polygons is land or lies on land"));
     }
     let model = btg::assemble(bucket, &mesh, &cover.styles, &settings.priorities);

@@ -3,27 +3,8 @@
 use tg_core::geodesy::EnuFrame;
 
 use super::scenery::Scenery;
-use super::work::{Sides, TILE, TWO_TILES, Work, grown, hills, rectangle, tiles};
+use super::work::{Sides, TILE, TWO_TILES, Work, grown, hills, rectangle, scatter, tiles};
 use crate::support::assert_near;
-
-/// Random fields, lakes and roads. Half of their points lie on a coarse grid that holds the tiles' sides and corners.
-fn scatter(work: &Work, [west, south, east, north]: Sides, seed: u64) {
-    let mut random = fastrand::Rng::with_seed(seed);
-    for area_type in ["Town", "Scrub", "Lake", "Road", "Stream", "DryCrop", "Ocean", "Road"] {
-        let mut fraction = || if random.bool() { random.f64() } else { f64::from(random.u8(0..=4)) / 4.0 };
-        let places: Vec<_> =
-            (0..4).map(|_| (west + fraction() * (east - west), south + fraction() * (north - south))).collect();
-        if matches!(area_type, "Road" | "Stream") {
-            work.road(
-                area_type,
-                40.0,
-                &places.iter().map(|&(lon, lat)| (lon, lat.clamp(-89.99, 89.99))).collect::<Vec<_>>(),
-            );
-        } else {
-            work.area(area_type, &places);
-        }
-    }
-}
 
 fn assert_pure(sides: Sides, seed: u64) {
     let work = Work::with_land(sides, hills);
@@ -33,11 +14,7 @@ fn assert_pure(sides: Sides, seed: u64) {
     for [one, other] in scenery.joints().filter(|[one, _]| one.position.place.lat.abs() < 89.999) {
         assert!(one.normal.dot(other.normal) > 0.9999, "normals differ at {:?}", one.position);
     }
-    for bucket in tiles(sides).into_iter().rev() {
-        let folders = format!("--work-dir=work --share-dir={bucket} --output-dir=alone");
-        work.line(&format!("tg-construct {folders} --threads=1 --tile-id={bucket} Cover Ground")).succeeds();
-    }
-    work.assert_same("alone", "out");
+    work.assert_same_alone(sides);
 }
 
 #[test]
@@ -113,6 +90,24 @@ fn new_tiles_meet_scenery_that_was_made_from_other_data() {
     let scenery = Scenery::read(&work.path("out"));
     assert_eq!(scenery.tiles, tiles(all));
     scenery.assert_watertight();
+}
+
+#[test]
+fn a_tile_built_again_meets_a_neighbour_with_vertices_millimetres_from_the_border() {
+    let work = Work::with_land(TWO_TILES, hills);
+    for steps in [1.0, 2.0, 3.0] {
+        let (inside, lat) = (10.125 + steps * 1e-8, 12.0 + steps * 0.03);
+        work.area("Lake", &rectangle([inside, lat, 10.14, lat + 0.01]));
+        work.area("Town", &rectangle([10.11, lat + 0.01 + steps * 1e-8, 10.14, lat + 0.02]));
+    }
+    work.area("Lake", &rectangle([10.125, 12.000_000_02, 10.14, 12.01]));
+    work.build(TWO_TILES, "");
+    for (path, bytes) in work.tree("out") {
+        work.write(work.path("new").join(path), bytes);
+    }
+    work.construct(TILE, "new", "--match-dir=out").succeeds();
+    Scenery::read(&work.path("new")).assert_watertight();
+    work.line("tg-inspect check new").succeeds();
 }
 
 #[test]

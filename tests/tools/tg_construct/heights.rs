@@ -1,85 +1,11 @@
-//! The heights of the sea, lakes, roads and plain ground.
+//! The heights of plain ground, and the range of all heights.
 
-use tg_core::geodesy::{EnuFrame, LonLat};
+use tg_core::geodesy::LonLat;
 use tg_core::polygon::{self, Polygon, Ring, Texture};
 
-use super::work::{TILE, TWO_TILES, Work, grown, hills, rectangle, tiles};
+use super::scenery::Scenery;
+use super::work::{TILE, TWO_TILES, Work, grown, hills, rectangle, scatter, tiles};
 use crate::support::assert_near;
-
-/// Rises 1,200 m in a degree to the east, from 500 m.
-fn ramp(lon: f64, _lat: f64) -> f64 {
-    500.0 + (lon - 10.0) * 1200.0
-}
-
-#[test]
-fn the_sea_is_at_zero_and_land_may_lie_below_it() {
-    let work = Work::new();
-    work.ground(TWO_TILES, |_, _| -40.0);
-    work.area("Default", &rectangle([10.02, 12.02, 10.125, 12.1]));
-    work.area("Default", &rectangle([10.2, 12.02, 10.21, 12.03]));
-    let scenery = work.build(TWO_TILES, "");
-    let (low, high) = scenery.heights("Ocean");
-    assert!(low > -0.002 && high < 0.002, "{low} {high}");
-    assert_near(scenery.heights("Default").0, -40.0, 0.002);
-}
-
-#[test]
-fn a_lake_through_five_tiles_has_one_level_also_when_each_is_built_alone() {
-    let sides = [10.0, 12.0, 10.625, 12.125];
-    let work = Work::with_land(sides, ramp);
-    work.area("Lake", &rectangle([10.05, 12.05, 10.575, 12.06]));
-    work.road("Road", 20.0, &[(10.2, 12.01), (10.21, 12.1)]);
-    let (low, high) = work.build(sides, "").heights("Lake");
-    assert_near(high, low, 0.003);
-    assert_near(low, ramp(10.3125, 0.0), 20.0);
-    for bucket in tiles(sides) {
-        work.line(&format!(
-            "tg-construct --work-dir=work --share-dir={bucket} --output-dir=alone --tile-id={bucket} Ground Cover"
-        ))
-        .succeeds();
-    }
-    work.assert_same("alone", "out");
-}
-
-#[test]
-fn separate_lakes_have_their_own_levels() {
-    let work = Work::with_land(TILE, ramp);
-    work.area("Lake", &rectangle([10.02, 12.05, 10.021, 12.051]));
-    work.area("Lake", &rectangle([10.1, 12.05, 10.101, 12.051]));
-    let (low, high) = work.build(TILE, "").heights("Lake");
-    assert_near(low, 524.6, 1.0);
-    assert_near(high, 620.6, 1.0);
-}
-
-#[test]
-fn a_lagoon_is_at_sea_level() {
-    let work = Work::new();
-    work.ground(TILE, |_, _| 4.0);
-    work.area("Default", &rectangle([10.02, 12.02, 10.1, 12.1]));
-    work.area("Lake", &rectangle([10.05, 12.05, 10.11, 12.06]));
-    assert_near(work.build(TILE, "").heights("Lake").1, 0.0, 0.002);
-}
-
-#[test]
-fn roads_and_streams_on_a_steep_hillside_are_level_sideways_also_at_tile_borders() {
-    // Rises by half a metre for each metre to the north.
-    let hillside = |_lon: f64, lat: f64| 100.0 + (lat - 12.0) * 55_311.0;
-    let work = Work::with_land(TWO_TILES, hillside);
-    work.road("Road", 12.0, &[(10.1, 12.05), (10.12, 12.05), (10.15, 12.05)]);
-    work.road("Stream", 30.0, &[(10.1, 12.07), (10.15, 12.07)]);
-    work.area("Town", &[(10.11, 12.04), (10.13, 12.04), (10.123, 12.08)]);
-    let scenery = work.build(TWO_TILES, "");
-    for (material, lat) in [("Road", 12.05), ("Stream", 12.07)] {
-        for [a, b, c] in scenery.triangles(material) {
-            let normal = (b.point - a.point).cross(c.point - a.point).unit();
-            let tilt = normal.dot(EnuFrame::new(a.position.place).direction(0.0, 1.0, 0.0));
-            assert!(tilt.abs() < 0.06, "{material} tilts by {tilt} at {:?}", a.position);
-            // A strip's end leans to one bank, whichever the diagonal of its last quadrilateral leads to.
-            let is_end = (a.position.place.lon - 10.125).abs() > 0.0249;
-            assert_near(a.position.height, hillside(0.0, lat), if is_end { 2.5 } else { 1.2 });
-        }
-    }
-}
 
 #[test]
 fn a_long_edge_follows_the_hills() {
@@ -123,13 +49,33 @@ fn land_without_elevation_is_reported_by_tile_and_open_sea_is_not() {
 }
 
 #[test]
-fn neither_a_gap_under_a_lake_nor_a_bridge_along_a_tile_border_parts_it() {
-    let work = Work::new();
-    work.ground(TWO_TILES, ramp);
-    work.area("Grassland", &rectangle([9.99, 11.99, 10.1, 12.135]));
-    work.area("DryCrop", &rectangle([10.100_002, 11.99, 10.26, 12.135]));
-    work.area("Lake", &rectangle([10.05, 12.05, 10.2, 12.06]));
-    work.road("Road", 12.0, &[(10.125, 12.01), (10.125, 12.1)]);
-    let (low, high) = work.build(TWO_TILES, "").heights("Lake");
-    assert_near(high, low, 0.003);
+fn no_height_leaves_the_range_of_the_data_the_sea_and_the_airports() {
+    for seed in 0..12 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (low, rise) = ([100.0, 900.0, -60.0][seed as usize % 3], [0.0, 30.0, 120.0, 400.0][seed as usize % 4]);
+        let work = Work::new();
+        // Plateaus and floors, so that any overshoot leaves the range.
+        work.ground(TWO_TILES, |lon, lat| low + rise * ((hills(lon, lat) - 570.0) / 60.0).clamp(0.0, 1.0));
+        scatter(&work, TWO_TILES, seed);
+        let coast = 12.02 + 0.02 * random.f64();
+        work.area("Default", &rectangle([9.99, coast, 10.26, 12.135]));
+        for area_type in ["Road", "Stream", "Road", "Freeway"] {
+            // They graze the coast or the border, from a kilometre away to a millimetre.
+            let [lon, width] = [10.0 + 0.2 * random.f64(), 1.0 + 20.0 * random.f64()];
+            let mut off = || (random.f64() - 0.5) * 0.1_f64.powi(random.i32(2..8));
+            work.road(area_type, width, &[0.0, 0.002, 0.01, 0.03].map(|east| (lon + east, coast + off())));
+            work.road(area_type, width, &[0.0, 0.002, 0.03, 0.08].map(|north| (10.125 + off(), coast + north)));
+        }
+        let runway = "100 30 1 0 0.25 0 2 0 09 12.058 10.12 0 0 1 0 0 0 27 12.062 10.133 0 0 1 0 0 0";
+        work.write("apt.dat", format!("I\n1100\n1 {} 0 0 XAAA Field\n{runway}\n99\n", (low / 0.3048) as i32));
+        work.line("genapts --input=apt.dat --work=work --dem-path=Ground").succeeds();
+        work.construct(TWO_TILES, "out", ["", "--ignore-landmass"][seed as usize % 2]).succeeds();
+
+        let (scenery, airport) = (Scenery::read(&work.path("out")), Scenery::read(&work.path("work/AirportObj")));
+        let allowed = || airport.corners().map(|corner| corner.position.height).chain([0.0, low, low + rise]);
+        let range = allowed().fold(0.0, f64::min) - 0.01..allowed().fold(0.0, f64::max) + 0.01;
+        for corner in scenery.corners() {
+            assert!(range.contains(&corner.position.height), "seed {seed}: {:?} is not in {range:?}", corner.position);
+        }
+    }
 }

@@ -81,6 +81,23 @@ impl Scenery {
         (heights().reduce(f64::min).unwrap(), heights().reduce(f64::max).unwrap())
     }
 
+    /// The height of the ground at a place, whatever its material.
+    #[track_caller]
+    pub(super) fn height_at(&self, lon: f64, lat: f64) -> f64 {
+        let within = |(_, corners): &(String, [Corner; 3])| {
+            let [a, b, c] = corners.map(|corner| (corner.position.place.lon - lon, corner.position.place.lat - lat));
+            let shares = [(b, c), (c, a), (a, b)].map(|(from, to)| from.0 * to.1 - from.1 * to.0);
+            let whole: f64 = shares.iter().sum();
+            let height = shares.iter().zip(corners).map(|(share, corner)| share * corner.position.height).sum::<f64>();
+            shares.iter().all(|share| share / whole >= -1e-4).then_some(height / whole)
+        };
+        self.triangles.iter().find_map(within).expect("there is ground")
+    }
+
+    pub(super) fn corners(&self) -> impl Iterator<Item = &Corner> {
+        self.triangles.iter().flat_map(|(_, corners)| corners)
+    }
+
     /// The pairs of corners where two files meet.
     pub(super) fn joints(&self) -> impl Iterator<Item = [Corner; 2]> {
         self.open_sides.iter().filter_map(|side| Some([side[0], self.opposite(side)?[1]]))

@@ -93,6 +93,16 @@ impl Work {
         self.line(&format!("tg-construct {folders} {sides} {options} Ground Cover AirportArea AirportObj"))
     }
 
+    /// Expects each tile, built on its own, to be as it is in `out`.
+    #[track_caller]
+    pub(super) fn assert_same_alone(&self, sides: Sides) {
+        for bucket in tiles(sides).into_iter().rev() {
+            let folders = format!("--work-dir=work --share-dir={bucket} --output-dir=alone");
+            self.line(&format!("tg-construct {folders} --threads=1 --tile-id={bucket} Cover Ground")).succeeds();
+        }
+        self.assert_same("alone", "out");
+    }
+
     /// Builds the box into `out`, and expects every tile and no crack.
     #[track_caller]
     pub(super) fn build(&self, sides: Sides, options: &str) -> Scenery {
@@ -101,5 +111,24 @@ impl Work {
         assert_eq!(scenery.tiles, tiles(sides));
         scenery.assert_watertight();
         scenery
+    }
+}
+
+/// Random fields, lakes and roads. Half of their points lie on a coarse grid that holds the tiles' sides and corners.
+pub(super) fn scatter(work: &Work, [west, south, east, north]: Sides, seed: u64) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    for area_type in ["Town", "Scrub", "Lake", "Road", "Stream", "DryCrop", "Ocean", "Road"] {
+        let mut fraction = || if random.bool() { random.f64() } else { f64::from(random.u8(0..=4)) / 4.0 };
+        let places: Vec<_> =
+            (0..4).map(|_| (west + fraction() * (east - west), south + fraction() * (north - south))).collect();
+        if matches!(area_type, "Road" | "Stream") {
+            work.road(
+                area_type,
+                40.0,
+                &places.iter().map(|&(lon, lat)| (lon, lat.clamp(-89.99, 89.99))).collect::<Vec<_>>(),
+            );
+        } else {
+            work.area(area_type, &places);
+        }
     }
 }

@@ -10,10 +10,11 @@ use super::summary::BorderSummary;
 use crate::area::LakeIndex;
 use crate::error::TileError;
 use crate::geometry::Perimeter;
-use crate::heights::lakes::LakePiece;
+use crate::heights::Basin;
+use crate::heights::lakes::{LakePiece, are_apart};
 
-/// Metres. Water that touches the sea and lies lower than this is a lagoon. A higher lake that seems to touch the sea
-/// has only reached the end of the land cover.
+/// Metres. Water that touches the sea and lies less than this above it is a lagoon. A higher lake that seems to touch
+/// the sea has only reached the end of the land cover.
 const LAGOON_HEIGHT: f64 = 15.0;
 
 /// Finds the levels of lakes, and remembers those of lakes that lie in several tiles.
@@ -27,7 +28,8 @@ pub(crate) struct LakeLevels<'a> {
 struct Lake {
     pieces: BTreeMap<(Bucket, LakeIndex), LakePiece>,
     pending: Vec<(Bucket, LakeIndex)>,
-    touches_sea: bool,
+    /// The level of the sea that it touches.
+    sea: Option<f64>,
     /// Its lowest height in the scenery to be matched.
     existing_level: Option<f64>,
 }
@@ -65,6 +67,8 @@ impl<'a> LakeLevels<'a> {
         lake: &mut Lake,
     ) -> Result<(), TileError> {
         let is_wet = |along| summary.overrides(perimeter, along).lake == Some(index);
+        let basin = summary.lakes[index.0 as usize].basin;
+        let joins = |other: &LakePiece| basin.zip(other.basin).is_none_or(|(one, other)| !are_apart(&one, &other));
         let shore: Vec<_> =
             summary.vertices().filter(|&along| is_wet(along)).map(|along| perimeter.point(along)).collect();
         if shore.is_empty() {
@@ -84,8 +88,12 @@ impl<'a> LakeLevels<'a> {
                 Neighbour::New { summary, .. } => {
                     for along in summary.vertices().filter(|&along| is_shared(along)).chain(met) {
                         let overrides = summary.overrides(&beyond, along);
-                        lake.touches_sea |= overrides.is_at_sea;
-                        overrides.lake.inspect(|&index| lake.add(bucket, summary, index));
+                        if overrides.is_at_sea {
+                            lake.touch(summary.sea.level);
+                        }
+                        if let Some(index) = overrides.lake.filter(|index| joins(&summary.lakes[index.0 as usize])) {
+                            lake.add(bucket, summary, index);
+                        }
                     }
                 }
                 Neighbour::Existing(existing) => {
@@ -100,15 +108,22 @@ impl<'a> LakeLevels<'a> {
 
 impl Lake {
     fn add(&mut self, bucket: Bucket, summary: &BorderSummary, index: LakeIndex) {
-        if self.pieces.insert((bucket, index), summary.lakes[index.0 as usize]).is_none() {
+        let piece = summary.lakes[index.0 as usize];
+        if self.pieces.insert((bucket, index), piece).is_none() {
             self.pending.push((bucket, index));
+        }
+        if piece.touches_sea {
+            self.touch(summary.sea.level);
         }
     }
 
+    fn touch(&mut self, sea: f64) {
+        self.sea = Some(self.sea.map_or(sea, |known| known.min(sea)));
+    }
+
     fn level(&self) -> f64 {
-        let whole = LakePiece::joined(self.pieces.values().copied().collect());
-        let ground = whole.ground.unwrap_or(0.0);
-        let is_lagoon = (self.touches_sea || whole.touches_sea) && ground.abs() < LAGOON_HEIGHT;
-        self.existing_level.unwrap_or(if is_lagoon { 0.0 } else { ground })
+        let own = Basin::joined(self.pieces.values().filter_map(|piece| piece.basin)).map(|basin| basin.level());
+        let lagoon = self.sea.filter(|sea| own.is_none_or(|own| own < sea + LAGOON_HEIGHT));
+        self.existing_level.or(lagoon).or(own).unwrap_or(0.0)
     }
 }

@@ -30,6 +30,15 @@ pub(super) enum Neighbour {
     Existing(ExistingBorder),
 }
 
+impl Neighbour {
+    pub(super) fn summary(&self) -> Option<&BorderSummary> {
+        match self {
+            Self::New { summary, .. } => Some(summary),
+            _ => None,
+        }
+    }
+}
+
 type Slot = Result<Arc<Neighbour>, TileError>;
 
 pub(crate) struct Neighbours<'a> {
@@ -110,10 +119,7 @@ impl<'a> Neighbours<'a> {
     }
 
     pub(crate) fn high_sea(&self, bucket: Bucket) -> Option<HighSea> {
-        match &*self.tile(bucket).ok()? {
-            Neighbour::New { summary, .. } => Some(summary.high_sea),
-            _ => None,
-        }
+        Some(self.tile(bucket).ok()?.summary()?.high_sea)
     }
 
     fn keep_cover(&self, bucket: Bucket, cover: Cover) {

@@ -1,21 +1,20 @@
 //! The summary of a tile's border: all that its neighbours need to know of it.
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use tg_core::lattice::Point;
 use tg_mesh::Mesh;
 
+use super::approaches::Approaches;
+use super::crossings::Reach;
 use super::profile::{Profile, Sample};
-use crate::area::{Area, Owner, triangles_of};
+use crate::area::{Area, Owner};
 use crate::cover::Cover;
 use crate::geometry::{Along, Perimeter, lerp};
 use crate::heights::lakes::LakePiece;
-use crate::heights::{HeightOverride, TileBanks, roads};
+use crate::heights::sea::Sea;
+use crate::heights::{HeightOverride, TileBanks};
 use crate::high_sea::HighSea;
 use crate::input::Class;
-
-/// Metres from a side within which a road affects its own height on that side.
-const LEVELLING_DEPTH: f64 = 300.0;
 
 /// Metres that a fitted point must keep from a polygon vertex.
 const NODE_CLEARANCE: f64 = 0.5;
@@ -38,14 +37,16 @@ pub(super) struct BorderSummary {
     profile: Option<Profile>,
     banks: Box<TileBanks>,
     pub(super) lakes: Vec<LakePiece>,
+    pub(super) reaches: Vec<Reach>,
+    pub(super) sea: Box<Sea>,
     pub(super) high_sea: HighSea,
 }
 
 impl BorderSummary {
     /// `mesh` is the overlay that `cover` was traced from.
     pub(super) fn new(perimeter: Perimeter, cover: &Cover, mesh: &Mesh<Owner>) -> Self {
-        let (points, overrides, offsets) =
-            (cover.outline.points(), cover.overrides(), road_offsets(&perimeter, cover, mesh));
+        let (points, overrides) = (cover.outline.points(), cover.overrides());
+        let Approaches { offsets, reaches } = Approaches::new(&perimeter, &cover.elevation, mesh);
         let mut stretches: Vec<(BorderVertex, Area)> = (cover.outline.edges().iter())
             .filter_map(|edge| {
                 let (start, area) = match (edge.left, edge.right) {
@@ -93,7 +94,8 @@ impl BorderSummary {
         vertices.sort_by_key(|vertex| vertex.along);
         vertices.dedup_by_key(|vertex| vertex.along);
         let (profile, banks) = (Profile::new(&perimeter, &cover.elevation), cover.elevation.banks.clone().into());
-        Self { vertices, profile, banks, lakes: cover.lakes.clone(), high_sea: cover.high_sea }
+        let (lakes, sea) = (cover.lakes.clone(), cover.sea.clone().into());
+        Self { vertices, profile, banks, lakes, reaches, sea, high_sea: cover.high_sea }
     }
 
     pub(super) fn vertices(&self) -> impl Iterator<Item = Along> {
@@ -120,25 +122,4 @@ impl BorderSummary {
             north,
         ])
     }
-}
-
-/// How far levelling moves the vertices of roads and streams on the perimeter, if the neighbours are ignored.
-fn road_offsets(perimeter: &Perimeter, cover: &Cover, mesh: &Mesh<Owner>) -> FxHashMap<Point, f64> {
-    let scale = perimeter.scale();
-    let is_near = |&point: &Point| scale.distance(point, perimeter.nearest(point)) < LEVELLING_DEPTH;
-    let roads: Vec<usize> =
-        triangles_of(mesh, Class::is_levelled).filter(|&triangle| mesh.corners(triangle).iter().any(is_near)).collect();
-    let vertices = || {
-        roads
-            .iter()
-            .flat_map(|&triangle| mesh.triangles[triangle])
-            .map(|vertex| (vertex as usize, mesh.points[vertex as usize]))
-    };
-    let mut heights = vec![0.0; mesh.points.len()];
-    for (vertex, point) in vertices() {
-        heights[vertex] = cover.elevation.height(point);
-    }
-    roads::level(mesh, &roads, scale, &mut heights, |_| true);
-    let on_perimeter = vertices().filter(|&(_, point)| perimeter.along(point).is_some());
-    on_perimeter.map(|(vertex, point)| (point, heights[vertex] - cover.elevation.height(point))).collect()
 }

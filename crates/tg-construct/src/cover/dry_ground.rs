@@ -1,5 +1,7 @@
 //! The ground above sea level, as the elevation data shows it.
 
+use std::path::Path;
+
 use geo::{LineString, Simplify};
 use rustc_hash::FxHashMap;
 use tg_core::FileError;
@@ -8,6 +10,7 @@ use tg_core::geodesy::LonLat;
 use tg_core::grid::{Axis, Grid, is_void};
 use tg_core::lattice::{Point, UNITS_PER_DEGREE};
 
+use crate::heights::sea;
 use crate::input::{Inputs, Land};
 
 /// Metres. Voids are sea if the data beside them comes down to this height. Otherwise the data just ends there.
@@ -21,12 +24,22 @@ const SMOOTHING: f64 = 0.6;
 
 /// Whether a tile has anything to draw. One that has not is open sea.
 pub(crate) fn has_terrain(inputs: &Inputs, land: Land) -> Result<bool, FileError> {
+    Ok(!inputs.polygons.is_empty() || has_bare_terrain(inputs, land)?)
+}
+
+/// Whether it has, even without polygons.
+pub(super) fn has_bare_terrain(inputs: &Inputs, land: Land) -> Result<bool, FileError> {
     Ok(match (land, &inputs.grid) {
-        _ if !inputs.polygons.is_empty() => true,
         (Land::All, _) => true,
+        // FlightGear would put its own sea at 0 there.
+        (_, Some(path)) if Bucket::of_file(path).is_some_and(sea::is_caspian) && lies_under_caspian(path)? => true,
         (Land::Coast, Some(path)) => Grid::read(path)?.heights().iter().any(|&height| height > 0 && !is_void(height)),
         _ => false,
     })
+}
+
+fn lies_under_caspian(grid: &Path) -> Result<bool, FileError> {
+    Ok(Grid::read(grid)?.heights().iter().all(|&height| f64::from(height) < sea::CASPIAN_LEVEL / 2.0))
 }
 
 /// The outlines of the ground above 0, to be read by the even-odd rule.

@@ -40,7 +40,7 @@ impl Ranked {
     }
 }
 
-/// The shapes of the overlay are the polygons, then the dry ground, and last the tile's own rectangle.
+/// The shapes of the overlay are the polygons, then the dry ground, the tile's own rectangle, and the dams.
 pub(super) struct Ranking {
     bucket: Bucket,
     polygons: Vec<Ranked>,
@@ -64,8 +64,7 @@ impl Ranking {
             polygons.extend(ranked);
             airport_rings.iter().for_each(|ring| airports.add(ring));
         }
-        if polygons.is_empty() && (settings.land == Land::Polygons || !dry_ground::has_terrain(inputs, settings.land)?)
-        {
+        if polygons.is_empty() && !dry_ground::has_bare_terrain(inputs, settings.land)? {
             return Ok(None);
         }
         let grid = inputs.grid.as_deref().filter(|_| settings.land == Land::Coast).map(Grid::read).transpose()?;
@@ -86,7 +85,10 @@ impl Ranking {
         };
         let claim =
             |&Ranked { style, layering, is_airport, .. }: &Ranked| Claim { area: area_of(style), layering, is_airport };
-        let claims: Vec<Claim> = polygons.iter().map(claim).collect();
+        let mut claims: Vec<Claim> = polygons.iter().map(claim).collect();
+        for (index, claim) in (0..).zip(&mut claims) {
+            claim.area.lake = claim.area.lake.and(Some(LakeIndex(index)));
+        }
         let mut plain = |rank| area_of(Style { rank, texture: geographic });
         let (land, river) = (plain(priorities.bare_land()), priorities.rank("Watercourse").map(&mut plain));
         let sea = area(StyleIndex(styles.len() as u32), priorities.class(priorities.leftover()));
@@ -101,7 +103,7 @@ impl Ranking {
         Ok(Some(Self { bucket, polygons, claims, dry_ground, styles, backdrop, river, airports }))
     }
 
-    pub(super) fn shapes(&self, elevation: &Elevation) -> Shapes {
+    pub(super) fn shapes(&self, elevation: &Elevation, dams: &[[Point; 4]]) -> Shapes {
         let (mut shapes, perimeter) = (Shapes::default(), Perimeter::of(self.bucket));
         for (polygon, claim) in self.polygons.iter().zip(&self.claims) {
             if polygon.keeps_heights || claim.area.class == Class::Hole {
@@ -115,6 +117,9 @@ impl Ranking {
             &perimeter,
             self.polygons.iter().flat_map(|polygon| polygon.rings.iter().flatten()),
         )]);
+        for &dam in dams {
+            shapes.push([dam]);
+        }
         shapes
     }
 
@@ -125,11 +130,16 @@ impl Ranking {
 
     /// The owner of a face, given the indices of the shapes that cover it.
     pub(super) fn owner(&self, covering: &[usize], elevation: &Elevation) -> Owner {
+        let (covering, dams) = covering.split_at(covering.partition_point(|&shape| shape <= self.claims.len() + 1));
         let covering = covering.strip_suffix(&[self.claims.len() + 1])?;
         let (polygons, is_dry) =
             covering.strip_suffix(&[self.claims.len()]).map_or((covering, false), |rest| (rest, true));
         let is_dry = elevation.grid().map(|_| is_dry);
-        Some(self.backdrop.owner(polygons.iter().map(|&shape| self.claims[shape]), is_dry))
+        let dammed = |claim: Claim| match claim.area.class {
+            Class::Lake if !dams.is_empty() => Claim { area: self.backdrop.land, ..claim },
+            _ => claim,
+        };
+        Some(self.backdrop.owner(polygons.iter().map(|&shape| dammed(self.claims[shape])), is_dry))
     }
 
     pub(super) fn settle_shores(&self, overlay: &mut Overlay<Owner>, elevation: &Elevation) {
@@ -146,8 +156,8 @@ impl Ranking {
 }
 
 fn area(style: StyleIndex, class: Class) -> Area {
-    let lake = (class == Class::Lake).then_some(LakeIndex::UNNUMBERED);
-    Area { style, class, lake, is_masked: false, shore: Shore::Settled }
+    let lake = (class == Class::Lake).then_some(LakeIndex(u32::MAX));
+    Area { style, class, lake, is_on_river: class == Class::Stream, is_masked: false, shore: Shore::Settled }
 }
 
 /// The polygons of a file, snapped to the world grid, and the rings whose heights are kept: airports' outlines.

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use tg_core::lattice::Point;
 use tg_mesh::{Mesh, Overlay};
 
 use super::regions::Region;
 use crate::area::{Area, Owner, Shore};
-use crate::geometry::Scale;
+use crate::geometry::{Scale, centre};
 use crate::heights::Elevation;
 use crate::input::Class;
 
@@ -165,7 +164,9 @@ impl Verdict {
         match self {
             Self::Stays => area,
             Self::Sea => Area { is_masked: true, ..area },
-            Self::Becomes(_) if area.class.is_levelled() => Area { lake: None, ..area },
+            Self::Becomes(other) if area.class.is_levelled() => {
+                Area { lake: None, is_on_river: area.is_on_river || other.is_on_river, ..area }
+            }
             Self::Becomes(other) => Area { shore: Shore::Settled, ..other },
         }
     }
@@ -173,8 +174,4 @@ impl Verdict {
 
 fn is_sea(area: Area) -> bool {
     area.is_masked || area.class == Class::Sea
-}
-
-fn centre([a, b, c]: [Point; 3]) -> Point {
-    Point::new((a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3)
 }

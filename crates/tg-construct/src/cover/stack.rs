@@ -45,11 +45,19 @@ impl Backdrop {
             Some(Role::Sea) if is_certain => false,
             _ => !(is_island && matches!(claim.area.class, Class::Lake | Class::Sea)),
         });
-        // A lake continues under a bridge.
+        // A lake or a river continues under a bridge.
+        let mut strips = showing.clone().take_while(|claim| claim.area.class.is_levelled());
+        let is_on_river = strips.any(|claim| claim.area.is_on_river);
         let ground = showing.clone().find(|claim| !claim.area.class.is_levelled());
         let shown = |backdrop: Area, shore: Shore, is_masked: bool| {
             let lake = ground.and_then(|claim| claim.area.lake);
-            showing.clone().next().map_or(Area { shore, ..backdrop }, |top| Area { lake, is_masked, shore, ..top.area })
+            showing.clone().next().map_or(Area { shore, ..backdrop }, |top| Area {
+                lake,
+                is_on_river,
+                is_masked,
+                shore,
+                ..top.area
+            })
         };
         let land_cover = showing.clone().filter(|claim| claim.area.class == Class::Land);
         let is_above_coastline = |claim: Claim| claim.is_airport || Some(claim.layering.level) > offshore;

@@ -1,11 +1,12 @@
 //! Lengths in metres, within one tile.
 
+use serde::{Deserialize, Serialize};
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::metres_per_degree;
 use tg_core::lattice::{Point, UNITS_PER_DEGREE};
 
 /// Metres in a step of the world grid, at the middle of a tile.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Scale {
     east: f64,
     north: f64,
@@ -64,6 +65,11 @@ impl Offset {
 /// Exact for points of one tile; positive if the corners run anticlockwise.
 pub(crate) fn twice_area([a, b, c]: [Point; 3]) -> i64 {
     (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x)
+}
+
+/// The middle of a triangle.
+pub(crate) fn centre([a, b, c]: [Point; 3]) -> Point {
+    Point::new((a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3)
 }
 
 /// The value at `fraction` of the way from `start` to `end`.

@@ -21,6 +21,9 @@ const RADIUS_LIMITS: (f64, f64) = (12.0, 100.0);
 /// Metres. A thinner triangle counts as this wide, or it would be infinitely stiff.
 const MIN_WIDTH: f64 = 0.05;
 
+/// A vertex stays within the heights of this many rings of triangles around it.
+const RANGE_RINGS: usize = 3;
+
 /// The triangles of one style.
 #[derive(Clone, Copy, Default)]
 struct Strip {
@@ -64,10 +67,16 @@ pub(crate) fn level(
             };
             is_free(vertex).then(|| *unknowns[vertex as usize].get_or_insert_with(add))
         });
+        // Through a wide angle a held corner would act as a lever, and throw the others far past their ground.
+        let most = if rows.contains(&None) { 0.0 } else { f64::INFINITY };
+        let stiffness = |corner: usize| {
+            let mut row = opposite.map(|side| (radius * radius * opposite[corner].dot(side) / (4.0 * area)).min(most));
+            row[corner] = -row[(corner + 1) % 3] - row[(corner + 2) % 3];
+            row
+        };
         for (corner, row) in rows.into_iter().enumerate() {
             let Some(row) = row else { continue };
-            for other in 0..3 {
-                let stiffness = radius * radius * opposite[corner].dot(opposite[other]) / (4.0 * area);
+            for (other, stiffness) in stiffness(corner).into_iter().enumerate() {
                 system
                     .add_load(row, stiffness * (heights[corners[corner] as usize] - heights[corners[other] as usize]));
                 if let Some(column) = rows[other] {
@@ -76,9 +85,25 @@ pub(crate) fn level(
             }
         }
     }
+    let ranges = ranges(mesh, triangles, heights);
     for (vertex, change) in vertices.into_iter().zip(system.solve()) {
-        heights[vertex] += change;
+        let [low, high] = ranges[vertex];
+        heights[vertex] = (heights[vertex] + change).max(low).min(high);
     }
+}
+
+/// The least and the greatest height around each corner of `triangles`.
+fn ranges(mesh: &Mesh<Owner>, triangles: &[usize], heights: &[f64]) -> Vec<[f64; 2]> {
+    let joined = |one: [f64; 2], other: [f64; 2]| [one[0].min(other[0]), one[1].max(other[1])];
+    let corners = || triangles.iter().map(|&triangle| mesh.triangles[triangle].map(|corner| corner as usize));
+    let mut ranges: Vec<[f64; 2]> = heights.iter().map(|&height| [height; 2]).collect();
+    for _ in 0..RANGE_RINGS {
+        let spans: Vec<_> = corners().map(|[a, b, c]| joined(joined(ranges[a], ranges[b]), ranges[c])).collect();
+        for (corners, span) in corners().zip(spans) {
+            corners.into_iter().for_each(|corner| ranges[corner] = joined(ranges[corner], span));
+        }
+    }
+    ranges
 }
 
 fn style_of(mesh: &Mesh<Owner>, triangle: usize) -> usize {
