@@ -11,7 +11,7 @@ use crate::border::{LakeLevels, Neighbours, Seam};
 use crate::cover::has_terrain;
 use crate::error::TileError;
 use crate::geometry::Perimeter;
-use crate::input::{Inputs, Rebuild, Settings};
+use crate::input::{Inputs, Land, Rebuild, Settings};
 use crate::mesh::TileMesh;
 use crate::output::btg;
 use crate::output::stg::Objects;
@@ -102,7 +102,7 @@ fn write_terrain(
     let mesh = TileMesh::new(&Perimeter::of(bucket), &mut cover, seam).map_err(TileError::meshing(bucket))?;
     if mesh.has_land() {
         warn_of_missing_heights(bucket, inputs, cover.elevation.grid().is_some(), reporter);
-    } else if !inputs.polygons.is_empty() {
+    } else if settings.land == Land::Polygons && !inputs.polygons.is_empty() {
         reporter.warn(&format_args!("tile {bucket} is all sea: none of its polygons is land or lies on land"));
     }
     let model = btg::assemble(bucket, &mesh, &cover.styles, &settings.priorities);
