@@ -25,7 +25,7 @@ pub(super) enum Neighbour {
     /// It has nothing to draw.
     OpenSea,
     /// It is built from the load directories, now or at another time.
-    New { summary: BorderSummary, digests: InputDigests },
+    New { summary: Box<BorderSummary>, digests: InputDigests },
     /// It is in the scenery to be matched.
     Existing(ExistingBorder),
 }
@@ -110,7 +110,7 @@ impl<'a> Neighbours<'a> {
             return Ok(Neighbour::New { summary, digests });
         }
         let Some((cover, overlay)) = Cover::new(bucket, &files, self.settings)? else { return Ok(Neighbour::OpenSea) };
-        let summary = BorderSummary::new(Perimeter::of(bucket), &cover, overlay.mesh());
+        let summary = Box::new(BorderSummary::new(Perimeter::of(bucket), &cover, overlay.mesh()));
         drop(overlay);
         // A cache that cannot be written only costs time.
         let _ = entry.map(|entry| tg_cache::store(&entry, key, &summary));

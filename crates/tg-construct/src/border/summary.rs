@@ -38,7 +38,7 @@ pub(super) struct BorderSummary {
     banks: Box<TileBanks>,
     pub(super) lakes: Vec<LakePiece>,
     pub(super) reaches: Vec<Reach>,
-    pub(super) sea: Box<Sea>,
+    pub(super) sea: Sea,
     pub(super) high_sea: HighSea,
 }
 
@@ -94,7 +94,7 @@ impl BorderSummary {
         vertices.sort_by_key(|vertex| vertex.along);
         vertices.dedup_by_key(|vertex| vertex.along);
         let (profile, banks) = (Profile::new(&perimeter, &cover.elevation), cover.elevation.banks.clone().into());
-        let (lakes, sea) = (cover.lakes.clone(), cover.sea.clone().into());
+        let (lakes, sea) = (cover.lakes.clone(), cover.sea.clone());
         Self { vertices, profile, banks, lakes, reaches, sea, high_sea: cover.high_sea }
     }
 
