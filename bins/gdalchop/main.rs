@@ -21,6 +21,9 @@ struct Arguments {
     /// Write only the buckets with these indices
     #[arg(last = true, value_name = "BUCKET", value_parser = bucket)]
     buckets: Vec<Bucket>,
+    /// Do as tg-build does: put finer datasets on top, average instead of picking, and keep fractions of a metre
+    #[arg(long)]
+    resample: bool,
     /// The number of threads [default: all cores]
     #[arg(short = 'j', long, value_name = "N", value_parser = lenient::count)]
     threads: Option<usize>,
@@ -36,11 +39,12 @@ fn main() -> ExitCode {
 }
 
 fn gdalchop(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
-    let Arguments { work_dir, datasets, buckets, threads } = arguments;
+    let Arguments { work_dir, datasets, buckets, resample, threads } = arguments;
     tg_cli::use_threads(threads)?;
     let mosaic = tg_gdal::raster::open(&datasets, console);
     let mut policy = Policy::default();
     policy.keeps_old_data = true;
+    policy.resamples = resample;
     let written = if buckets.is_empty() {
         mosaic.chop_all(&work_dir, policy, console)
     } else {

@@ -1,13 +1,16 @@
 //! `ogr-decode`: vector data to polygons, cut to buckets.
 
+mod reading;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Parser};
-use tg_cli::{Console, LogLevel, lenient};
-use tg_core::bucket::Bounds;
+use tg_cli::Console;
 use tg_gdal::vector::{self, Source};
-use tg_vector::{AreaType, Folder, Metres, Options, Rule};
+use tg_vector::{AreaType, Folder, Metres, Rule};
+
+use self::reading::{Reading, metres};
 
 /// Cut land cover, roads and rivers from any OGR source to FlightGear's buckets
 #[derive(Parser)]
@@ -47,29 +50,8 @@ struct Arguments {
     #[arg(long)]
     cut_land: bool,
 
-    /// Read only features that meet this WGS84 box; they are kept whole
-    #[arg(long, num_args = 4, value_names = ["XMIN", "YMIN", "XMAX", "YMAX"], value_parser = lenient::number)]
-    #[arg(action = clap::ArgAction::Set, allow_hyphen_values = true)]
-    spat: Vec<f64>,
-    /// Pass over this many features of each layer
-    #[arg(long, value_name = "N", value_parser = lenient::count)]
-    start_record: Option<usize>,
-    /// Skip a faulty feature or layer instead of stopping with nothing written
-    #[arg(long)]
-    continue_on_errors: bool,
-    /// The number of threads [default: all cores]
-    #[arg(long, value_name = "N", value_parser = lenient::count, overrides_with = "all_threads")]
-    threads: Option<usize>,
-    /// Use all cores
-    #[arg(long)]
-    all_threads: bool,
-    /// bulk, debug, info, warn or alert
-    #[arg(long, value_name = "LEVEL", default_value = "info")]
-    log_level: LogLevel,
-    #[arg(long, hide = true)]
-    debug: bool,
-    #[arg(long = "seperate-segments", hide = true)]
-    _separate_segments: bool,
+    #[command(flatten)]
+    reading: Reading,
 }
 
 #[derive(Args)]
@@ -124,10 +106,6 @@ impl RuleOptions {
     }
 }
 
-fn metres(text: &str) -> Result<Metres, String> {
-    lenient::number(text)?.try_into()
-}
-
 fn shipped_table(name: &str) -> Result<&'static str, &'static str> {
     tg_vector::shipped_rules(name).ok_or("the shipped tables are osm, corine, worldcover and nlcd")
 }
@@ -140,20 +118,12 @@ fn decode(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     let (Some(work_dir), Some(datasource)) = (arguments.work_dir, arguments.datasource) else {
         return console.print(arguments.print_rules.unwrap_or_default());
     };
-    console.set_level(if arguments.debug { LogLevel::Debug } else { arguments.log_level });
-    tg_cli::use_threads(arguments.threads)?;
+    let mut options = arguments.reading.start(arguments.layer, &work_dir, console)?;
     let rules = match arguments.rules {
         Some(table) => tg_vector::read_rules(&table)?,
         None => vec![arguments.rule.into_rule()],
     };
-    let mut options = Options::default();
-    options.layers = arguments.layer;
-    options.selection =
-        arguments.spat.first_chunk().map(|&[west, south, east, north]| Bounds { west, south, east, north });
-    options.start_record = arguments.start_record.unwrap_or(0) as u64;
-    options.continue_on_errors = arguments.continue_on_errors;
     (options.coast, options.level, options.cuts_land) = (arguments.coast, arguments.level, arguments.cut_land);
-    options.scratch.clone_from(&work_dir);
 
     let decoded = vector::decode(&Source::new(datasource), &rules, &options, console)?;
     let files = decoded.write(&work_dir, console)?;

@@ -1,5 +1,6 @@
 //! `tg-construct`: elevation, polygons and airports to scenery tiles.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -72,6 +73,12 @@ struct Arguments {
     /// Accepted for TerraGear's sake; has no effect
     #[arg(long, value_name = "X")]
     nudge: Option<String>,
+    /// Accepted for TerraGear's sake; has no effect. ogr-decode reads land cover rasters
+    #[arg(long, value_name = "FILE")]
+    cover: Option<OsString>,
+    /// The table for --cover; has no effect either
+    #[arg(long, value_name = "FILE")]
+    usgs_map: Option<OsString>,
     #[arg(long, aliases = ["debug-areas", "debug-shapes"], hide = true)]
     debug_dir: Option<String>,
 }
@@ -99,6 +106,11 @@ impl Arguments {
             self.load_dirs.iter().map(|name| self.work_dir.join(name.strip_prefix("/").unwrap_or(name))).collect();
         for missing in load_dirs.iter().filter(|folder| !folder.exists()) {
             console.warn(&format_args!("the load directory {} does not exist", missing.display()));
+        }
+        if self.cover.is_some() {
+            console.warn(&"--cover has no effect; give the raster to ogr-decode, and load the folders that it writes");
+        } else if self.usgs_map.is_some() {
+            console.info("--usgs-map has no effect");
         }
         let mut settings = Settings::new(load_dirs, self.output_dir);
         settings.priorities =

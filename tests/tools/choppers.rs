@@ -11,7 +11,8 @@ fn exact(place: Place) -> f32 {
 fn dtedchop_reads_negative_heights_however_packed() {
     let scratch = Scratch::new();
     scratch.raster("dem", [36_000, 198_000], 30, [121, 121], "", exact);
-    scratch.line("gdal_translate -of DTED -ot Int16 dem.vrt n55.dt0").succeeds();
+    // At this latitude the columns are twice as far apart as the rows.
+    scratch.line("gdal_translate -of DTED -ot Int16 -outsize 61 121 dem.vrt n55.dt0").succeeds();
     let tile = scratch.read("n55.dt0");
     scratch.write("n55.dt0.gz", gzipped(&tile));
     scratch.write("n55.zip", zipped(&[("n55.dt0", &tile)]));

@@ -204,6 +204,20 @@ fn tg_build_averages_what_it_makes_coarser_and_gdalchop_picks() {
 }
 
 #[test]
+fn gdalchop_keeps_fractions_of_coarse_data_only_when_asked_and_then_does_as_tg_build() {
+    let scratch = Scratch::new();
+    raster(&scratch, "dem", BOTH_TILES, [3.0; 2], |[x, _]| 100.0 + x / 1000.0);
+    build(&scratch, "'dem.vrt'", "");
+    scratch.line("gdalchop plain dem.vrt -- 3119488").succeeds();
+    assert_eq!(scratch.tree("plain").len(), 1);
+    scratch.line("gdalchop --resample dem dem.vrt -- 3119488").succeeds();
+    assert_near(ground(&scratch, "dem", GRID)([300.0, 9.0]), 100.3, 0.001);
+    for file in [GRID, FINE] {
+        assert!(scratch.read(format!("dem/{file}")) == scratch.read(format!("{BUILT}/{file}")));
+    }
+}
+
+#[test]
 fn tiles_without_their_south_row_and_east_column_leave_no_step_or_void() {
     let scratch = Scratch::new();
     // A valley runs across each side, and the columns of the eastern tile are further apart.
@@ -218,11 +232,6 @@ fn tiles_without_their_south_row_and_east_column_leave_no_step_or_void() {
         vertices.iter().for_each(|&([x, y], height)| assert_near(height, terrain([x.min(899.99), y]), 2.6));
         assert!(vertices.iter().any(|(at, _)| (at[0] - valley[0]).hypot(at[1] - valley[1]) < 0.01), "{tile}");
     }
-    // gdalchop leaves those voids for the neighbour's run to fill, and terrafit still gives the border its nodes.
-    scratch.line("gdalchop dem west.vrt").succeeds();
-    scratch.line("terrafit -e 2 dem").succeeds();
-    let fit = String::from_utf8(scratch.read(format!("dem/{}", GRID.replace("arr", "fit")))).unwrap();
-    assert!(fit.contains("+10.06250000 +12.00000000 724.00"), "{fit}");
 }
 
 #[test]

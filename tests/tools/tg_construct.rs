@@ -1,6 +1,7 @@
 //! `tg-construct`, on work folders made here and read back as triangles.
 
 mod borders;
+mod cliffs;
 mod cover;
 mod faults;
 mod heights;

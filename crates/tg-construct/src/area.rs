@@ -56,7 +56,7 @@ pub(crate) struct Style {
     pub(crate) texture: Texture,
 }
 
-/// An index into a tile's styles, which are sorted by priority. The last is that of ground that no polygon covers.
+/// An index into a tile's styles, which are sorted by priority. That of uncovered ground and those of cliffs come last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct StyleIndex(pub(crate) u32);
 

@@ -1,5 +1,6 @@
 //! Land cover: which material lies where in a tile. It depends on the tile's own inputs alone.
 
+mod cliff_faces;
 mod drape;
 mod dry_ground;
 mod gaps;
@@ -48,8 +49,9 @@ impl Cover {
             || Ranking::read(bucket, inputs, settings),
             || (Elevation::read(bucket, inputs), read_nodes(bucket, inputs)),
         );
-        let Some(ranking) = ranking? else { return Ok(None) };
+        let Some(mut ranking) = ranking? else { return Ok(None) };
         let (elevation, nodes) = (elevation?, nodes?);
+        ranking.add_cliff_faces(&elevation, &settings.priorities);
         let scale = Scale::of(bucket);
         let lay = |dams: &[[Point; 4]]| -> Result<_, TileError> {
             let mut overlay =
@@ -92,9 +94,7 @@ impl Cover {
 
     /// Roughly the memory that it takes.
     pub(crate) fn bytes(&self) -> usize {
-        let grid = self.elevation.grid().map_or(0, |grid| size_of_val(grid.heights()));
-        let fine = self.elevation.fine().map_or(0, |fine| size_of_val(fine.heights()));
-        grid + fine
+        self.elevation.bytes()
             + size_of_val(self.outline.points())
             + size_of_val(self.outline.edges())
             + size_of_val(&self.styles[..])

@@ -2,6 +2,7 @@
 
 mod airports;
 mod banks;
+pub(crate) mod cliffs;
 mod elevation;
 pub(crate) mod lakes;
 mod overrides;

@@ -8,7 +8,7 @@ mod settings;
 
 pub use cache::Cache;
 pub(crate) use cache::InputDigests;
-pub(crate) use files::{Catalogue, Inputs};
+pub(crate) use files::{Catalogue, CliffFiles, Inputs};
 pub use land::{Land, UnknownLand};
 pub use priorities::Priorities;
 pub(crate) use priorities::{Class, Rank};

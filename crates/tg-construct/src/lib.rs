@@ -24,8 +24,10 @@ mod high_sea;
 mod input;
 mod mesh;
 mod output;
+mod rectify;
 mod run;
 mod tile;
 
 pub use input::{Cache, Land, Priorities, Rebuild, Settings, UnknownLand};
+pub use rectify::rectify;
 pub use run::{Summary, construct, planned_files};

@@ -11,7 +11,9 @@ use geo::{Coord, Geometry, LineString};
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
-use tg_core::polygon::{Layering, LineTexture, Polygon, Ring, Role, Spool, Texture, chop, square, stroke, subdivide};
+use tg_core::polygon::{
+    Layering, LineTexture, Polygon, Ring, Role, Spool, Texture, chop, chop_cliff, square, stroke, subdivide,
+};
 
 use self::coasts::Coastlines;
 pub use self::decoded::Decoded;
@@ -81,7 +83,8 @@ impl<'a> Cutter<'a> {
     pub(crate) fn finish(self, features: u64, rejected: Rejected) -> Decoded {
         let spool = self.spool.into_inner().unwrap_or_else(PoisonError::into_inner);
         let area_types = self.area_types.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Decoded { folders: self.folders, area_types, spool, rejected, features }
+        let outputs = self.folder_of_rule.into_iter().zip(self.rules.iter().map(Rule::is_for_cliffs)).collect();
+        Decoded { folders: self.folders, area_types, outputs, spool, rejected, features }
     }
 
     fn wants(&self, bucket: Bucket) -> bool {
@@ -97,6 +100,9 @@ impl<'a> Cutter<'a> {
         // A copy, since threads that all count the users of one name slow each other down.
         let area_type = Arc::<str>::from(&*treatment.area_type.0);
         let rule = &self.rules[treatment.rule];
+        if rule.is_for_cliffs() {
+            return self.cut_cliffs(shape, rule, parts);
+        }
         let mut rings = match shape {
             Geometry::LineString(line) if line_width.0 > 0.0 => {
                 let line: Vec<LonLat> = line.coords().map(place).collect();
@@ -123,8 +129,25 @@ impl<'a> Cutter<'a> {
         }
     }
 
+    fn cut_cliffs(&self, shape: &Geometry, rule: &Rule, parts: &mut Parts) -> Result<(), OutputError> {
+        let lines: Vec<&LineString> = match shape {
+            Geometry::LineString(line) => vec![line],
+            Geometry::Polygon(polygon) => [polygon.exterior()].into_iter().chain(polygon.interiors()).collect(),
+            _ => Vec::new(),
+        };
+        let longest = Some(rule.max_segment.0).filter(|&metres| metres > 0.0);
+        lines.into_iter().try_for_each(|line| {
+            let places: Vec<LonLat> = line.coords().map(place).collect();
+            self.hold(chop_cliff(&places, longest)?.into_iter(), parts)
+        })
+    }
+
     fn chop(&self, polygon: &Polygon, parts: &mut Parts) -> Result<(), OutputError> {
-        for part in chop(polygon)?.filter(|&(bucket, _)| self.wants(bucket)) {
+        self.hold(chop(polygon)?, parts)
+    }
+
+    fn hold(&self, cut: impl Iterator<Item = (Bucket, Polygon)>, parts: &mut Parts) -> Result<(), OutputError> {
+        for part in cut.filter(|&(bucket, _)| self.wants(bucket)) {
             parts.held.push(part);
             if parts.held.len() == PARTS_PER_TURN {
                 self.flush(parts)?;
@@ -138,9 +161,9 @@ impl<'a> Cutter<'a> {
             let source = layering.to_string();
             held.iter_mut().for_each(|(_, part)| part.source.clone_from(&source));
         }
-        if let (Some((_, part)), false) =
-            (held.first(), matches!(layering.role, Some(Role::Offshore | Role::Inland | Role::Cut)))
-        {
+        let is_drawn = !matches!(layering.role, Some(Role::Offshore | Role::Inland | Role::Cut))
+            && !self.rules[rank.rule as usize].is_for_cliffs();
+        if let Some((_, part)) = held.first().filter(|_| is_drawn) {
             let mut area_types = self.area_types.lock().unwrap_or_else(PoisonError::into_inner);
             let first_rule = area_types.entry(Arc::clone(&part.area_type)).or_insert(usize::MAX);
             *first_rule = (rank.rule as usize).min(*first_rule);

@@ -79,13 +79,23 @@ impl Default for Rule {
 }
 
 impl Rule {
+    /// A rule that takes all lines, and the outlines of all polygons, as cliffs.
+    pub fn for_cliffs() -> Self {
+        Self { area_type: AreaType("Cliffs".into()), role: Some(RuleRole::Cliff), ..Self::default() }
+    }
+
+    /// Whether it makes cliff lines, and no polygons.
+    pub fn is_for_cliffs(&self) -> bool {
+        self.role == Some(RuleRole::Cliff)
+    }
+
     /// The folder of its polygons, relative to the work folder.
     pub fn destination(&self) -> &Path {
         self.folder.as_ref().map_or(Path::new(&*self.area_type.0), |folder| &folder.0)
     }
 
     pub(crate) fn role(&self) -> Option<Role> {
-        self.role.map(Role::from)
+        self.role.and_then(RuleRole::of_polygons)
     }
 
     /// Whether it only applies with [`Options::coast`](crate::Options::coast).

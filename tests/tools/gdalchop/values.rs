@@ -35,7 +35,7 @@ fn a_unit_is_converted_in_any_spelling_or_refused() {
 }
 
 #[test]
-fn feet_are_found_behind_any_mosaic_and_after_the_manuals_gdalwarp() {
+fn feet_are_found_behind_any_mosaic_and_after_gdalwarp() {
     let scratch = Scratch::new();
     scratch.raster("plain", CORNER, 3, BUCKET, "", |_| 5280.0);
     scratch.raster("band", CORNER, 3, BUCKET, "<UnitType>ft</UnitType>", |_| 5280.0);
@@ -46,14 +46,18 @@ fn feet_are_found_behind_any_mosaic_and_after_the_manuals_gdalwarp() {
         "gdalbuildvrt outer.vrt inner.vrt",
         "gdalbuildvrt mixed.vrt band.vrt plain.vrt",
         "gdalwarp -novshift -t_srs EPSG:4326 system.tif warped.tif",
+        "gdalwarp -of VRT -t_srs EPSG:4326 system.tif converted.vrt",
+        "gdalwarp -t_srs EPSG:4326+5703 system.tif metres.tif",
+        "gdalwarp -t_srs EPSG:4326 system.tif mislabelled.tif",
         "gdal_translate -a_srs EPSG:2263 -a_ullr 980000 220000 1016000 184000 plain.vrt state.tif",
     ] {
         scratch.line(line).succeeds();
     }
-    for raster in ["system.vrt", "outer.vrt"] {
+    for raster in ["system.vrt", "outer.vrt", "converted.vrt", "metres.tif"] {
         assert!(!assert_level(&scratch, raster, 1609).contains("warning"));
     }
     assert_level(&scratch, "warped.tif", 1609);
+    assert!(scratch.line("gdalchop guess mislabelled.tif").succeeds().stderr.contains("gdal_edit.py -units"));
     scratch.line("gdalchop mixed mixed.vrt").fails(1, &["differ in unit", "band.vrt", "plain.vrt"]);
     assert!(scratch.line("gdalchop state state.tif").succeeds().stderr.contains("taken as metres"));
 }

@@ -78,3 +78,14 @@ fn a_run_needs_a_tile_or_a_box_and_an_output_that_can_be_written() {
     work.write("out", "a file, not a folder");
     work.construct(TILE, "out", "").fails(1, &["3119488.btg.gz", "cannot write"]);
 }
+
+#[test]
+fn the_flags_for_a_land_cover_raster_say_that_they_have_no_effect() {
+    let work = Work::with_land(TILE, |_, _| 100.0);
+    work.construct(TILE, "plain", "").succeeds();
+    for flag in ["--usgs-map", "--cover"] {
+        let said = work.construct(TILE, "out", &format!("{flag}=absent")).succeeds().stderr;
+        assert!(said.contains(&format!("{flag} has no effect")), "{said}");
+        work.assert_same("out", "plain");
+    }
+}

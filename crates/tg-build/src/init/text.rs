@@ -102,6 +102,7 @@ fn rules(kind: &MapKind) -> String {
         MapKind::CoverRaster(legend) => format!("rules = \"{}\"", legend.table()),
         MapKind::CorinePolygons => "rules = \"corine\"".to_owned(),
         MapKind::Osm => "rules = \"osm\"".to_owned(),
+        MapKind::Layer(area_type) if area_type == "Cliffs" => "rule = [{ role = \"cliff\" }]".to_owned(),
         MapKind::Layer(area_type) => of_type(area_type),
     }
 }

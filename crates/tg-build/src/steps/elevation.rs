@@ -9,6 +9,7 @@ use tg_core::bucket::Bucket;
 use tg_core::fit::{self, Goal};
 use tg_core::grid::{self, Mosaic, Policy};
 use tg_core::{FileError, files};
+use tg_vector::Rule;
 
 use super::Context;
 use crate::tally::{Tally, Unheard};
@@ -87,7 +88,9 @@ fn wanted_buckets(context: &Context, mosaic: &Mosaic) -> Result<BTreeSet<Bucket>
         work::bytes_by_bucket(&super::vectors::load_dirs(context.project, context.work))?.into_keys().collect();
     needed.par_extend(context.airports(&Unheard)?.into_par_iter().flat_map_iter(|entry| entry.buckets()));
     let area = Bucket::covering(context.project.area);
-    if context.project.land != tg_construct::Land::Polygons {
+    // A cliff near a border takes its heights from both sides of that.
+    let has_cliffs = context.project.vectors.iter().flat_map(|vectors| &vectors.rules).any(Rule::is_for_cliffs);
+    if has_cliffs || context.project.land != tg_construct::Land::Polygons {
         needed.extend(area.iter().flat_map(|bucket| bucket.neighbours()));
     }
     needed.extend(area);

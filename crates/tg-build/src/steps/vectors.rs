@@ -190,12 +190,15 @@ fn stamp_path(work: &Work, folder: &Path) -> PathBuf {
 
 fn write(decoded: &tg_vector::Decoded, root: &Path) -> Result<Vec<PathBuf>, FileError> {
     let written = decoded.tiles().collect::<Vec<_>>().into_par_iter().map(|(folder, bucket)| {
-        let polygons = decoded.polygons(folder, bucket)?;
-        let files = (1..).zip(polygons.chunks(POLYGONS_PER_FILE)).map(|(number, polygons): (u32, _)| {
-            let path = bucket.file(&root.join(folder), &number.to_string());
-            polygon::write(&path, polygons).map(|()| path)
-        });
-        files.collect::<Result<Vec<_>, _>>()
+        let (mut paths, cliffs) = (Vec::new(), format!(".{}", polygon::CLIFFS));
+        for (parts, ending) in [(decoded.polygons(folder, bucket)?, ""), (decoded.cliffs(folder, bucket)?, &cliffs)] {
+            for (number, parts) in (1_u32..).zip(parts.chunks(POLYGONS_PER_FILE)) {
+                let path = bucket.file(&root.join(folder), &format!("{number}{ending}"));
+                polygon::write(&path, parts)?;
+                paths.push(path);
+            }
+        }
+        Ok::<_, FileError>(paths)
     });
     Ok(written.collect::<Result<Vec<_>, _>>()?.concat())
 }

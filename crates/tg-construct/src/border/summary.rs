@@ -93,7 +93,8 @@ impl BorderSummary {
         let mut vertices: Vec<_> = stretches.iter().map(|&(vertex, _)| vertex).chain(fitted).chain(lattice).collect();
         vertices.sort_by_key(|vertex| vertex.along);
         vertices.dedup_by_key(|vertex| vertex.along);
-        let (profile, banks) = (Profile::new(&perimeter, &cover.elevation), cover.elevation.banks.clone().into());
+        let (profile, banks) =
+            (Profile::new(&perimeter, &cover.elevation, points), cover.elevation.banks.clone().into());
         let (lakes, sea) = (cover.lakes.clone(), cover.sea.clone());
         Self { vertices, profile, banks, lakes, reaches, sea, high_sea: cover.high_sea }
     }

@@ -13,6 +13,7 @@ use tg_core::lattice::Point;
 use tg_core::polygon::{self, Layering, Polygon, Role, Texture};
 use tg_mesh::{Overlay, Shapes};
 
+use super::cliff_faces::{self, CliffFace};
 use super::shore::Shores;
 use super::stack::{Backdrop, Claim};
 use super::{drape, dry_ground, gaps};
@@ -40,13 +41,15 @@ impl Ranked {
     }
 }
 
-/// The shapes of the overlay are the polygons, then the dry ground, the tile's own rectangle, and the dams.
+/// The shapes of the overlay are the polygons, the dry ground, the tile's own rectangle, the faces of cliffs and the dams.
 pub(super) struct Ranking {
     bucket: Bucket,
     polygons: Vec<Ranked>,
     /// For each polygon.
     claims: Vec<Claim>,
     dry_ground: Vec<Vec<Point>>,
+    cliff_faces: Vec<CliffFace>,
+    /// It ends with one for each cliff face.
     styles: Vec<Style>,
     backdrop: Backdrop,
     river: Option<Area>,
@@ -100,7 +103,23 @@ impl Ranking {
             is_all_land: settings.land == Land::All,
             infers_land: settings.land == Land::Coast,
         };
-        Ok(Some(Self { bucket, polygons, claims, dry_ground, styles, backdrop, river, airports }))
+        Ok(Some(Self {
+            bucket,
+            polygons,
+            claims,
+            dry_ground,
+            cliff_faces: Vec::new(),
+            styles,
+            backdrop,
+            river,
+            airports,
+        }))
+    }
+
+    pub(super) fn add_cliff_faces(&mut self, elevation: &Elevation, priorities: &Priorities) {
+        let rank = priorities.rank(cliff_faces::CLIFFS).or(priorities.rank("Rock")).unwrap_or(priorities.bare_land());
+        self.cliff_faces = cliff_faces::of(self.bucket, elevation);
+        self.styles.extend(self.cliff_faces.iter().map(|face| Style { rank, texture: face.texture }));
     }
 
     pub(super) fn shapes(&self, elevation: &Elevation, dams: &[[Point; 4]]) -> Shapes {
@@ -117,6 +136,9 @@ impl Ranking {
             &perimeter,
             self.polygons.iter().flat_map(|polygon| polygon.rings.iter().flatten()),
         )]);
+        for face in &self.cliff_faces {
+            shapes.push(face.rings.iter().map(|ring| ring.iter().copied()));
+        }
         for &dam in dams {
             shapes.push([dam]);
         }
@@ -130,7 +152,9 @@ impl Ranking {
 
     /// The owner of a face, given the indices of the shapes that cover it.
     pub(super) fn owner(&self, covering: &[usize], elevation: &Elevation) -> Owner {
-        let (covering, dams) = covering.split_at(covering.partition_point(|&shape| shape <= self.claims.len() + 1));
+        let (first_face, first_dam) = (self.claims.len() + 2, self.claims.len() + 2 + self.cliff_faces.len());
+        let (covering, dams) = covering.split_at(covering.partition_point(|&shape| shape < first_dam));
+        let (covering, faces) = covering.split_at(covering.partition_point(|&shape| shape < first_face));
         let covering = covering.strip_suffix(&[self.claims.len() + 1])?;
         let (polygons, is_dry) =
             covering.strip_suffix(&[self.claims.len()]).map_or((covering, false), |rest| (rest, true));
@@ -139,7 +163,15 @@ impl Ranking {
             Class::Lake if !dams.is_empty() => Claim { area: self.backdrop.land, ..claim },
             _ => claim,
         };
-        Some(self.backdrop.owner(polygons.iter().map(|&shape| dammed(self.claims[shape])), is_dry))
+        let mut area = self.backdrop.owner(polygons.iter().map(|&shape| dammed(self.claims[shape])), is_dry);
+        // A face makes no land, and leaves roads, water and airports as they are.
+        if let Some(face) = faces.first()
+            && matches!(area.class, Class::Land | Class::Island | Class::Plain)
+            && !polygons.iter().any(|&shape| self.claims[shape].is_airport)
+        {
+            area.style = StyleIndex((self.styles.len() - self.cliff_faces.len() + face - first_face) as u32);
+        }
+        Some(area)
     }
 
     pub(super) fn settle_shores(&self, overlay: &mut Overlay<Owner>, elevation: &Elevation) {

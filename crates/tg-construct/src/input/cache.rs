@@ -36,8 +36,9 @@ impl Cache {
 
     /// `rules` is the digest of the settings.
     pub(crate) fn digests(&self, inputs: &Inputs, rules: Digest) -> Result<InputDigests, FileError> {
-        let mut elevation: Vec<PathBuf> = inputs.grid.iter().flat_map(|path| grid::files_of(path)).collect();
-        elevation.extend(inputs.fit.iter().chain(&inputs.cliffs).chain(&inputs.banks).cloned());
+        let grids = inputs.grid.iter().chain(inputs.cliffs.grids_around.iter().map(|(_, path)| path));
+        let mut elevation: Vec<PathBuf> = grids.flat_map(|path| grid::files_of(path)).collect();
+        elevation.extend(inputs.fit.iter().chain(&inputs.cliffs.lines).chain(&inputs.banks).cloned());
         Ok(InputDigests {
             program: self.program,
             rules,

@@ -16,10 +16,18 @@ const REMEMBERED_FOLDERS: usize = 32;
 pub(crate) struct Inputs {
     pub(crate) grid: Option<PathBuf>,
     pub(crate) fit: Option<PathBuf>,
-    pub(crate) cliffs: Vec<PathBuf>,
+    pub(crate) cliffs: CliffFiles,
     pub(crate) banks: Vec<PathBuf>,
     pub(crate) polygons: Vec<PathBuf>,
     pub(crate) object_lists: Vec<PathBuf>,
+}
+
+/// A cliff changes the ground on both sides of a border, so these are the neighbours' files too.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CliffFiles {
+    pub(crate) lines: Vec<PathBuf>,
+    /// Empty unless there are lines.
+    pub(crate) grids_around: Vec<(Bucket, PathBuf)>,
 }
 
 impl Inputs {
@@ -39,9 +47,9 @@ impl Inputs {
             self.grid = grid::find(root, bucket);
             if let Some(grid) = &self.grid {
                 self.fit = Some(fit::path_beside(grid)).filter(|fit| paths.contains(fit));
-                self.cliffs = ending("cliffs").collect();
             }
         }
+        self.cliffs.lines.extend(ending(polygon::CLIFFS));
         self.object_lists.extend(ending("ind"));
         self.polygons.extend(paths.into_iter().filter(|path| polygon::is_polygon_file(path)));
     }
@@ -63,6 +71,21 @@ impl<'a> Catalogue<'a> {
     }
 
     pub(crate) fn inputs(&self, bucket: Bucket) -> Result<Inputs, FileError> {
+        let (mut inputs, mut grids_around) = (self.listed(bucket, Inputs::clone)?, Vec::new());
+        for neighbour in bucket.neighbours() {
+            self.listed(neighbour, |theirs| {
+                inputs.cliffs.lines.extend_from_slice(&theirs.cliffs.lines);
+                grids_around.extend(theirs.grid.clone().map(|grid| (neighbour, grid)));
+            })?;
+        }
+        if !inputs.cliffs.lines.is_empty() {
+            inputs.cliffs.grids_around = grids_around;
+        }
+        Ok(inputs)
+    }
+
+    /// What `take` makes of the files that are named after `bucket`.
+    fn listed<T>(&self, bucket: Bucket, take: impl FnOnce(&Inputs) -> T) -> Result<T, FileError> {
         let folder = bucket.folder();
         let mut listings = self.listings.lock().unwrap_or_else(PoisonError::into_inner);
         if !listings.contains_key(&folder) {
@@ -71,7 +94,7 @@ impl<'a> Catalogue<'a> {
             }
             listings.insert(folder.clone(), self.list(&folder)?);
         }
-        Ok(listings[&folder].get(&bucket).cloned().unwrap_or_default())
+        Ok(take(listings[&folder].get(&bucket).unwrap_or(&Inputs::default())))
     }
 
     fn list(&self, folder: &Path) -> Result<Listing, FileError> {

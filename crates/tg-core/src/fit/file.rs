@@ -24,21 +24,20 @@ pub fn path_beside(grid_path: &Path) -> PathBuf {
 ///
 /// A grid that is void, but for one line at most, has no nodes and is left without a fit.
 pub fn fit_file(grid_path: &Path, goal: Goal) -> Result<usize, FileError> {
-    let mut grid = Grid::read(grid_path)?;
+    let grid = Grid::read(grid_path)?;
     let (unfittable, path) = (|fault| FileError::invalid(grid_path, fault), path_beside(grid_path));
     let fit =
         |field: &Field, goal: Goal, encode: &dyn Fn(&[Sample]) -> Vec<u8>| match Fit::new(field, goal, &[]).nodes() {
             [] => files::remove(&path).map(|()| 0),
             nodes => files::write(&path, &encode(nodes)).map(|()| nodes.len()),
         };
-    // A border without nodes would run straight, as a step beside the ground one sample further in.
     if let Some(mut fine) = FineGrid::read_beside(&grid, grid_path)? {
+        // A border without nodes would run straight, as a step beside the ground one sample further in.
         fine.close_borders();
         let field = Field::of_fine_grid(&fine).map_err(unfittable)?;
         let in_centimetres = Goal { max_error: goal.max_error * 100.0, ..goal };
         return fit(&field, in_centimetres, &|nodes| encode_fine(fine.axes, &field, nodes));
     }
-    grid.close_borders();
     let field = Field::of_grid(&grid).map_err(unfittable)?;
     fit(&field, goal, &|nodes| encode(&grid, &field, nodes))
 }

@@ -40,6 +40,10 @@ pub struct Tally {
 pub fn fit_all(paths: &[PathBuf], goal: Goal, refit: Refit, reporter: &dyn Reporter) -> Tally {
     let mut grids = find_grids(paths, reporter);
     let found = grids.len();
+    for grid in grids.iter().filter(|grid| is_outdated_rectified(grid)) {
+        let advice = "run rectify_height again, or delete it";
+        reporter.warn(&format_args!("{}: is older than the grid that it stands in for; {advice}", grid.display()));
+    }
     grids.retain(|grid| refit == Refit::All || !is_up_to_date(grid));
     // Largest first: the roughest terrain has the largest file and takes longest.
     grids.sort_by_cached_key(|grid| Reverse(fs::metadata(grid).map_or(0, |file| file.len())));
@@ -87,6 +91,15 @@ fn preferred_grid(fit: &Path) -> Option<PathBuf> {
 }
 
 fn is_up_to_date(grid: &Path) -> bool {
+    is_newer(&path_beside(grid), grid)
+}
+
+fn is_outdated_rectified(grid: &Path) -> bool {
+    let stem = grid.with_extension("");
+    files::has_extension(&stem, &["rectified"]) && is_newer(&stem.with_extension("gz"), grid)
+}
+
+fn is_newer(file: &Path, other: &Path) -> bool {
     let modified = |path: &Path| fs::metadata(path).and_then(|file| file.modified());
-    matches!((modified(grid), modified(&path_beside(grid))), (Ok(grid), Ok(fit)) if fit > grid)
+    matches!((modified(file), modified(other)), (Ok(file), Ok(other)) if file > other)
 }

@@ -15,7 +15,8 @@ const VOID_CENTIMETRES: i32 = i32::MIN;
 /// Where the fine grid of a grid file is kept. TerraGear would take a file named `<index>.<anything new>` for polygons.
 pub fn fine_path(grid_path: &Path) -> PathBuf {
     let name = grid_path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    grid_path.with_file_name(format!("{}-fine.gz", name.rsplit_once(".arr").map_or(&*name, |(stem, _)| stem)))
+    let (stem, ending) = name.rsplit_once(".arr").unwrap_or((&name, ""));
+    grid_path.with_file_name(format!("{stem}{}-fine.gz", if ending.contains("rectified") { "-rectified" } else { "" }))
 }
 
 /// A grid file and, if there is one, the file of its fine grid. Its heights depend on no other.

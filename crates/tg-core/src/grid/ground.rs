@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::fine::{FineAxis, FineGrid};
+use super::pair::GridPair;
 use super::{Grid, is_void};
 use crate::FileError;
 use crate::geodesy::LonLat;
@@ -49,6 +50,32 @@ impl Ground {
         Ok(Self::new(grid).map(|ground| Self { fine: fine.filter(|fine| !fine.heights[0].is_nan()), ..ground }))
     }
 
+    /// Writes it as a grid file, with a fine grid beside that if it has one.
+    pub fn write(self, path: &Path) -> Result<(), FileError> {
+        GridPair { grid: self.grid, fine: self.fine }.pack().write(path)
+    }
+
+    /// A copy in which each sample has the height that `changed` gives for its place, if it gives one.
+    pub fn with_heights(&self, changed: impl Fn(LonLat) -> Option<f64>) -> Self {
+        let mut copy = self.clone();
+        let axes = [self.grid.columns.into(), self.grid.rows.into()];
+        replace(axes, &mut copy.grid.heights, |place| changed(place).map(|metres| metres.round() as i16));
+        if let Some(FineGrid { axes, heights }) = &mut copy.fine {
+            replace(*axes, heights, |place| changed(place).map(|metres| metres as f32));
+        }
+        copy
+    }
+
+    /// The arc-seconds between its samples, east and north.
+    pub fn steps(&self) -> [f64; 2] {
+        self.fine.as_ref().map_or([self.grid.columns.into(), self.grid.rows.into()], FineGrid::axes).map(FineAxis::step)
+    }
+
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.grid.heights()) + self.fine.as_ref().map_or(0, |fine| size_of_val(fine.heights()))
+    }
+
     /// The filled grid.
     pub fn grid(&self) -> &Grid {
         &self.grid
@@ -67,6 +94,18 @@ impl Ground {
         match &self.fine {
             Some(fine) => interpolate(fine.axes, &fine.heights, place),
             None => interpolate([(*columns).into(), (*rows).into()], heights, place),
+        }
+    }
+}
+
+fn replace<Height: Copy>(
+    [columns, rows]: [FineAxis; 2],
+    heights: &mut [Height],
+    new: impl Fn(LonLat) -> Option<Height>,
+) {
+    for (column, heights) in heights.chunks_mut(rows.count).enumerate() {
+        for (row, height) in heights.iter_mut().enumerate() {
+            *height = new(LonLat::new(columns.degrees(column), rows.degrees(row))).unwrap_or(*height);
         }
     }
 }

@@ -126,7 +126,8 @@ impl Mosaic {
         if policy.resamples {
             stack.put_finest_on_top();
         }
-        let mut pair = if stack.fits(axes) {
+        let needs_no_fine_grid = if policy.resamples { stack.fits(axes) } else { stack.is_one_coarse_set() };
+        let mut pair = if needs_no_fine_grid {
             GridPair { grid: nearest(), fine: None }
         } else {
             // The nearest heights of a coarse source would be terraces on the steps of a finer one.

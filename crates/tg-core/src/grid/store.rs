@@ -22,7 +22,8 @@ pub struct Policy {
     /// A grid that is 0 all over is only written to replace another.
     pub skips_sea: bool,
     /// Finer sources cover coarser ones in any order, a grid holds mean heights and not the nearest ones, and data that
-    /// stops a sample short of a border is carried up to it.
+    /// stops a sample short of a border is carried up to it. Fractions of a metre are kept from every source, and not
+    /// only from those with pixels under an arc-second.
     pub resamples: bool,
 }
 

@@ -58,7 +58,7 @@ impl FineGrid {
 
 impl Grid {
     /// Where the data stops just short of a side or a corner, repeats its last heights up to it.
-    pub(crate) fn close_borders(&mut self) {
+    pub(super) fn close_borders(&mut self) {
         close_borders(&mut self.heights, [self.columns.into(), self.rows.into()], is_void);
     }
 }

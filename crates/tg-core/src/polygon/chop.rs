@@ -10,7 +10,7 @@ use super::{Polygon, Ring, Texture};
 use crate::bucket::Bucket;
 use crate::lattice::{Point, UNITS_PER_DEGREE};
 
-const ROW_HEIGHT: i64 = UNITS_PER_DEGREE / 8;
+pub(super) const ROW_HEIGHT: i64 = UNITS_PER_DEGREE / 8;
 const FULL_TURN: i64 = 360 * UNITS_PER_DEGREE;
 const POLE: i64 = 90 * UNITS_PER_DEGREE;
 

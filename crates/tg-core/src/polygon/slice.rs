@@ -16,7 +16,7 @@ pub(super) enum Axis {
 
 impl Axis {
     /// Swaps the coordinates, if need be, so that this axis is `x`. It is its own inverse.
-    fn first(self, point: Point) -> Point {
+    pub(super) fn first(self, point: Point) -> Point {
         match self {
             Self::X => point,
             Self::Y => Point::new(point.y, point.x),
@@ -56,12 +56,17 @@ fn distribute(ring: &[Point], axis: Axis, step: i64, first: i64, last: i64) -> R
     for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
         let (from, to) = (axis.first(from), axis.first(to));
         add(from);
-        let (low, high) = (from.min(to), from.max(to));
-        let borders = low.x.div_euclid(step) + 1..=(high.x - 1).div_euclid(step);
-        let cuts = borders.map(|border| crossing(low, high, border * step));
-        if from == low { cuts.for_each(&mut add) } else { cuts.rev().for_each(&mut add) }
+        cuts([from, to], step, &mut add);
     }
     parts
+}
+
+/// Visits the points between the ends of an edge where `x` is a multiple of `step`, in the edge's order.
+pub(super) fn cuts([from, to]: [Point; 2], step: i64, visit: impl FnMut(Point)) {
+    let (low, high) = (from.min(to), from.max(to));
+    let borders = low.x.div_euclid(step) + 1..=(high.x - 1).div_euclid(step);
+    let cuts = borders.map(|border| crossing(low, high, border * step));
+    if from == low { cuts.for_each(visit) } else { cuts.rev().for_each(visit) }
 }
 
 /// Where the edge meets `x`. Its ends come in rising order, so its direction does not change the rounding.

@@ -7,6 +7,9 @@ use super::Polygon;
 use crate::bucket::Bucket;
 use crate::{FileError, files, system};
 
+/// The extension that a file of cliff lines has after its number: `<index>.<n>.cliffs`.
+pub const CLIFFS: &str = "cliffs";
+
 /// Whether `path` is named like a polygon file: `<index>.<n>`.
 pub fn is_polygon_file(path: &Path) -> bool {
     bucket_and_number(path).is_some()
@@ -27,15 +30,16 @@ pub fn files_of(root: &Path, bucket: Bucket) -> Result<Vec<PathBuf>, FileError> 
 
 /// Adds a file with `polygons` to those of `bucket` under `root`. Other processes may do the same at once.
 pub fn append(root: &Path, bucket: Bucket, polygons: &[Polygon]) -> Result<PathBuf, FileError> {
-    let path = reserve_path(root, bucket)?;
+    let path = reserve_path(root, bucket, None)?;
     super::write(&path, polygons)?;
     Ok(path)
 }
 
 /// A path for the next file of `bucket` under `root`, which no other process will be given.
-pub(super) fn reserve_path(root: &Path, bucket: Bucket) -> Result<PathBuf, FileError> {
+pub(super) fn reserve_path(root: &Path, bucket: Bucket, extension: Option<&str>) -> Result<PathBuf, FileError> {
     let counter = root.join(bucket.folder()).join("chop.idx");
-    let path_of = |number: u32| bucket.file(root, &number.to_string());
+    let ending = extension.map_or(String::new(), |extension| format!(".{extension}"));
+    let path_of = |number: u32| bucket.file(root, &format!("{number}{ending}"));
     let number = take_number(&counter, |number| !path_of(number).exists());
     number.map(path_of).map_err(|error| FileError::write(&counter, error))
 }

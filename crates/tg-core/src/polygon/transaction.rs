@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::file::runs_that_fit;
-use super::store::{is_polygon_file, reserve_path};
+use super::store::{CLIFFS, is_polygon_file, reserve_path};
 use super::{Polygon, write};
 use crate::bucket::Bucket;
 use crate::{FileError, files, system};
@@ -22,8 +22,8 @@ pub struct Transaction {
     root: PathBuf,
     journal: File,
     journal_path: PathBuf,
-    /// The folder and bucket of each draft, by its number.
-    drafts: Mutex<Vec<(PathBuf, Bucket)>>,
+    /// The folder, bucket and extension of each draft, by its number.
+    drafts: Mutex<Vec<(PathBuf, Bucket, Option<&'static str>)>>,
 }
 
 impl Transaction {
@@ -45,10 +45,25 @@ impl Transaction {
 
     /// Drafts the file of `bucket` in `folder`, which is relative to the root. Any thread may call this.
     pub fn add(&self, folder: &Path, bucket: Bucket, polygons: &[Polygon]) -> Result<(), FileError> {
+        self.draft(folder, bucket, None, polygons)
+    }
+
+    /// Like [`add`](Self::add), for a file of cliff lines.
+    pub fn add_cliffs(&self, folder: &Path, bucket: Bucket, lines: &[Polygon]) -> Result<(), FileError> {
+        self.draft(folder, bucket, Some(CLIFFS), lines)
+    }
+
+    fn draft(
+        &self,
+        folder: &Path,
+        bucket: Bucket,
+        extension: Option<&'static str>,
+        polygons: &[Polygon],
+    ) -> Result<(), FileError> {
         runs_that_fit(polygons).try_for_each(|run| {
             let number = {
                 let mut drafts = self.drafts.lock().unwrap_or_else(PoisonError::into_inner);
-                drafts.push((folder.to_owned(), bucket));
+                drafts.push((folder.to_owned(), bucket, extension));
                 drafts.len() - 1
             };
             let destination = self.root.join(folder).join(bucket.folder());
@@ -68,8 +83,8 @@ impl Transaction {
         let mut numbers: Vec<usize> = (0..drafts.len()).collect();
         numbers.sort_by_key(|&number| &drafts[number]);
         for number in numbers {
-            let (folder, bucket) = &drafts[number];
-            let (draft, path) = (self.draft_path(number), reserve_path(&self.root.join(folder), *bucket)?);
+            let (folder, bucket, extension) = &drafts[number];
+            let (draft, path) = (self.draft_path(number), reserve_path(&self.root.join(folder), *bucket, *extension)?);
             self.note(&draft, &path).map_err(|error| FileError::write(&path, error))?;
             move_file(&draft, &path)?;
         }
@@ -133,7 +148,8 @@ fn undo(root: &Path, journal: &Path) -> Result<(), FileError> {
         let relative = system::path_from_bytes(relative);
         let path = root.join(&relative);
         let is_under_root = relative.components().all(|part| matches!(part, Component::Normal(_)));
-        if is_under_root && is_polygon_file(&path) && fingerprint(&path).is_ok_and(|found| found.as_bytes() == noted) {
+        let is_ours = is_polygon_file(&path) || files::has_extension(&path, &[CLIFFS]);
+        if is_under_root && is_ours && fingerprint(&path).is_ok_and(|found| found.as_bytes() == noted) {
             files::remove(&path)?;
         }
     }

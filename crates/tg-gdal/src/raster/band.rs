@@ -11,9 +11,6 @@ use super::window::Window;
 /// Stored values that mean no data in any unit, declared or not.
 const MARKS: [f32; 5] = [-9999.0, -32_767.0, -32_768.0, -99_999.0, -999_999.0];
 
-/// These do too, but in a 32-bit integer they may be centimetres or millimetres.
-const HIGH_MARKS: [f32; 2] = [32_767.0, 65_535.0];
-
 /// The metres that a grid holds, once they are rounded.
 const LOWEST: f32 = -9000.5;
 const HIGHEST: f32 = 32_766.5;
@@ -24,6 +21,8 @@ pub(super) struct Band {
     /// Then the heights are in three bands.
     colours: Option<ColourCode>,
     no_data: f64,
+    /// The greatest 16-bit values mean no data too. In a wider integer they may be decimetres or centimetres.
+    high_marks: [f32; 2],
     metres_per_value: f32,
     metres_at_zero: f32,
     is_masked: bool,
@@ -45,6 +44,11 @@ impl Band {
             kind: band.band_type(),
             colours,
             no_data: band.no_data_value().unwrap_or(f64::NAN),
+            high_marks: match band.band_type() {
+                GdalDataType::Int32 | GdalDataType::UInt32 => [f32::NAN; 2],
+                GdalDataType::UInt16 => [65_535.0; 2],
+                _ => [32_767.0, 65_535.0],
+            },
             metres_per_value: (band.scale().unwrap_or(1.0) * unit) as f32,
             metres_at_zero: (band.offset().unwrap_or(0.0) * unit) as f32,
             is_masked: flags.is_per_dataset() || !(flags.is_all_valid() || flags.is_nodata()),
@@ -98,8 +102,7 @@ impl Band {
     #[inline]
     fn metres(&self, value: f32, is_no_data: bool) -> f32 {
         let is_among = |marks: &[f32]| marks.iter().fold(false, |found, &mark| found | (value == mark));
-        let is_wide_integer = matches!(self.kind, GdalDataType::Int32 | GdalDataType::UInt32);
-        let is_mark = is_among(&MARKS) | (is_among(&HIGH_MARKS) & !is_wide_integer);
+        let is_mark = is_among(&MARKS) | is_among(&self.high_marks);
         self.checked(value * self.metres_per_value + self.metres_at_zero, is_no_data | is_mark)
     }
 

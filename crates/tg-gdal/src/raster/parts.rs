@@ -53,7 +53,7 @@ fn gather(
     }
     let stated = unit::stated(dataset)?;
     let converts = || {
-        let xml = dataset.metadata_domain("xml:VRT").unwrap_or_default().concat();
+        let xml = unit::vrt_text(dataset);
         CONVERSIONS.iter().any(|tag| xml.contains(tag))
     };
     if stated.is_some() || units.is_empty() || converts() {
@@ -63,8 +63,7 @@ fn gather(
     let Some((first, first_name)) = units.next().transpose()? else { return Ok(None) };
     for unit in units {
         let (other, name) = unit?;
-        // The kinds of feet differ by millimetres on any mountain.
-        if (other.unwrap_or(1.0) / first.unwrap_or(1.0) - 1.0).abs() > 1e-4 {
+        if !unit::is_same(other.unwrap_or(1.0), first.unwrap_or(1.0)) {
             return Err(RasterError::MixedUnits([first_name, name]));
         }
     }

@@ -23,6 +23,12 @@ const UNITS: [(f64, &[&str]); 13] = [
     (0.001, &["mm", "millimetre"]),
 ];
 
+/// GDAL names a band's unit so after its vertical system, and leaves the name when it converts the heights.
+const NAMES_FROM_A_SYSTEM: [&str; 3] = ["US survey foot", "foot", "metre"];
+
+/// A warped VRT has this option if it converts heights to the unit of its own system.
+const WARP_CONVERSION: &str = "MULT_FACTOR_VERTICAL_SHIFT";
+
 /// Metres in one of the raster's values, if it says so itself. They are negative for depths.
 pub(super) fn stated(dataset: &Dataset) -> Result<Option<f64>, RasterError> {
     let Ok(band) = dataset.rasterband(1) else { return Ok(None) };
@@ -31,8 +37,10 @@ pub(super) fn stated(dataset: &Dataset) -> Result<Option<f64>, RasterError> {
     let mut names = [Some(band.unit())].into_iter().chain(of_band).chain(of_dataset).flatten();
     let named = names.find(|name| !is_blank(name)).map(|name| metres_in(&name).ok_or(RasterError::UnknownUnit(name)));
     // A VRT keeps the vertical coordinate system of its tiles, but not their bands' unit.
-    let of_system = vertical(dataset, "UNIT").and_then(|metres| metres.parse().ok());
+    let of_system = of_system(dataset);
     let metres = match named {
+        _ if vrt_text(dataset).contains(WARP_CONVERSION) => of_system.or(Some(1.0)),
+        _ if of_system.is_some() && NAMES_FROM_A_SYSTEM.contains(&&*band.unit()) => of_system,
         Some(Err(_)) | None if of_system.is_some() => of_system,
         named => named.transpose()?,
     };
@@ -51,15 +59,34 @@ pub(super) fn doubt(dataset: &Dataset, metres: Option<f64>) -> Option<String> {
              say which with gdal_edit.py -units ft, or -units m"
         ));
     }
-    // GDAL gives a band these names from a vertical system, and keeps them when it converts the heights and drops that.
-    let unit = dataset.rasterband(1).ok()?.unit();
-    let is_left_over = ["US survey foot", "foot"].contains(&&*unit) && vertical(dataset, "UNIT").is_none();
-    is_left_over.then(|| {
+    let (unit, metres) = (dataset.rasterband(1).ok()?.unit(), metres?.abs());
+    let may_be_left_over = match of_system(dataset) {
+        Some(of_system) => !is_same(metres, of_system),
+        None => metres != 1.0 && NAMES_FROM_A_SYSTEM.contains(&&*unit),
+    };
+    may_be_left_over.then(|| {
         format!(
-            "its heights are taken as {unit}, but gdalwarp -t_srs leaves that name on heights that it has made metres; \
+            "its heights are taken as {unit}, but gdalwarp -t_srs leaves that name on heights that it has converted; \
              say which with gdal_edit.py -units ftUS, -units ft, or -units m"
         )
     })
+}
+
+/// The kinds of feet differ by millimetres on any mountain.
+pub(super) fn is_same(metres: f64, other: f64) -> bool {
+    (metres / other - 1.0).abs() < 1e-4
+}
+
+/// Empty unless the dataset is a VRT.
+pub(super) fn vrt_text(dataset: &Dataset) -> String {
+    dataset.metadata_domain("xml:VRT").unwrap_or_default().concat()
+}
+
+/// Metres in the unit of the coordinate system's third axis, if it has one.
+fn of_system(dataset: &Dataset) -> Option<f64> {
+    let system = dataset.spatial_ref().ok()?;
+    let ellipsoidal = (system.is_geographic() && system.axes_count() == 3).then_some(1.0);
+    vertical(dataset, "UNIT").and_then(|metres| metres.parse().ok()).or(ellipsoidal)
 }
 
 /// The second value of a node in the vertical coordinate system.

@@ -41,6 +41,8 @@ pub struct Decoded {
     /// Sorted.
     pub(super) folders: Vec<PathBuf>,
     pub(super) area_types: BTreeMap<Arc<str>, usize>,
+    /// For each rule, the number of its folder and whether it makes cliff lines.
+    pub(super) outputs: Vec<(usize, bool)>,
     pub(super) spool: Spool<Tile>,
     pub(super) rejected: Rejected,
     pub(super) features: u64,
@@ -66,9 +68,19 @@ impl Decoded {
     ///
     /// There are none if all came from features or layers that were skipped.
     pub fn polygons(&self, folder: &Path, bucket: Bucket) -> Result<Vec<Polygon>, FileError> {
+        self.parts(folder, bucket, false)
+    }
+
+    /// The cliff lines of one folder and bucket, in the same order.
+    pub fn cliffs(&self, folder: &Path, bucket: Bucket) -> Result<Vec<Polygon>, FileError> {
+        self.parts(folder, bucket, true)
+    }
+
+    fn parts(&self, folder: &Path, bucket: Bucket, are_cliffs: bool) -> Result<Vec<Polygon>, FileError> {
+        let is_wanted = |rank: u128| self.outputs[(rank >> 96) as usize].1 == are_cliffs && !self.rejected.holds(rank);
         match self.folders.binary_search_by(|other| other.as_path().cmp(folder)) {
-            Ok(folder) => self.spool.get(&(folder, bucket), |rank| !self.rejected.holds(rank)),
-            Err(_) => Ok(Vec::new()),
+            Ok(folder) if self.outputs.contains(&(folder, are_cliffs)) => self.spool.get(&(folder, bucket), is_wanted),
+            _ => Ok(Vec::new()),
         }
     }
 
@@ -81,6 +93,7 @@ impl Decoded {
         let transaction = Transaction::begin(root)?;
         tiles.into_iter().par_bridge().try_for_each(|&(folder, bucket)| {
             let folder = &self.folders[folder];
+            transaction.add_cliffs(folder, bucket, &self.cliffs(folder, bucket)?)?;
             transaction.add(folder, bucket, &self.polygons(folder, bucket)?).map(|()| reporter.advance(1))
         })?;
         transaction.commit()

@@ -1,4 +1,4 @@
-//! What the features of a rule say of land and sea.
+//! What the features of a rule say of land and sea, or of the ground.
 
 use serde::Deserialize;
 use tg_core::polygon::Role;
@@ -11,15 +11,19 @@ pub(crate) enum RuleRole {
     Sea,
     SeaOrLake,
     Cut,
+    /// Lines along which the ground drops. They stay lines.
+    Cliff,
 }
 
-impl From<RuleRole> for Role {
-    fn from(role: RuleRole) -> Self {
-        match role {
-            RuleRole::Coastline => Self::Coastline,
-            RuleRole::Sea => Self::Sea,
-            RuleRole::SeaOrLake => Self::SeaOrLake,
-            RuleRole::Cut => Self::Cut,
+impl RuleRole {
+    /// The role of the polygons that the rule makes, if it makes any.
+    pub(super) fn of_polygons(self) -> Option<Role> {
+        match self {
+            Self::Coastline => Some(Role::Coastline),
+            Self::Sea => Some(Role::Sea),
+            Self::SeaOrLake => Some(Role::SeaOrLake),
+            Self::Cut => Some(Role::Cut),
+            Self::Cliff => None,
         }
     }
 }

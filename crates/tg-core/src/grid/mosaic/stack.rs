@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::steps::{self, PIXEL_ALLOWANCE};
+use super::steps::{self, FINE_ALLOWANCE, PIXEL_ALLOWANCE};
 use crate::bucket::{Bounds, Bucket};
 use crate::geodesy::lon_shift;
 use crate::grid::weighted::WeightedGrid;
@@ -17,13 +17,13 @@ const SHARED_PIXELS: f64 = 2.5;
 /// A source near the bucket.
 pub(super) struct Member<'a> {
     /// In the mosaic.
-    pub(super) index: usize,
+    index: usize,
     source: &'a dyn Source,
     /// The least and greatest longitude, then latitude, in arc-seconds. They are on the bucket's side of 180.
     extent: [[f64; 2]; 2],
     pixel: [f64; 2],
     /// Whether it reaches past the border, as far as its own next samples.
-    pub(super) is_inside: bool,
+    is_inside: bool,
 }
 
 impl<'a> Member<'a> {
@@ -63,7 +63,7 @@ impl<'a> Member<'a> {
 /// From the bottom up.
 pub(super) struct Stack<'a> {
     bucket: Bucket,
-    pub(super) members: Vec<Member<'a>>,
+    members: Vec<Member<'a>>,
 }
 
 impl<'a> Stack<'a> {
@@ -105,6 +105,12 @@ impl<'a> Stack<'a> {
             source.is_aligned() && source.has_whole_metres() && (0..2).all(has_step)
         };
         self.members.iter().all(fits) && self.layers().len() <= 1
+    }
+
+    /// Whether the sources are tiles of one set, with pixels of an arc-second or more.
+    pub(super) fn is_one_coarse_set(&self) -> bool {
+        self.members.iter().flat_map(|member| member.pixel).all(|pixel| pixel >= FINE_ALLOWANCE)
+            && self.layers().len() <= 1
     }
 
     /// From the top down, the runs of sources that are tiles of one set: equally fine, and side by side.

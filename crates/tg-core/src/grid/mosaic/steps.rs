@@ -9,7 +9,7 @@ use crate::grid::{Axis, FineAxis, Source};
 pub(super) const PIXEL_ALLOWANCE: f64 = 1.005;
 
 /// A pixel of 30 m is 0.97 arc-seconds high, which is not worth twice the samples.
-const FINE_ALLOWANCE: f64 = 0.95;
+pub(super) const FINE_ALLOWANCE: f64 = 0.95;
 
 /// A fine grid has no more samples, unless one arc-second already gives more. That is about 4 m between them.
 const MAX_FINE_SAMPLES: usize = 1 << 24;
