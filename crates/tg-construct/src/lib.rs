@@ -23,11 +23,15 @@ mod heights;
 mod high_sea;
 mod input;
 mod mesh;
+mod objects;
 mod output;
 mod rectify;
+mod region;
 mod run;
 mod tile;
 
 pub use input::{Cache, Land, Priorities, Rebuild, Settings, UnknownLand};
+pub use objects::{airport_models, place_objects};
 pub use rectify::rectify;
+pub use region::{Ground, Region, RegionError};
 pub use run::{Summary, construct, planned_files};

@@ -7,7 +7,7 @@ use tg_core::geodesy::Vector;
 use tg_core::lattice::Point;
 use tg_mesh::{Mesh, MeshError, Outline};
 
-use crate::area::{Area, Owner, drawn};
+use crate::area::{Area, Owner, drawn, triangles_of};
 use crate::border::{Seam, SeamVertex};
 use crate::cover::Cover;
 use crate::geometry::{Offset, Perimeter, Scale, point_between};
@@ -27,6 +27,8 @@ pub(crate) struct TileMesh {
     pub(crate) seam_normals: Vec<(usize, Vector)>,
     /// The triangles that are drawn, anticlockwise.
     pub(crate) triangles: Vec<([u32; 3], Area)>,
+    /// The triangles that are left out for airports.
+    pub(crate) holes: Vec<([u32; 3], Area)>,
 }
 
 impl TileMesh {
@@ -42,6 +44,8 @@ impl TileMesh {
             vertex.map_or(cover.airports.is_t_junction(point), |vertex| vertex.is_t_junction)
         };
         let marked: Vec<bool> = mesh.points.iter().zip(&on_seam).map(is_t_junction).collect();
+        let holes = triangles_of(&mesh, |class| class == Class::Hole);
+        let holes = holes.filter_map(|hole| Some((mesh.triangles[hole], mesh.owners[hole]?))).collect();
         let fillers = t_junctions::remove(&mut mesh, &marked, scale);
 
         let drawn =
@@ -52,6 +56,7 @@ impl TileMesh {
             heights,
             seam_normals: seam_normals.collect(),
             triangles: drawn.chain(fillers).collect(),
+            holes,
         })
     }
 

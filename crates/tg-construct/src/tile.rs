@@ -8,7 +8,7 @@ use tg_core::report::Reporter;
 use tg_core::{FileError, files, fit};
 
 use crate::border::{LakeLevels, Neighbours, Seam};
-use crate::cover::has_terrain;
+use crate::cover::{Cover, has_terrain};
 use crate::error::TileError;
 use crate::geometry::Perimeter;
 use crate::input::{Inputs, Land, Rebuild, Settings};
@@ -46,7 +46,8 @@ pub(crate) fn build(
     }
 
     objects.check_models()?;
-    let triangles = seam.as_ref().map_or(Ok(0), |seam| write_terrain(bucket, seam, &inputs, neighbours, reporter))?;
+    let meshed = seam.as_ref().map_or(Ok(None), |seam| mesh(bucket, seam, &inputs, neighbours, reporter))?;
+    let triangles = meshed.map_or(Ok(0), |(mesh, cover)| write_terrain(bucket, mesh, cover, settings))?;
     // The list comes last, so that it never names a file that is not there.
     let airports = objects.copy_models(&settings.output_dir.join(bucket.folder()))?;
     files::write(&bucket.file(&settings.output_dir, "stg"), objects.list(seam.is_some().then_some(bucket)).as_bytes())?;
@@ -90,21 +91,26 @@ fn stamp(
     Ok(Some(Stamp::new(cache.file(bucket, "stamp"), &settings.output_dir, &inputs)))
 }
 
-/// Gives the number of triangles.
-fn write_terrain(
+/// The tile's triangles, and the cover that they follow. `None` for open sea.
+pub(crate) fn mesh(
     bucket: Bucket,
     seam: &Seam,
     inputs: &Inputs,
     neighbours: &Neighbours,
     reporter: &dyn Reporter,
-) -> Result<usize, TileError> {
-    let (settings, Some(mut cover)) = (neighbours.settings, neighbours.take_cover(bucket)?) else { return Ok(0) };
+) -> Result<Option<(TileMesh, Cover)>, TileError> {
+    let Some(mut cover) = neighbours.take_cover(bucket)? else { return Ok(None) };
     let mesh = TileMesh::new(&Perimeter::of(bucket), &mut cover, seam).map_err(TileError::meshing(bucket))?;
     if mesh.has_land() {
         warn_of_missing_heights(bucket, inputs, cover.elevation.grid().is_some(), reporter);
-    } else if settings.land == Land::Polygons && !inputs.polygons.is_empty() {
+    } else if neighbours.settings.land == Land::Polygons && !inputs.polygons.is_empty() {
         reporter.warn(&format_args!("tile {bucket} is all sea: none of its polygons is land or lies on land"));
     }
+    Ok(Some((mesh, cover)))
+}
+
+/// Gives the number of triangles.
+fn write_terrain(bucket: Bucket, mesh: TileMesh, cover: Cover, settings: &Settings) -> Result<usize, FileError> {
     let model = btg::assemble(bucket, &mesh, &cover.styles, &settings.priorities);
     drop((mesh, cover));
     model.write(&bucket.file(&settings.output_dir, "btg.gz"), settings.time)?;

@@ -42,8 +42,12 @@ impl Objects {
 
     /// Refuses a damaged airport, which would leave a hole in the world.
     pub(crate) fn check_models(&self) -> Result<(), FileError> {
+        self.btg_models().try_for_each(|path| Model::read(path).map(drop))
+    }
+
+    pub(crate) fn btg_models(&self) -> impl Iterator<Item = &PathBuf> {
         let is_btg = |path: &&PathBuf| path.to_str().is_some_and(|name| name.trim_end_matches(".gz").ends_with(".btg"));
-        self.models.iter().filter(is_btg).try_for_each(|path| Model::read(path).map(drop))
+        self.models.iter().filter(is_btg)
     }
 
     /// Where the models go in the tile's `folder`.
