@@ -10,7 +10,7 @@ use std::{fs, io};
 const TOP_CRATE: &str = "tg-build";
 
 /// Files that are compiled into the programs.
-const BUILT_IN: [&str; 2] = ["data/default_priorities.txt", "data/rules"];
+const BUILT_IN: [&str; 3] = ["data/default_priorities.txt", "data/land_classes.toml", "data/rules"];
 
 fn main() -> io::Result<()> {
     let (digest, inputs) = source_digest(Path::new(""))?;

@@ -77,7 +77,7 @@ impl TileArguments {
     /// Sets the log level and the number of threads.
     pub(crate) fn start(&self, console: &Console) -> anyhow::Result<()> {
         console.set_level(self.log_level);
-        Ok(tg_cli::use_threads(self.threads)?)
+        tg_cli::use_threads(self.threads)
     }
 
     pub(crate) fn tiles(&self) -> anyhow::Result<Vec<Bucket>> {

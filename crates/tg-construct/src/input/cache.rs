@@ -1,6 +1,6 @@
 //! What is kept between runs: border summaries, and the stamps of finished tiles.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use tg_cache::Digest;
 use tg_core::bucket::Bucket;
@@ -28,6 +28,11 @@ impl Cache {
     /// A cache in `folder`. `program` identifies the running code: entries that another program stored are ignored.
     pub fn new(folder: PathBuf, program: &str) -> Self {
         Self { folder, program: Digest::of(&program) }
+    }
+
+    /// Its folder, where a program that uses the ground may keep its own stamps.
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     pub(crate) fn file(&self, bucket: Bucket, kind: &str) -> PathBuf {
