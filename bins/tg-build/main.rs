@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tg_build::{Draft, Options, Project, Shard, Step, Submission};
+use tg_build::{Draft, Formats, Options, Project, Shard, Step, Submission};
 use tg_cli::{Console, LogLevel, lenient};
 
 const PROJECT_FILE: &str = "scenery.toml";
@@ -32,6 +32,9 @@ struct Arguments {
     /// Where the tiles go [default: the project's output-dir, or scenery/Terrain beside the file]
     #[arg(long, value_name = "DIR")]
     output_dir: Option<PathBuf>,
+    /// World Scenery 2.0 (ws2), 3.0 (ws3) or both (ws2,ws3) [default: the project's format, or ws2]
+    #[arg(long)]
+    format: Vec<Formats>,
     /// The number of threads [default: all cores]
     #[arg(short = 'j', long, value_name = "N", value_parser = lenient::count)]
     threads: Option<usize>,
@@ -117,6 +120,7 @@ fn build(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     let mut project = Project::read(&project_file(&arguments.project), console)?;
     project.work_dir = arguments.work_dir.unwrap_or(project.work_dir);
     project.output_dir = arguments.output_dir.unwrap_or(project.output_dir);
+    project.formats = arguments.format.into_iter().reduce(Formats::and).unwrap_or(project.formats);
     if let Some(tasks) = arguments.slurm {
         let mut submission = Submission::new(tasks);
         submission.threads = arguments.threads;

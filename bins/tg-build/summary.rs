@@ -24,7 +24,10 @@ pub(crate) fn log(reports: &[StepReport], console: &Console) -> anyhow::Result<(
         console.info(format_args!("{step:<9} {counts} {:>8.2} s", time.as_secs_f64()));
     }
     let made = |step: Step| reports.iter().find(|report| report.step == step).map_or(0, |report| report.made.len());
-    console.finish(format_args!("{} tiles and {} airports built", made(Step::Tiles), made(Step::Airports)))?;
+    let cells = reports.iter().flat_map(|report| &report.made).filter(|(thing, _)| thing.starts_with("cell ")).count();
+    let (tiles, cells) =
+        (made(Step::Tiles) - cells, if cells > 0 { format!("{cells} cells, ") } else { String::new() });
+    console.finish(format_args!("{cells}{tiles} tiles and {} airports built", made(Step::Airports)))?;
     let command = reports.iter().find_map(|report| report.finished.as_ref()?.fly_command.as_ref());
     command.map_or(Ok(()), |command| console.print(&format!("To fly it:\n\n  {command}\n")))
 }

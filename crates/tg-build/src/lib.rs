@@ -46,7 +46,7 @@ pub use error::BuildError;
 pub use init::{Draft, init};
 pub use options::Options;
 pub use pack::pack;
-pub use project::Project;
+pub use project::{Formats, Project};
 pub use report::{Finished, StepReport};
 pub use run::build;
 pub use shard::Shard;

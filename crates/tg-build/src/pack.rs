@@ -38,7 +38,7 @@ pub fn pack(project: &Project, archive: &Path) -> Result<usize, FileError> {
     let terrain = &project.output_dir;
     let root = scenery::root(terrain)
         .ok_or_else(|| FileError::invalid(terrain, "FlightGear finds tiles only in a folder named Terrain"))?;
-    if !terrain.is_dir() || !root.join(CREDITS).is_file() {
+    if !(terrain.is_dir() || root.join("vpb").is_dir()) || !root.join(CREDITS).is_file() {
         return Err(FileError::invalid(root, "there is no finished scenery here; build the project first"));
     }
     if archive.exists() && !is_ours(archive) {

@@ -2,6 +2,7 @@
 
 mod airports;
 mod file;
+mod formats;
 mod lines;
 mod paths;
 mod vectors;
@@ -19,6 +20,8 @@ use tg_core::toml_file;
 use self::airports::Airports;
 pub(crate) use self::airports::is_apt_dat;
 use self::file::File;
+pub use self::formats::Formats;
+use self::formats::Ws3;
 use self::lines::KeyLines;
 pub(crate) use self::paths::{ends_with, is_raster};
 pub(crate) use self::vectors::Vectors;
@@ -30,6 +33,9 @@ pub struct Project {
     pub work_dir: PathBuf,
     /// Where the tiles' folders go.
     pub output_dir: PathBuf,
+    /// Which kinds of scenery are made.
+    pub formats: Formats,
+    pub(crate) ws3: Ws3,
     pub(crate) path: PathBuf,
     /// The user's own lines for the credits file.
     pub(crate) credits: Vec<String>,
@@ -49,7 +55,8 @@ pub struct Project {
 impl Project {
     /// Reads a project file, and the rules and priorities that it names.
     pub fn read(path: &Path, reporter: &dyn Reporter) -> Result<Self, FileError> {
-        let File { work_dir, output_dir, credits, area, elevation, airports, vectors, tiles } = toml_file::read(path)?;
+        let File { work_dir, output_dir, credits, area, elevation, airports, vectors, tiles, format, ws3 } =
+            toml_file::read(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let lines = KeyLines::read(path)?;
         let rasters = elevation.files.iter().enumerate().map(|(index, pattern)| {
@@ -60,6 +67,8 @@ impl Project {
         if let Some(folder) = &match_dir {
             std::fs::read_dir(folder).map_err(|error| FileError::read(folder, error))?;
         }
+        let priorities = tiles.priorities.map(|name| Priorities::read(&folder.join(name), reporter));
+        let priorities = priorities.transpose()?.unwrap_or_default();
         Ok(Self {
             work_dir: folder.join(work_dir),
             output_dir: folder.join(output_dir),
@@ -71,11 +80,9 @@ impl Project {
             goal: Goal::new(elevation.min_nodes, elevation.max_nodes, elevation.max_error.0),
             airports: Airports::new(airports, path)?,
             vectors: Vectors::of_all(vectors, folder, &lines)?,
-            priorities: tiles
-                .priorities
-                .map(|name| Priorities::read(&folder.join(name), reporter))
-                .transpose()?
-                .unwrap_or_default(),
+            formats: format,
+            ws3: ws3.read(folder, &priorities, reporter)?,
+            priorities,
             land: tiles.land,
             ignores_landmass: tiles.ignore_landmass,
             match_dir,

@@ -13,6 +13,7 @@ use crate::{BuildError, Options, Project, Shard, Step, StepReport};
 
 /// Brings the project's scenery up to date. A broken airport or tile is reported and does not stop the rest.
 pub fn build(project: &Project, options: &Options, reporter: &dyn Reporter) -> Result<Vec<StepReport>, BuildError> {
+    crate::scenery::vpb(project)?;
     let work = Work::new(&project.work_dir);
     if options.is_dry_run && !work.exists() {
         return Ok(first_build(project));
@@ -77,8 +78,10 @@ fn first_build(project: &Project) -> Vec<StepReport> {
         let made = things.into_iter().map(|thing| (thing, tg_cache::Reason::New.to_string())).collect();
         StepReport { made, ..StepReport::new(step) }
     };
-    let tiles =
-        Bucket::covering(project.area).into_iter().map(|bucket| format!("tile {bucket}, unless it is open sea"));
+    let buckets = Bucket::covering(project.area);
+    let tiles = buckets.iter().filter(|_| project.formats.has_ws2()).map(|bucket| format!("tile {bucket}"));
+    let cells = tg_vpb::Cell::group(&buckets).into_keys().filter(|_| project.formats.has_ws3());
+    let tiles = tiles.chain(cells.map(|cell| format!("cell {cell}"))).map(|thing| thing + ", unless it is open sea");
     vec![
         report(Step::Vectors, project.vectors.iter().map(|vectors| format!("source {}", vectors.source)).collect()),
         report(

@@ -1,7 +1,10 @@
 //! The scenery folder, which holds `Terrain` and is what FlightGear is given.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use tg_core::FileError;
+
+use crate::Project;
 use crate::signature::{self, Author};
 
 pub(crate) const CREDITS: &str = "CREDITS.txt";
@@ -10,6 +13,17 @@ pub(crate) const CREDITS: &str = "CREDITS.txt";
 pub(crate) fn root(output_dir: &Path) -> Option<&Path> {
     let parent = output_dir.parent().filter(|_| output_dir.ends_with("Terrain"))?;
     Some(if parent == "" { Path::new(".") } else { parent })
+}
+
+/// The folder of World Scenery 3.0, beside `Terrain`. A project that makes it must have one.
+pub(crate) fn vpb(project: &Project) -> Result<Option<PathBuf>, FileError> {
+    match root(&project.output_dir) {
+        None if project.formats.has_ws3() => {
+            let fault = "the format ws3 needs an output folder named Terrain, and writes vpb beside it";
+            Err(FileError::invalid(&project.output_dir, fault))
+        }
+        root => Ok(root.map(|root| root.join("vpb"))),
+    }
 }
 
 /// Whether a build wrote this apt.dat beside `output_dir`. Read back as a source, it would undo edits to the real one.

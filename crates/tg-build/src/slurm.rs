@@ -52,11 +52,12 @@ impl Submission {
             .map_err(|error| FileError::write(&logs, error))?;
         let threads = self.threads.filter(|&threads| threads > 0);
         let command = format!(
-            "exec {} {} --work-dir {} --output-dir {} --threads {} {}",
+            "exec {} {} --work-dir {} --output-dir {} --format {} --threads {} {}",
             quoted(program)?,
             quoted(&project.path)?,
             quoted(&project.work_dir)?,
             quoted(&project.output_dir)?,
+            project.formats,
             threads.map_or(GIVEN_CORES.to_owned(), |threads| threads.to_string()),
             shlex::try_join(self.arguments.iter().map(String::as_str))
                 .map_err(|fault| BuildError::Slurm(fault.to_string()))?

@@ -2,6 +2,7 @@
 
 mod airports;
 mod area_edge;
+mod cells;
 mod elevation;
 mod finish;
 mod tiles;

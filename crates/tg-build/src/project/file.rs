@@ -9,6 +9,7 @@ use tg_core::fit::Goal;
 use tg_vector::Rule;
 
 use super::airports::AirportsTable;
+use super::formats::{Formats, Ws3Table};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
@@ -27,6 +28,10 @@ pub(super) struct File {
     pub(super) vectors: Vec<VectorsTable>,
     #[serde(default)]
     pub(super) tiles: Tiles,
+    #[serde(default)]
+    pub(super) format: Formats,
+    #[serde(default)]
+    pub(super) ws3: Ws3Table,
 }
 
 #[derive(Deserialize)]

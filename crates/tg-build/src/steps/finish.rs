@@ -27,7 +27,7 @@ pub(super) fn finish(
     let project = context.project;
     let Some(root) = scenery::root(&project.output_dir) else { return Ok(None) };
     let airports = shown_airports(context, planned)?;
-    let fly_command = fly::command(root, project.area, &airports, planned);
+    let fly_command = fly::command(root, project, &airports, planned);
     let credits = credits::text(project, !airports.is_empty(), &root.join(CREDITS), planned)?;
     let nav_files = airports.into_iter().flat_map(|(_, airport)| airport.files);
     let wanted = nav_files.chain([(CREDITS.into(), credits)]).map(|(path, text)| (path, signature::sign(&text)));

@@ -10,7 +10,7 @@ use tg_core::bucket::Bucket;
 use tg_core::{FileError, files};
 
 use super::area_edge::Extent;
-use super::{Context, airports, finish, vectors};
+use super::{Context, airports, cells, finish, vectors};
 use crate::{BuildError, Shard, StepReport, work};
 
 pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
@@ -31,6 +31,10 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
 
     let mut listing = Settings::new(airports::load_dirs(&work.airports())[1..].to_vec(), project.output_dir.clone());
     (listing.replaced_tiles, listing.rebuild, listing.cache) = (lists, settings.rebuild, settings.cache.clone());
+    let ground = settings.clone();
+    if !project.formats.has_ws2() {
+        listing.replaced_tiles.append(&mut settings.replaced_tiles);
+    }
 
     let mut planned = tg_construct::planned_files(&settings, &settings.replaced_tiles)?;
     planned.extend(tg_construct::planned_files(&listing, &listing.replaced_tiles)?);
@@ -42,6 +46,7 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
         report.made.extend(summary.built.iter().map(|(bucket, reason)| (format!("tile {bucket}"), reason.to_string())));
         report.current += summary.current;
     }
+    cells::cells(context, &ground, shard, place, report)?;
     if shard.is_first() {
         report.finished = finish::finish(context, &planned, place)?;
     }
