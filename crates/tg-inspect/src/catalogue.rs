@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use tg_core::bucket::Bucket;
 use tg_core::report::Reporter;
 use tg_core::{FileError, files, gzip, polygon};
+use tg_vpb::Cell;
 
 use crate::objects;
 
@@ -18,6 +19,8 @@ pub(crate) enum Kind {
     Cliffs,
     Mesh,
     ObjectList,
+    /// The root file or the archive of a cell of World Scenery 3.0, which stands for all of its files.
+    Cell,
 }
 
 const ENDINGS: [(&str, Kind); 8] = [
@@ -45,6 +48,7 @@ impl Entry {
         let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
         let name = name.strip_suffix(".gz").unwrap_or(&name);
         let by_ending = ENDINGS.iter().find(|(ending, _)| name.ends_with(ending)).map(|&(_, kind)| kind);
+        let by_ending = by_ending.or_else(|| is_cell(&path).then_some(Kind::Cell));
         let kind = by_ending.or_else(|| polygon::is_polygon_file(&path).then_some(Kind::Polygons))?;
         (!name.starts_with('.')).then(|| Self::new(path, kind))
     }
@@ -62,6 +66,12 @@ impl Entry {
         let kind = match gzip::read(path)?[..] {
             [b'R', b'A', b'G', b'T', ..] => Kind::Grid,
             [_, 0, b'G', b'S', ..] => Kind::Mesh,
+            _ if files::has_extension(path, &["osgb"]) => {
+                return Err(FileError::invalid(
+                    path,
+                    "give the cell's root file, such as ws_e006n43.osgb, or a folder",
+                ));
+            }
             _ if polygon::read(path).is_ok() => Kind::Polygons,
             _ => return Err(FileError::invalid(path, "not a grid, fit, polygon, .btg, .stg or .ind file")),
         };
@@ -77,6 +87,13 @@ impl Entry {
     pub(crate) fn tile(&self) -> Option<Bucket> {
         self.bucket().filter(|_| self.kind == Kind::Mesh)
     }
+}
+
+/// An archive outside a folder of ten degrees is something else, such as a download that is named after its place.
+fn is_cell(path: &Path) -> bool {
+    let folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.with_extension("zip")));
+    let is_placed = || folder.is_some_and(|folder| Cell::of_file(&folder).is_some());
+    Cell::of_file(path).is_some() && (files::has_extension(path, &["osgb"]) || is_placed())
 }
 
 /// Whether a mesh that is named like the tile of `bucket` is an airport whose id is all digits.

@@ -1,5 +1,6 @@
 //! Finding the faults of scenery, one folder at a time.
 
+mod cell;
 mod file;
 mod finding;
 mod materials;

@@ -7,8 +7,10 @@ use tg_core::grid::{FineGrid, Grid, is_void};
 use tg_core::polygon::{self, Polygon};
 use tg_core::report::Reporter;
 use tg_core::{FileError, fit};
+use tg_vpb::StoredCell;
 
 use crate::catalogue::{Entry, Kind};
+use crate::cell;
 use crate::extent::bounds_of;
 use crate::grid::{grid_bounds, samples};
 use crate::model::Model;
@@ -24,6 +26,7 @@ pub(crate) enum Content {
     Cliffs(Vec<Polygon>),
     Mesh(Model),
     Objects(Vec<Object>),
+    Cell(StoredCell),
 }
 
 impl Content {
@@ -39,6 +42,7 @@ impl Content {
             Kind::Cliffs => Self::Cliffs(polygon::read(path)?),
             Kind::Mesh => return Model::read(path).map(Self::Mesh),
             Kind::ObjectList => Self::Objects(objects::read(path)?),
+            Kind::Cell => Self::Cell(StoredCell::read(path)?),
         };
         match content.bounds() {
             Some(Bounds { west, south, east, north })
@@ -60,12 +64,14 @@ impl Content {
             }
             Self::Mesh(model) => Box::new(model.positions.iter().copied()),
             Self::Objects(objects) => Box::new(objects.iter().filter_map(|object| object.position)),
+            Self::Cell(stored) => Box::new(stored.leaves().flat_map(cell::positions)),
         }
     }
 
     pub(crate) fn bounds(&self) -> Option<Bounds> {
         match self {
             Self::Grid(grid, _) => Some(grid_bounds(grid)),
+            Self::Cell(stored) => Some(stored.cell.bounds()),
             _ => bounds_of(self.positions().map(|position| position.place)),
         }
     }

@@ -60,6 +60,10 @@ pub fn export(path: &Path, output: &Path, format: Format, reporter: &dyn Reporte
 
 /// A work folder holds the same ground as grids, fits and meshes. glTF and GeoTIFF can take only one of these.
 fn select(mut entries: Vec<Entry>, format: Format) -> Result<Vec<Entry>, &'static str> {
+    entries.retain(|entry| entry.kind != Kind::Cell);
+    if entries.is_empty() {
+        return Err("holds only World Scenery 3.0, which is not exported: export the 2.0 tiles");
+    }
     if format == Format::GeoPackage {
         entries.retain(|entry| entry.kind != Kind::Grid);
         return if entries.is_empty() { Err("holds only grids: export them as .tif") } else { Ok(entries) };

@@ -28,6 +28,7 @@
 
 mod bucket;
 mod catalogue;
+mod cell;
 mod check;
 mod content;
 mod diff;

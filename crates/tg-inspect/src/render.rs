@@ -2,6 +2,7 @@
 
 mod camera;
 mod canvas;
+mod cell;
 mod coverage;
 mod markings;
 mod mesh;
@@ -18,6 +19,7 @@ use tg_core::bucket::{Bounds, Bucket};
 use tg_core::geodesy::{LonLat, metres_per_degree};
 use tg_core::report::Reporter;
 use tg_core::{FileError, files};
+use tg_vpb::StoredCell;
 use view::View;
 
 use crate::catalogue::{self, Entry, Kind};
@@ -64,11 +66,11 @@ pub fn render(
     settings: &RenderSettings,
     reporter: &dyn Reporter,
 ) -> Result<[usize; 2], FileError> {
-    let (mut entries, is_scenery) = select(catalogue::all(path, reporter)?);
+    let (mut entries, is_scenery) = select(with_airports(path, reporter)?);
     if settings.camera.is_some() {
         // Two surfaces of one ground would show through each other.
         let ground = [Kind::Fit, Kind::Grid].into_iter().find(|&kind| entries.iter().any(|entry| entry.kind == kind));
-        entries.retain(|entry| entry.kind == Kind::Mesh || Some(entry.kind) == ground);
+        entries.retain(|entry| matches!(entry.kind, Kind::Mesh | Kind::Cell) || Some(entry.kind) == ground);
     }
     reporter.begin("measuring files", entries.len() as u64);
     let mut placed: Vec<_> =
@@ -108,14 +110,32 @@ fn write_png(output: &Path, size: [usize; 2], pixels: &[u8]) -> Result<[usize; 2
     files::write(output, &file).map(|()| size)
 }
 
-/// The files to draw, and whether they are finished scenery, which hides any work files beside it.
+/// The files under `path`. A folder named `vpb` brings the airports of the `Terrain` beside it.
+fn with_airports(path: &Path, reporter: &dyn Reporter) -> Result<Vec<Entry>, FileError> {
+    let mut entries = catalogue::all(path, reporter)?;
+    if path.ends_with("vpb") {
+        let beside = catalogue::all(&path.with_file_name("Terrain"), reporter).unwrap_or_default();
+        entries.extend(beside.into_iter().filter(|entry| entry.kind == Kind::Mesh && entry.tile().is_none()));
+    }
+    Ok(entries)
+}
+
+/// The files to draw, and whether they are finished scenery, which hides any work files beside it. Tiles hide cells.
 fn select(mut entries: Vec<Entry>) -> (Vec<Entry>, bool) {
-    let is_scenery = entries.iter().any(|entry| entry.tile().is_some());
-    entries.retain(|entry| entry.kind == Kind::Mesh || !is_scenery && entry.kind != Kind::ObjectList);
+    let has_tiles = entries.iter().any(|entry| entry.tile().is_some());
+    let is_scenery = has_tiles || entries.iter().any(|entry| entry.kind == Kind::Cell);
+    entries.retain(|entry| match entry.kind {
+        Kind::Mesh => true,
+        Kind::Cell => !has_tiles,
+        kind => !is_scenery && kind != Kind::ObjectList,
+    });
     (entries, is_scenery)
 }
 
 fn bounds_of(entry: &Entry) -> Result<Option<Bounds>, FileError> {
+    if entry.kind == Kind::Cell {
+        return Ok(Some(crate::cell::land_bounds(&StoredCell::read(&entry.path)?)));
+    }
     // A tile fills its bucket, which saves reading it twice, or at all if it is out of view.
     entry.tile().map_or_else(|| Ok(Content::read(entry)?.bounds()), |tile| Ok(Some(tile.bounds())))
 }
@@ -132,13 +152,17 @@ fn with_area(bounds: Bounds) -> Bounds {
 }
 
 impl Painter {
-    /// From the top down: airports, tiles, then the work files of each bucket together.
+    /// From the top down: airports, tiles, cells, then the work files of each bucket together.
     fn draw_files<'a>(&mut self, entries: impl Iterator<Item = &'a Entry>, reporter: &dyn Reporter) {
         let (mut meshes, work): (Vec<&Entry>, Vec<&Entry>) = entries.partition(|entry| entry.kind == Kind::Mesh);
         reporter.begin("drawing files", (meshes.len() + work.len()) as u64);
         meshes.sort_by_key(|entry| entry.tile().is_some());
         for model in in_order(&meshes, reporter, |entry| Ok(Content::read(entry)?.into_model())).flatten() {
             self.draw_model(&model);
+        }
+        let (cells, work): (Vec<&Entry>, Vec<&Entry>) = work.into_iter().partition(|entry| entry.kind == Kind::Cell);
+        for cell in cells.chunks(1).flat_map(|one| in_order(one, reporter, |entry| StoredCell::read(&entry.path))) {
+            self.draw_cell(&cell);
         }
         // A file that is not named after a bucket stands alone.
         let mut by_bucket: BTreeMap<Result<Bucket, &Path>, Vec<&Entry>> = BTreeMap::new();

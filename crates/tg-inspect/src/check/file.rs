@@ -10,7 +10,7 @@ use tg_mesh::btg;
 use tg_mesh::check::{Defect, Rim, faults};
 
 use super::finding::kind_of;
-use super::{CheckSettings, Finding, KnownMaterials, Warnings, relief, sea, tile};
+use super::{CheckSettings, Finding, KnownMaterials, Warnings, cell, relief, sea, tile};
 use crate::catalogue::{Entry, Kind};
 use crate::content::Content;
 use crate::model::{Model, read_btg};
@@ -50,6 +50,9 @@ pub(super) fn examine(entry: &Entry, settings: &CheckSettings) -> Result<Examine
         return Ok(examined);
     }
     let mut examined = Examined::default();
+    if entry.kind == Kind::Cell {
+        return Ok(Examined { findings: cell::findings(&entry.path, settings.warnings)?, ..examined });
+    }
     match Content::read(entry)? {
         Content::Polygons(polygons) => {
             let drawn = polygons.iter().filter(|polygon| &*polygon.area_type != HOLE);

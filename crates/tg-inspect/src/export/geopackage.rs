@@ -35,7 +35,7 @@ struct Package {
 impl Package {
     fn add_file(&mut self, file: &str, content: &Content) -> rusqlite::Result<()> {
         match content {
-            Content::Grid(..) => Ok(()),
+            Content::Grid(..) | Content::Cell(_) => Ok(()),
             Content::Fit(nodes) => self.add("nodes", file, nodes.iter().map(|&node| ("", Shape::Point(node)))),
             Content::Polygons(polygons) => {
                 self.add("polygons", file, polygons.iter().map(|polygon| (&*polygon.area_type, Shape::Area(polygon))))

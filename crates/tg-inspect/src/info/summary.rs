@@ -7,12 +7,13 @@ use tg_core::bucket::Bounds;
 use tg_core::geodesy::{LonLat, metres_per_degree};
 use tg_core::grid::is_void;
 use tg_core::polygon::Polygon;
+use tg_vpb::StoredCell;
 
 use crate::catalogue::Entry;
 use crate::content::Content;
 use crate::extent::{Extent, Span};
 use crate::model::Model;
-use crate::rounded;
+use crate::{cell, rounded};
 
 /// What the files of one kind hold.
 #[derive(Debug, Default, Serialize)]
@@ -31,7 +32,7 @@ pub(crate) struct Summary {
     /// Area on the map, by material or area type.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) km2: BTreeMap<String, f64>,
-    /// Lights by material, or objects by keyword.
+    /// Lights by material, objects by keyword, or a cell's tiles by level and lines by material.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) by_type: BTreeMap<String, u64>,
 }
@@ -61,6 +62,7 @@ pub(super) fn kind_of(entry: &Entry, content: &Content) -> &'static str {
         Content::Mesh(_) if entry.tile().is_some() => "tiles",
         Content::Mesh(_) => "airports",
         Content::Objects(_) => "object_lists",
+        Content::Cell(_) => "cells",
     }
 }
 
@@ -92,6 +94,7 @@ impl Summary {
                 summary.count("points", content.positions().count());
             }
             Content::Mesh(model) => summary.add_mesh(model),
+            Content::Cell(stored) => summary.add_cell(stored),
             Content::Objects(objects) => {
                 summary.count("objects", objects.len());
                 objects.iter().for_each(|object| *summary.by_type.entry(object.keyword.clone()).or_default() += 1);
@@ -126,6 +129,17 @@ impl Summary {
         for lights in &model.lights {
             *self.by_type.entry(lights.material.clone()).or_default() += lights.points.len() as u64;
         }
+    }
+
+    fn add_cell(&mut self, stored: &StoredCell) {
+        self.count("water_rasters", stored.tiles.values().filter(|tile| tile.water.is_some()).count());
+        let levels = stored.tiles.keys().map(|id| format!("tiles of level {}", id.level()));
+        for name in levels.chain(stored.lines.iter().map(|line| format!("lines of {}", line.material))) {
+            *self.by_type.entry(name).or_default() += 1;
+        }
+        let mut areas = BTreeMap::new();
+        stored.leaves().for_each(|tile| cell::add_km2(tile, &mut areas));
+        self.km2.extend(areas.into_iter().map(|(class, area)| (class.to_string(), area)));
     }
 
     pub(crate) fn merge(&mut self, other: Self) {

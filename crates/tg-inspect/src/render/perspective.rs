@@ -3,6 +3,7 @@
 mod depth_buffer;
 mod projection;
 
+use std::f64::consts::SQRT_2;
 use std::path::Path;
 
 use tg_core::FileError;
@@ -19,6 +20,7 @@ use super::markings::{MARKING, Markings};
 use super::{MARK, RenderSettings};
 use crate::TooManyPixels;
 use crate::catalogue::Entry;
+use crate::cell::is_open_sea;
 use crate::content::{Content, in_order};
 use crate::extent::centre_of;
 use crate::model::Model;
@@ -70,19 +72,23 @@ pub(super) fn draw(
     let (eye, size) = (eye(&files, camera, reporter), size.map(|pixels| pixels * SAMPLES));
     let projection = Projection::new(eye, camera, size);
     let distance = |bounds: Bounds| projection.seen(ball_around(bounds).0).length();
-    files.retain(|&(bounds, _)| {
+    let is_in_view = |bounds: Bounds| {
         let (centre, radius) = ball_around(bounds);
         projection.shows(centre, radius) && distance(bounds) - radius < RANGE + eye.height
-    });
+    };
+    files.retain(|&(bounds, _)| is_in_view(bounds));
     // Near ground first, so that what it hides is never shaded.
     files.sort_by(|one, other| distance(one.0).total_cmp(&distance(other.0)));
 
-    let mut scene = Scene { projection, buffer: DepthBuffer::new(size), wireframe: settings.wireframe };
+    let mut scene =
+        Scene { projection: projection.clone(), buffer: DepthBuffer::new(size), wireframe: settings.wireframe };
     let mut marks = Vec::new();
     reporter.begin("drawing files", files.len() as u64);
-    for model in in_order(&files, reporter, |(_, entry)| Ok(Content::read(entry)?.into_model())).flatten() {
-        scene.draw_model(&model);
-        marks.extend(on_ground(&model, &settings.marks));
+    for content in in_order(&files, reporter, |(_, entry)| Content::read(entry)) {
+        for model in models(content, eye, is_in_view) {
+            scene.draw_model(&model);
+            marks.extend(on_ground(&model, &settings.marks));
+        }
     }
     if scene.buffer.is_blank() {
         return Err(FileError::invalid(path, "has nothing to draw in the view; the eye is at LON,LAT,METRES"));
@@ -90,6 +96,23 @@ pub(super) fn draw(
     marks.into_iter().for_each(|mark| scene.draw_mark(mark));
     let Scene { projection, buffer, .. } = scene;
     Ok(buffer.into_pixels(|pixel| sea_or_sky(&projection, projection.ray(pixel))))
+}
+
+/// The triangles of a file. A cell gives those of each wanted tile, with more detail near the `eye`.
+fn models<'a>(
+    content: Content,
+    eye: Position,
+    is_wanted: impl Fn(Bounds) -> bool + 'a,
+) -> Box<dyn Iterator<Item = Model> + 'a> {
+    /// Squares along a side of a tile that is as far away as it is wide.
+    const DETAIL: f64 = 512.0;
+    let Content::Cell(stored) = content else { return Box::new(content.into_model().into_iter()) };
+    let tiles = stored.tiles.into_values().filter(move |tile| !tile.has_children && is_wanted(tile.bounds));
+    Box::new(tiles.filter(|tile| !is_open_sea(tile)).map(move |tile| {
+        let (centre, radius) = ball_around(tile.bounds);
+        let widths = (centre - eye.to_ecef()).length() / (radius - HIGHEST_GROUND) / SQRT_2;
+        Model::of_tile(&tile, ((DETAIL / widths.max(1.0)) as u32).next_power_of_two())
+    }))
 }
 
 /// The camera's position, with its height above sea level.
@@ -103,7 +126,8 @@ fn eye(files: &[(Bounds, &Entry)], camera: &Camera, reporter: &dyn Reporter) -> 
     let mut beneath = files
         .iter()
         .filter(|(bounds, _)| is_beneath(bounds))
-        .filter_map(|(_, entry)| Content::read(entry).ok()?.into_model());
+        .filter_map(|(_, entry)| Content::read(entry).ok())
+        .flat_map(|content| models(content, camera.position, |bounds| is_beneath(&bounds)));
     let ground = beneath.find_map(|model| on_ground(&model, &[place]).pop()).map_or(0.0, |ground| ground.height);
     if camera.is_above_ground {
         return place.at_height(ground + height);

@@ -29,7 +29,7 @@ impl Painter {
                 Content::Fit(found) => nodes = Some(found),
                 Content::Polygons(found) => polygons.extend(found),
                 Content::Cliffs(found) => cliffs.extend(found),
-                Content::Mesh(_) | Content::Objects(_) => {}
+                Content::Mesh(_) | Content::Objects(_) | Content::Cell(_) => {}
             }
         }
         let hillshade = grid.clone().and_then(Ground::new).map(|ground| Hillshade::new(ground, view));

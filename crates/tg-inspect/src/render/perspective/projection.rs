@@ -11,6 +11,7 @@ pub(super) const NEAR: f64 = 0.1;
 const EARTH_RADIUS: f64 = 6_371_000.0;
 
 /// Eye coordinates are metres to the right (x), down (y) and ahead (z).
+#[derive(Clone)]
 pub(super) struct Projection {
     eye: Vector,
     height: f64,
