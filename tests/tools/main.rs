@@ -20,3 +20,4 @@ mod tg_build;
 mod tg_construct;
 mod tg_fetch;
 mod tg_inspect;
+mod tg_vpb;

@@ -1,6 +1,7 @@
 //! `tg-build`, on a small project made here.
 
 mod airports;
+mod cells;
 mod edits;
 mod finished;
 mod init;

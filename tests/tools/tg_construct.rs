@@ -11,4 +11,4 @@ mod rivers;
 mod roads;
 pub(crate) mod scenery;
 mod sea;
-mod work;
+pub(crate) mod work;

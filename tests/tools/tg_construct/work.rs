@@ -11,9 +11,9 @@ use super::scenery::Scenery;
 use crate::support::{Run, Scratch};
 
 /// West, south, east and north.
-pub(super) type Sides = [f64; 4];
+pub(crate) type Sides = [f64; 4];
 
-pub(super) const TILE: Sides = [10.0, 12.0, 10.125, 12.125];
+pub(crate) const TILE: Sides = [10.0, 12.0, 10.125, 12.125];
 pub(super) const TWO_TILES: Sides = [10.0, 12.0, 10.25, 12.125];
 
 pub(super) fn tiles([west, south, east, north]: Sides) -> Vec<Bucket> {
@@ -24,16 +24,16 @@ pub(super) fn grown([west, south, east, north]: Sides, by: f64) -> Sides {
     [west - by, (south - by).max(-90.0), east + by, (north + by).min(90.0)]
 }
 
-pub(super) fn rectangle([west, south, east, north]: Sides) -> Vec<(f64, f64)> {
+pub(crate) fn rectangle([west, south, east, north]: Sides) -> Vec<(f64, f64)> {
     vec![(west, south), (east, south), (east, north), (west, north)]
 }
 
 /// Repeats every degree, so it has no step at longitude 180.
-pub(super) fn hills(lon: f64, lat: f64) -> f64 {
+pub(crate) fn hills(lon: f64, lat: f64) -> f64 {
     600.0 + 150.0 * (lon * 14.0 * std::f64::consts::TAU).sin() * (lat * 110.0).cos()
 }
 
-pub(super) struct Work(Scratch);
+pub(crate) struct Work(Scratch);
 
 impl Deref for Work {
     type Target = Scratch;
@@ -44,24 +44,24 @@ impl Deref for Work {
 }
 
 impl Work {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Scratch::new())
     }
 
     /// Fitted ground, with land all over it and a little beyond.
-    pub(super) fn with_land(sides: Sides, height: impl Fn(f64, f64) -> f64) -> Self {
+    pub(crate) fn with_land(sides: Sides, height: impl Fn(f64, f64) -> f64) -> Self {
         let work = Self::new();
         work.ground(sides, height);
         work.area("Default", &rectangle(grown(sides, 0.01)));
         work
     }
 
-    pub(super) fn ground(&self, sides: Sides, height: impl Fn(f64, f64) -> f64) {
+    pub(crate) fn ground(&self, sides: Sides, height: impl Fn(f64, f64) -> f64) {
         self.write_grids("work/Ground", &tiles(sides), |place| height(place.lon, place.lat));
         self.line("terrafit -e 5 -x 300 work/Ground").succeeds();
     }
 
-    pub(super) fn area(&self, area_type: &str, corners: &[(f64, f64)]) {
+    pub(crate) fn area(&self, area_type: &str, corners: &[(f64, f64)]) {
         let ring = Ring {
             points: corners.iter().map(|&(lon, lat)| LonLat::new(lon, lat).at_height(0.0)).collect(),
             is_hole: false,
@@ -69,7 +69,7 @@ impl Work {
         self.store([Polygon::new(area_type.into(), vec![ring], Texture::Geographic { centre_lat: 0.0 })]);
     }
 
-    pub(super) fn road(&self, area_type: &str, width: f64, places: &[(f64, f64)]) {
+    pub(crate) fn road(&self, area_type: &str, width: f64, places: &[(f64, f64)]) {
         let places: Vec<_> = places.iter().map(|&(lon, lat)| LonLat::new(lon, lat)).collect();
         self.store(polygon::stroke(&places, width, LineTexture::Along, &area_type.into()).unwrap());
     }
@@ -87,7 +87,7 @@ impl Work {
     }
 
     /// Runs with a share directory of the output's own. `options` are separated by spaces.
-    pub(super) fn construct(&self, [west, south, east, north]: Sides, output: &str, options: &str) -> Run {
+    pub(crate) fn construct(&self, [west, south, east, north]: Sides, output: &str, options: &str) -> Run {
         let sides = format!("--min-lon={west} --min-lat={south} --max-lon={east} --max-lat={north}");
         let folders = format!("--work-dir=work --share-dir=share-{output} --output-dir={output}");
         self.line(&format!("tg-construct {folders} {sides} {options} Ground Cover AirportArea AirportObj"))
