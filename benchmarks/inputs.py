@@ -81,6 +81,25 @@ def project(tile: str, count: str) -> None:
     )
 
 
+def degree(tile: str) -> None:
+    """A work folder of N43E006, all land: heights at 1", and 48,000 overlapping plots of six types, lakes among them."""
+    warp = "-r cubic -ts 3601 3601 -te 5.99986111111 42.99986111111 7.00013888889 44.00013888889"
+    subprocess.run(["gdalwarp", "-q", *warp.split(), tile, "heights.tif"], check=True)
+    subprocess.run(["gdalchop", "work/Heights", "heights.tif"], check=True)
+    subprocess.run(["terrafit", "-x", "20000", "-e", "5", "work/Heights"], check=True)
+    random, octagon = np.random.default_rng(4), np.exp(2j * np.pi * (np.arange(9) % 8) / 8)
+    layers = {"Default": np.array([[6 + 43j, 7 + 43j, 7 + 44j, 6 + 44j, 6 + 43j]])}
+    counts = {"Lake": 500, "Town": 7500, "Vineyard": 10000, "Scrub": 10000, "Grassland": 10000, "EvergreenForest": 10000}
+    for area_type, count in counts.items():
+        layers[area_type] = 6 + 43j + random.random((count, 1)) + 1j * random.random((count, 1)) + 0.002 * octagon
+    for area_type, shapes in layers.items():
+        write_layer("POLYGON(({}))", shapes)
+        subprocess.run(["ogr-decode", "--area-type", area_type, "work/Cover", "layer.shp"], check=True)
+        for part in Path().glob("layer.*"):
+            part.unlink()
+    Path("heights.tif").unlink()
+
+
 def copies(extract: str, count: str, arrangement: str) -> None:
     """An OpenStreetMap extract repeated with new ids, as copies.osm.pbf: "beside" itself, a degree apart in rows of
     twenty, or "over" itself, about 10 m further east each time."""
@@ -108,5 +127,5 @@ def copies(extract: str, count: str, arrangement: str) -> None:
 
 
 if __name__ == "__main__":
-    makers: list[Callable[..., None]] = [grid, tiles, coast, roads, plots, project, copies]
+    makers: list[Callable[..., None]] = [grid, tiles, coast, roads, plots, project, degree, copies]
     {maker.__name__: maker for maker in makers}[sys.argv[1]](*sys.argv[2:])

@@ -136,6 +136,15 @@ def construct() -> Iterator[Row]:
     yield from tenfold("tg-construct-plots", script, setup, 2000, MESHES)
 
 
+def cells() -> Iterator[Row]:
+    """osgdem takes 5.7 s for such a degree, and 2.9 s more to pack it."""
+    box = "--min-lon=6 --min-lat=43 --max-lon=7 --max-lat=44"
+    script = f'tg-vpb --threads="$THREADS" --work-dir=work --output-dir=scenery {box} Heights Cover'
+    row = Row("tg-vpb-degree", script, f"make_input degree {ALPS}", "scenery/vpb/**/*.*", target="3 s, 500 MB")
+    yield row
+    yield replace(row, name="tg-vpb-degree-zipped", script=f"{script} --zip", target="")
+
+
 def projects() -> Iterator[Row]:
     build = 'tg-build --threads "$THREADS" --work-dir work --output-dir Terrain'
     oahu = Row("tg-build-oahu", f'{build} "$EXAMPLES/oahu.toml"', output=f"Terrain/{MESHES}", baseline="oahu")
@@ -160,4 +169,4 @@ def others() -> Iterator[Row]:
         yield Row(f"start-{tool}", f"{tool} --version", calls=100, target="5 ms")
 
 
-ROWS = [*islands(), *elevation(), *vectors(), *rules(), *downloads(), *airports(), *construct(), *projects(), *others()]
+ROWS = [*islands(), *elevation(), *vectors(), *rules(), *downloads(), *airports(), *construct(), *cells(), *projects(), *others()]
