@@ -23,6 +23,8 @@ use tg_vpb::{Cell, CellSettings, ClassTable};
     mut_arg("output_dir", |option| option.help("The scenery folder, or its Terrain; cells go to vpb and airports to Terrain")),
     mut_arg("tile_id", |option| option.help("Build the degree that holds this tile, whatever the box")),
     mut_arg("nudge", |option| option.hide(true)),
+    mut_arg("cover", |option| option.hide(true)),
+    mut_arg("usgs_map", |option| option.hide(true)),
     after_help = "Example:\n  tg-vpb --work-dir=work --output-dir=scenery \\\n    \
         --min-lon=10 --max-lon=11 --min-lat=42 --max-lat=43 \\\n    \
         SRTM-1 AirportArea AirportObj Default Road"
