@@ -27,6 +27,7 @@
 
 mod error;
 mod init;
+mod last_run;
 mod options;
 mod pack;
 mod project;

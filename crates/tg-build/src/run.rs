@@ -4,9 +4,12 @@ use std::time::Instant;
 
 use tg_cache::{Digest, index};
 use tg_core::bucket::Bucket;
+use tg_core::files;
 use tg_core::report::Reporter;
 
+use crate::last_run::LastRun;
 use crate::steps::{self, Context};
+use crate::tally::Recorder;
 use crate::turn::{StepOwner, Turn};
 use crate::work::Work;
 use crate::{BuildError, Options, Project, Shard, Step, StepReport};
@@ -19,19 +22,28 @@ pub fn build(project: &Project, options: &Options, reporter: &dyn Reporter) -> R
         return Ok(first_build(project));
     }
     let _turn = Turn::take(project, options.shard != Shard::default() && !options.is_dry_run, reporter)?;
+    let last_run = LastRun::new(project, options, &work);
+    if let Some(reports) =
+        last_run.as_ref().filter(|_| !options.reads_everything).and_then(|last| last.repeat(reporter))
+    {
+        return Ok(reports);
+    }
+    let recorder = Recorder::new(reporter);
     if options.reads_everything {
         index::clear()
     } else {
         index::restore(&work.index())
     }
     if !options.is_dry_run {
-        let reports = run_steps(project, options, &work, reporter)?;
+        files::remove(&work.last_run())?;
+        let reports = run_steps(project, options, &work, &recorder, reporter)?;
         index::save(&work.index())?;
+        last_run.map_or(Ok(()), |last_run| last_run.record(&reports, recorder.into_messages()))?;
         return Ok(reports);
     }
     // Only the earlier steps tell which tiles an edit touches, so a dry run does them in a copy of the work folder.
     let trial = work.trial()?;
-    let reports = run_steps(project, options, &trial, reporter);
+    let reports = run_steps(project, options, &trial, reporter, reporter);
     trial.remove()?;
     reports
 }
@@ -41,8 +53,9 @@ fn run_steps(
     options: &Options,
     work: &Work,
     reporter: &dyn Reporter,
+    once: &dyn Reporter,
 ) -> Result<Vec<StepReport>, BuildError> {
-    let context = Context::new(project, options, Digest::of(&options.program), work, reporter);
+    let context = Context::new(project, options, Digest::of(&options.program), work, reporter, once);
     // Shards that share a work folder take turns here: the first prepares it, and the others find that done.
     let mut held = options.step.is_none().then(|| work.lock()).transpose()?;
     let mut reports = Vec::new();

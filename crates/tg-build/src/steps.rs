@@ -33,6 +33,8 @@ pub(crate) struct Context<'a> {
     program: Digest,
     work: &'a Work,
     reporter: &'a dyn Reporter,
+    /// For messages that a run with nothing to do does not repeat.
+    once: &'a dyn Reporter,
     apt_dat: OnceCell<AptDat>,
     airport_ids: OnceCell<Vec<String>>,
 }
@@ -44,8 +46,9 @@ impl<'a> Context<'a> {
         program: Digest,
         work: &'a Work,
         reporter: &'a dyn Reporter,
+        once: &'a dyn Reporter,
     ) -> Self {
-        Self { project, options, program, work, reporter, apt_dat: OnceCell::new(), airport_ids: OnceCell::new() }
+        Self { project, options, program, work, reporter, once, apt_dat: OnceCell::new(), airport_ids: OnceCell::new() }
     }
 
     /// Whether all shares of `step` have run to their end.

@@ -1,10 +1,15 @@
-//! Noticing whether a library call reported a failure.
+//! Noticing and keeping what library calls report.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use serde::{Deserialize, Serialize};
 use tg_core::report::Reporter;
+
+/// A source may have a fault in each of millions of features.
+const MAX_DETAILS: usize = 10_000;
 
 /// A reporter that forwards messages and remembers a failure. It drops progress, which the steps count themselves.
 pub(crate) struct Tally<'a> {
@@ -37,30 +42,74 @@ impl Reporter for Tally<'_> {
     }
 }
 
-/// What a library call has reported.
-#[derive(Default)]
+/// What was reported.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Said {
     pub(crate) warnings: Vec<String>,
     pub(crate) failures: Vec<String>,
+    details: Vec<String>,
 }
 
-/// A reporter that shows nothing, and keeps the warnings and failures.
-#[derive(Default)]
-pub(crate) struct Recorder(Mutex<Said>);
+impl Said {
+    /// Adds the warnings and details of `other` that it lacks.
+    pub(crate) fn add(&mut self, other: Self) {
+        for (own, more) in [(&mut self.warnings, other.warnings), (&mut self.details, other.details)] {
+            let known = BTreeSet::from_iter(own.clone());
+            own.extend(more.into_iter().filter(|message| !known.contains(message)));
+            own.truncate(MAX_DETAILS);
+        }
+    }
 
-impl Recorder {
-    pub(crate) fn into_messages(self) -> Said {
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner)
+    /// Gives the warnings and details again.
+    pub(crate) fn repeat(&self, reporter: &dyn Reporter) {
+        self.warnings.iter().for_each(|warning| reporter.warn(warning));
+        self.details.iter().for_each(|detail| reporter.debug(detail));
     }
 }
 
-impl Reporter for Recorder {
+/// A reporter that forwards everything, and keeps the messages.
+pub(crate) struct Recorder<'a> {
+    reporter: &'a dyn Reporter,
+    said: Mutex<Said>,
+}
+
+impl<'a> Recorder<'a> {
+    pub(crate) fn new(reporter: &'a dyn Reporter) -> Self {
+        Self { reporter, said: Mutex::default() }
+    }
+
+    pub(crate) fn into_messages(self) -> Said {
+        self.said.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn said(&self) -> MutexGuard<'_, Said> {
+        self.said.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Reporter for Recorder<'_> {
+    fn begin(&self, step: &str, total: u64) {
+        self.reporter.begin(step, total);
+    }
+
+    fn advance(&self, items: u64) {
+        self.reporter.advance(items);
+    }
+
+    fn debug(&self, message: &dyn Display) {
+        self.reporter.debug(message);
+        let details = &mut self.said().details;
+        details.extend((details.len() < MAX_DETAILS).then(|| message.to_string()));
+    }
+
     fn warn(&self, message: &dyn Display) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).warnings.push(message.to_string());
+        self.reporter.warn(message);
+        self.said().warnings.push(message.to_string());
     }
 
     fn fail(&self, error: &dyn Display) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).failures.push(error.to_string());
+        self.reporter.fail(error);
+        self.said().failures.push(error.to_string());
     }
 }
 

@@ -54,6 +54,11 @@ impl Work {
         self.root.join("index")
     }
 
+    /// The record of the last whole run.
+    pub(crate) fn last_run(&self) -> PathBuf {
+        self.root.join("last-run")
+    }
+
     /// Locked by a run that waits for its turn.
     pub(crate) fn gate(&self) -> PathBuf {
         self.root.join("gate")

@@ -7,18 +7,15 @@ use std::collections::BTreeMap;
 use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use tg_core::{FileError, system};
 
 use crate::Digest;
+use crate::status::FileStatus;
 
 const VERSION: &str = "file index 1";
-
-/// The coarsest clock of a file system, FAT's, ticks this often. A file that changed within a tick may change again
-/// and keep its times.
-const TICK: Duration = Duration::from_secs(2);
 
 static INDEX: Mutex<FileIndex> = Mutex::new(FileIndex { by_path: BTreeMap::new(), is_saved: true });
 
@@ -73,27 +70,19 @@ impl Digest {
 fn digest(path: &Path, read: impl FnOnce() -> Result<Digest, FileError>) -> Result<Digest, FileError> {
     let now = SystemTime::now();
     let file = path.metadata().ok().filter(Metadata::is_file);
-    let Some((file, changed)) = file.as_ref().and_then(|file| Some((file, system::last_change(file)?))) else {
-        return read();
-    };
-    let modified = file.modified().ok().and_then(since_1970);
+    let Some(file) = file.as_ref().and_then(FileStatus::of) else { return read() };
     let whole = std::path::absolute(path).map_err(|error| FileError::read(path, error))?;
-    let (key, status) =
-        (Digest::of(&system::path_to_bytes(&whole)).0, Digest::of(&(file.len(), modified, since_1970(changed))));
+    let (key, status) = (Digest::of(&system::path_to_bytes(&whole)).0, Digest::of(&file));
     if let Some(known) = locked().by_path.get(&key).filter(|known| known.status == status) {
         return Ok(known.content);
     }
     let content = read()?;
-    if now.duration_since(changed).is_ok_and(|age| age > TICK) {
+    if file.settles_after(now).is_zero() {
         let mut index = locked();
         index.by_path.insert(key, KnownFile { status, content });
         index.is_saved = false;
     }
     Ok(content)
-}
-
-fn since_1970(time: SystemTime) -> Option<Duration> {
-    time.duration_since(SystemTime::UNIX_EPOCH).ok()
 }
 
 fn locked() -> MutexGuard<'static, FileIndex> {
@@ -116,7 +105,7 @@ mod tests {
             is_read
         };
         fs::write(&path, "old").unwrap();
-        std::thread::sleep(TICK + TICK / 10);
+        std::thread::sleep(FileStatus::of(&path.metadata().unwrap()).unwrap().settles_after(SystemTime::now()));
         assert_eq!([is_read(), is_read()], [true, false]);
         save(&saved).unwrap();
         clear();

@@ -4,6 +4,7 @@ mod digest;
 mod entry;
 pub mod index;
 mod stamp;
+mod status;
 
 pub use digest::Digest;
 pub use entry::{load, store};

@@ -30,7 +30,7 @@ mod region;
 mod run;
 mod tile;
 
-pub use input::{Cache, Land, Priorities, Rebuild, Settings, UnknownLand};
+pub use input::{Cache, Land, MAX_POINTS_PER_TILE, Priorities, Rebuild, Settings, UnknownLand};
 pub use objects::{airport_models, place_objects};
 pub use rectify::rectify;
 pub use region::{Ground, Region, RegionError};

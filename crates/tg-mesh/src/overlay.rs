@@ -26,7 +26,7 @@ pub enum MeshError {
     #[error("the shapes lie more than 2^31 grid steps apart")]
     TooWide,
     /// The mesh would not fit in memory.
-    #[error("the shapes' edges cross more than {} times", snap::MAX_CUTS / 2)]
+    #[error("the shapes' edges cross more than the limit of {} times", snap::MAX_CUTS / 2)]
     TooManyCrossings,
     /// Edges that were to be triangulated cross, or run through a vertex.
     #[error("the edges could not be triangulated")]

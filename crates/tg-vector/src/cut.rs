@@ -1,20 +1,21 @@
 //! The output for `tg-construct`: lines and points get their width, and all is cut to polygons in buckets.
 
+mod census;
 mod coasts;
 mod decoded;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use geo::{Coord, Geometry, LineString};
-use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
 use tg_core::polygon::{
     Layering, LineTexture, Polygon, Ring, Role, Spool, Texture, chop, chop_cliff, square, stroke, subdivide,
 };
 
+use self::census::Census;
 use self::coasts::Coastlines;
 pub use self::decoded::Decoded;
 use self::decoded::{Rank, Tile};
@@ -35,7 +36,8 @@ pub(crate) struct Cutter<'a> {
     folder_of_rule: Vec<usize>,
     options: &'a Options,
     coastlines: Mutex<Coastlines>,
-    area_types: Mutex<BTreeMap<Arc<str>, usize>>,
+    census: Mutex<Census>,
+    cut_off: Mutex<BTreeSet<Vec<Bucket>>>,
     spool: Mutex<Spool<Tile>>,
 }
 
@@ -75,16 +77,18 @@ impl<'a> Cutter<'a> {
             folders,
             options,
             coastlines: Mutex::default(),
-            area_types: Mutex::default(),
+            census: Mutex::default(),
+            cut_off: Mutex::default(),
             spool: Mutex::new(Spool::new(&options.scratch)),
         }
     }
 
     pub(crate) fn finish(self, features: u64, rejected: Rejected) -> Decoded {
         let spool = self.spool.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let area_types = self.area_types.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let area_types = self.census.into_inner().unwrap_or_else(PoisonError::into_inner).area_types;
+        let cut_off = self.cut_off.into_inner().unwrap_or_else(PoisonError::into_inner);
         let outputs = self.folder_of_rule.into_iter().zip(self.rules.iter().map(Rule::is_for_cliffs)).collect();
-        Decoded { folders: self.folders, area_types, outputs, spool, rejected, features }
+        Decoded { folders: self.folders, area_types, outputs, cut_off, spool, rejected, features }
     }
 
     fn wants(&self, bucket: Bucket) -> bool {
@@ -118,6 +122,9 @@ impl<'a> Cutter<'a> {
         if rule.max_segment.0 > 0.0 {
             rings = rings.iter().map(|ring| subdivide(ring, rule.max_segment.0)).collect::<Result<_, _>>()?;
         }
+        if let Some(limit) = self.options.max_points_per_bucket {
+            census::check_room(&rings, limit, |bucket| self.wants(bucket))?;
+        }
         match parts.within.filter(|_| rule.max_segment.0 == 0.0) {
             Some(bucket) => {
                 rings.iter_mut().skip(1).for_each(|ring| ring.is_hole = true);
@@ -143,7 +150,13 @@ impl<'a> Cutter<'a> {
     }
 
     fn chop(&self, polygon: &Polygon, parts: &mut Parts) -> Result<(), OutputError> {
-        self.hold(chop(polygon)?, parts)
+        let is_lake = self.options.lake_types.iter().any(|name| name.eq_ignore_ascii_case(&polygon.area_type));
+        let (is_traced, mut reached) = (is_lake && parts.layering.role.is_none(), Vec::new());
+        self.hold(chop(polygon)?.inspect(|&(bucket, _)| reached.extend(is_traced.then_some(bucket))), parts)?;
+        if reached.iter().any(|&bucket| self.wants(bucket)) && !reached.iter().all(|&bucket| self.wants(bucket)) {
+            self.cut_off.lock().unwrap_or_else(PoisonError::into_inner).insert(reached);
+        }
+        Ok(())
     }
 
     fn hold(&self, cut: impl Iterator<Item = (Bucket, Polygon)>, parts: &mut Parts) -> Result<(), OutputError> {
@@ -156,18 +169,16 @@ impl<'a> Cutter<'a> {
         Ok(())
     }
 
-    fn flush(&self, Parts { rank, layering, held, .. }: &mut Parts) -> Result<(), FileError> {
+    fn flush(&self, Parts { rank, layering, held, .. }: &mut Parts) -> Result<(), OutputError> {
         if *layering != Layering::default() {
             let source = layering.to_string();
             held.iter_mut().for_each(|(_, part)| part.source.clone_from(&source));
         }
         let is_drawn = !matches!(layering.role, Some(Role::Offshore | Role::Inland | Role::Cut))
             && !self.rules[rank.rule as usize].is_for_cliffs();
-        if let Some((_, part)) = held.first().filter(|_| is_drawn) {
-            let mut area_types = self.area_types.lock().unwrap_or_else(PoisonError::into_inner);
-            let first_rule = area_types.entry(Arc::clone(&part.area_type)).or_insert(usize::MAX);
-            *first_rule = (rank.rule as usize).min(*first_rule);
-        }
+        let mut census = self.census.lock().unwrap_or_else(PoisonError::into_inner);
+        census.add(held, is_drawn.then_some(rank.rule as usize), self.options.max_points_per_bucket)?;
+        drop(census);
         let folder = self.folder_of_rule[rank.rule as usize];
         let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
         held.iter().try_for_each(|(bucket, part)| spool.add((folder, *bucket), (*rank).into(), part))?;

@@ -24,12 +24,16 @@ pub struct Options {
     /// Only these buckets get polygons. Without a `selection`, only features within 2 km of them, or within the
     /// greatest width of a rule, are read.
     pub buckets: Option<BTreeSet<Bucket>>,
+    /// The area types whose polygons [`Decoded::cut_off`](crate::Decoded::cut_off) tells of.
+    pub lake_types: Vec<String>,
     /// How many features of each layer to pass over first.
     pub start_record: u64,
     /// Whether to skip an unusable feature or layer with a warning, and a damaged layer with a failure, and go on.
     pub continue_on_errors: bool,
     /// Whether `continue_on_errors` skips single features only. A layer or a rule that cannot be used then ends the run.
     pub skips_only_features: bool,
+    /// More points than this in one bucket end the run.
+    pub max_points_per_bucket: Option<usize>,
     /// What messages call each rule, such as `the rule on line 8`. Without these, rules are numbered.
     pub rule_names: Vec<String>,
     /// A folder on the disk that is to take what memory cannot hold. It need not exist, and nothing is left in it.

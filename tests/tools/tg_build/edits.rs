@@ -163,6 +163,6 @@ fn what_a_mac_leaves_in_folders_changes_nothing() {
     }
     assert_eq!(project.build("--dry-run").succeeds().stdout, "nothing to do\n");
     let said = project.build("--work-dir=new-work --output-dir=new").succeeds().stderr;
-    assert!(!said.contains("warning"), "{said}");
+    assert!(!said.contains("._") && !said.contains("DS_Store"), "{said}");
     project.assert_same("new", "clean");
 }

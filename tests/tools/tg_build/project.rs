@@ -37,7 +37,7 @@ rules = "roads.toml"
 pub(super) const SCRIPT: [&str; 7] = [
     "gdalchop steps/SRTM-3 dem/N12E010.hgt",
     "terrafit -e 10 steps/SRTM-3",
-    "genapts --input=apt.dat --work=steps",
+    "genapts --input=apt.dat --work=steps --altiports",
     "ogr-decode steps/Default land.geojson",
     "ogr-decode --area-type Lake steps/Lake lakes.geojson",
     "ogr-decode --area-type Road --line-width 8 --texture-lines steps/Road roads.geojson",

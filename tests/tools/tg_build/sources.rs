@@ -1,5 +1,8 @@
 //! A source that cannot be used loses no scenery, and a change to one is always seen.
 
+use tg_core::geodesy::LonLat;
+use tg_core::polygon::{self, Polygon, Ring, Texture};
+
 use super::project::Project;
 use crate::gdalchop::fixtures::zipped;
 use crate::ogr_decode::fixtures::{convert, rectangle, write_table};
@@ -127,4 +130,29 @@ fn a_change_is_seen_behind_nested_virtual_sources_and_archives() {
     project.edit("lakes.geojson", "12.04", "12.05");
     project.build("").fails(0, &["its rasters changed", "outer.vrt: its content changed"]);
     project.assert_clean();
+}
+
+#[test]
+fn a_tile_with_too_many_points_is_refused_by_its_limit_in_little_memory() {
+    let project = Project::built();
+    let scenery = project.tree("scenery");
+    // 39 km of shore in one tile, in steps of a centimetre.
+    write_table(&project, "pond", &[(rectangle(10.01, 12.02, 10.11, 12.098), "", "")]);
+    project.edit("scenery.toml", "lakes.geojson", "pond.csv");
+    project.edit("scenery.toml", "area-type = \"Lake\"", "max-segment = 0.01");
+    let capped = |line: &str| project.run("bash", &["-c", &format!("ulimit -v 2000000; {line}")]);
+    let limit = "more than the limit of 3000000 points";
+    capped("tg-build -j2").fails(1, &["line 19: pond.csv: tile 3119488", limit]);
+    assert!(project.tree("scenery") == scenery);
+
+    let places =
+        (0..800_000).map(|step| LonLat::new(10.01 + f64::from(step) * 1e-7, 12.01 + f64::from(step % 2) * 1e-3));
+    let zigzag = Polygon::new("Default".into(), vec![Ring::through(places)], Texture::GEOGRAPHIC);
+    polygon::write(&project.path("zigzag"), &[zigzag]).unwrap();
+    for number in 1..=50 {
+        let name = format!("steps/Default/e010n10/e010n12/3119488.{number}");
+        std::fs::create_dir_all(project.path(&name).parent().unwrap()).unwrap();
+        std::fs::hard_link(project.path("zigzag"), project.path(name)).unwrap();
+    }
+    capped("tg-construct --threads=2 --work-dir=steps --output-dir=out --tile-id=3119488 Default").fails(1, &[limit]);
 }

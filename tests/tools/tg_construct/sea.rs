@@ -24,6 +24,15 @@ fn a_lagoon_is_at_sea_level() {
     assert_near(work.build(TILE, "").heights("Lake").1, 0.0, 0.002);
 }
 
+#[test]
+fn a_cove_on_a_steep_shore_is_at_sea_level() {
+    let work = Work::new();
+    work.ground(TILE, |_, _| 40.0);
+    work.area("Default", &rectangle([10.02, 12.02, 10.1, 12.1]));
+    work.area("Lake", &rectangle([10.0995, 12.05, 10.11, 12.0505]));
+    assert_near(work.build(TILE, "").heights("Lake").1, 0.0, 0.002);
+}
+
 /// Land at 10 m east of `coast`, and a sea bed at about -60 m west of it.
 fn shelf(coast: f64) -> impl Fn(f64, f64) -> f64 {
     move |lon, lat| if lon > coast { 10.0 } else { -60.0 + 5.0 * (lat * 500.0).sin() }

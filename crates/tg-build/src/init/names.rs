@@ -7,7 +7,7 @@ use tg_construct::Priorities;
 use super::finding::MapKind;
 
 /// Words in file names that are not area types themselves.
-const SYNONYMS: [(&str, &str); 10] = [
+const SYNONYMS: [(&str, &str); 17] = [
     ("land", "Default"),
     ("landmass", "Default"),
     ("island", "Default"),
@@ -17,6 +17,13 @@ const SYNONYMS: [(&str, &str); 10] = [
     ("river", "Stream"),
     ("waterway", "Stream"),
     ("railway", "Railroad"),
+    ("motorway", "Freeway"),
+    ("trunk", "Freeway"),
+    ("primary", "Road"),
+    ("secondary", "Road"),
+    ("tertiary", "Road"),
+    ("meadow", "Grassland"),
+    ("wetland", "Marsh"),
     ("beach", "Sand"),
 ];
 

@@ -15,7 +15,7 @@ use tg_vector::osm;
 use super::finding::{FileFinding, FileUse, MapKind};
 use super::names;
 use crate::project::{ends_with, is_apt_dat, is_raster};
-use crate::tally::Recorder;
+use crate::tally::{Recorder, Unheard};
 
 /// Rasters that a folder in `[elevation]` is not searched for, but that can be named there.
 const OTHER_RASTERS: [&str; 7] = [".nc", ".flt", ".jp2", ".tif.gz", ".asc.gz", ".vrt", "hdr.adf"];
@@ -185,7 +185,7 @@ fn raster(path: &Path) -> Result<Judgement, FileError> {
 
 /// Opens the raster as a build would.
 fn heights(path: &Path, mut remarks: Vec<String>) -> Judgement {
-    let recorder = Recorder::default();
+    let recorder = Recorder::new(&Unheard);
     let buckets = tg_gdal::raster::open(&[path.to_owned()], &recorder).buckets();
     let said = recorder.into_messages();
     let prefix = format!("{}: ", path.display());

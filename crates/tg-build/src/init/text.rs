@@ -30,7 +30,7 @@ pub(super) fn project(findings: &[FileFinding], area: &ChosenArea) -> String {
         "# Written by tg-build init. Paths start at this file's folder.".to_owned(),
         format!(
             "[area] # {}\nwest = {west:?}\nsouth = {south:?}\neast = {east:?}\nnorth = {north:?}\n\
-             margin = 0 # degrees; raise it if you make the area smaller than a lake",
+             margin = 0 # degrees; around the area, in which vectors are read too",
             area.reason
         ),
     ];

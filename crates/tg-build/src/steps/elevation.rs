@@ -25,6 +25,7 @@ pub(crate) fn elevation(context: &Context, shard: Shard, report: &mut StepReport
     let go_on = || if tally.has_failed() { Err(BuildError::Incomplete(Step::Elevation)) } else { Ok(()) };
     let mosaic = tg_gdal::raster::open(&project.rasters, &tally);
     go_on()?;
+    super::vectors::follow_lakes(context, &mosaic.buckets())?;
     let wanted = wanted_buckets(context, &mosaic)?;
     let mut share = shard.share(&wanted.iter().map(|&bucket| (bucket, 1)).collect::<Vec<_>>());
     share.sort_unstable();

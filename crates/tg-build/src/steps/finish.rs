@@ -50,7 +50,7 @@ fn shown_airports<'a>(context: &'a Context, planned: &BTreeSet<PathBuf>) -> Resu
 
 /// Makes `root` hold the `wanted` texts, and none that this project wrote before. The user's files stay.
 fn update(
-    &Context { project, work, options, reporter, .. }: &Context,
+    &Context { project, work, options, once, .. }: &Context,
     root: &Path,
     wanted: &BTreeMap<PathBuf, String>,
     place: Digest,
@@ -88,7 +88,7 @@ fn update(
         let is_source = |source: &PathBuf| source.canonicalize().ok() == path.canonicalize().ok();
         if earlier.get(name) != digests.get(name) && !project.airports.files.iter().any(is_source) {
             let path = path.display();
-            reporter.warn(&format_args!(
+            once.warn(&format_args!(
                 "{path} is yours, and stays; check that it fits, or move it away to get tg-build's"
             ));
         }

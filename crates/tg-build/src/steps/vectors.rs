@@ -15,10 +15,10 @@ use tg_core::{FileError, files, polygon};
 use tg_gdal::vector;
 
 use self::bands::{Bands, Decoding};
-use self::notes::{NoteTaker, SourceNotes};
+use self::notes::SourceNotes;
 use super::Context;
 use crate::project::Vectors;
-use crate::tally::Tally;
+use crate::tally::{Recorder, Tally, Unheard};
 use crate::work::{self, Work};
 use crate::{BuildError, Project, Shard, Step, StepReport};
 
@@ -33,15 +33,31 @@ pub(super) fn load_dirs(project: &Project, work: &Work) -> Vec<PathBuf> {
     let folders: BTreeSet<_> = sources
         .flat_map(|(index, vectors)| vectors.rules.iter().map(move |rule| (rule.destination(), index)))
         .collect();
-    folders.into_iter().map(|(folder, index)| folder_of(&project.vectors[index], work).join(folder)).collect()
+    let roots = |vectors: &Vectors| {
+        [Some(folder_of(vectors, work)), Some(far_folder_of(vectors, work)).filter(|folder| folder.exists())]
+    };
+    let in_roots =
+        |(folder, index)| roots(&project.vectors[index]).into_iter().flatten().map(move |root| root.join(folder));
+    folders.into_iter().flat_map(in_roots).collect()
 }
 
 fn folder_of(vectors: &Vectors, work: &Work) -> PathBuf {
     work.vectors().join(vectors.id.to_string())
 }
 
+/// For the polygons of the tiles beyond the margin that a lake reaches.
+fn far_folder_of(vectors: &Vectors, work: &Work) -> PathBuf {
+    work.vectors().join(format!("{}-far", vectors.id))
+}
+
+/// The area, its margin, and the tiles that touch it.
+fn near_buckets(project: &Project) -> BTreeSet<Bucket> {
+    let neighbours = Bucket::covering(project.area).into_iter().flat_map(Bucket::neighbours);
+    neighbours.chain(Bucket::covering(super::surroundings(project.area, project.margin))).collect()
+}
+
 pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) -> Result<(), BuildError> {
-    let &Context { project, work, reporter, program, .. } = context;
+    let &Context { project, work, reporter, .. } = context;
     let mut sources = Vec::new();
     for vectors in &project.vectors {
         let files = vectors.source.files().map_err(|error| vectors.line.error(error))?;
@@ -55,16 +71,7 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
     share.extend(divided.iter().map(|&(index, _)| index));
     share.sort_by_key(|&index| std::cmp::Reverse(sources[index].2));
 
-    let mut buckets = BTreeSet::from_iter(Bucket::covering(super::surroundings(project.area, project.margin)));
-    buckets.extend(Bucket::covering(project.area).into_iter().flat_map(Bucket::neighbours));
-    let update = Update {
-        work,
-        program,
-        priorities: &project.priorities,
-        coast: project.land == Land::Coast,
-        area: Digest::of(&buckets.iter().map(|bucket| bucket.index()).collect::<Vec<_>>()),
-        buckets,
-    };
+    let update = Update::new(context, near_buckets(project), folder_of);
     let tally = Tally::new(reporter);
     reporter.begin("sources", share.len() as u64);
     let outcomes = share.into_iter().par_bridge().filter_map(|index| {
@@ -88,6 +95,32 @@ pub(crate) fn vectors(context: &Context, shard: Shard, report: &mut StepReport) 
     Ok(())
 }
 
+/// Reads the sources again for the tiles beyond the margin that a lake of the area reaches, if there is elevation
+/// `data` for any of them. Every project then sees the whole lake, and gives it the same level.
+pub(super) fn follow_lakes(context: &Context, data: &[Bucket]) -> Result<(), FileError> {
+    let &Context { project, work, options, .. } = context;
+    let notes = project.vectors.iter().filter_map(|vectors| SourceNotes::load(&folder_of(vectors, work)));
+    let (lakes, mut far) = (notes.flat_map(|notes| Vec::from_iter(notes.lakes())).collect::<Vec<_>>(), BTreeSet::new());
+    if !lakes.is_empty() {
+        let (near, data) = (near_buckets(project), BTreeSet::from_iter(data));
+        let around: BTreeSet<Bucket> =
+            Bucket::covering(project.area).into_iter().flat_map(Bucket::neighbours).collect();
+        for mut lake in lakes.into_iter().filter(|lake| lake.iter().any(|bucket| around.contains(bucket))) {
+            lake.retain(|bucket| !near.contains(bucket));
+            if lake.iter().any(|bucket| data.contains(bucket)) {
+                far.extend(lake);
+            }
+        }
+    }
+    // A whole run has the lock already. Of the shards of one step, the first to get it does the work.
+    let _held = options.step.map(|_| work.lock()).transpose()?;
+    let update = Update::new(context, far, far_folder_of);
+    project.vectors.par_iter().try_for_each(|vectors| match far_folder_of(vectors, work) {
+        folder if update.buckets.is_empty() => remove_source(work, &folder),
+        _ => update.source(vectors, &vectors.source.files()?, Shard::default(), &Unheard).map(drop),
+    })
+}
+
 fn bytes_of(files: &[PathBuf]) -> u64 {
     files.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum()
 }
@@ -107,9 +140,24 @@ struct Update<'a> {
     coast: bool,
     buckets: BTreeSet<Bucket>,
     area: Digest,
+    folder_of: fn(&Vectors, &Work) -> PathBuf,
 }
 
-impl Update<'_> {
+impl<'a> Update<'a> {
+    fn new(context: &Context<'a>, buckets: BTreeSet<Bucket>, folder_of: fn(&Vectors, &Work) -> PathBuf) -> Self {
+        let &Context { project, work, program, .. } = context;
+        let area = Digest::of(&buckets.iter().map(|bucket| bucket.index()).collect::<Vec<_>>());
+        Self {
+            work,
+            program,
+            priorities: &project.priorities,
+            coast: project.land == Land::Coast,
+            buckets,
+            area,
+            folder_of,
+        }
+    }
+
     /// Decodes a source, or one band of it, if need be, and says why.
     fn source(
         &self,
@@ -128,9 +176,10 @@ impl Update<'_> {
                 Digest::of(&(layers, format!("{rules:?}"), continues_on_errors, level, cuts_land, self.coast)),
             ),
             ("the area", self.area),
+            ("the area types of lakes", Digest::of(&self.priorities.lake_types())),
             ("the program", self.program),
         ];
-        let folder = folder_of(vectors, self.work);
+        let folder = (self.folder_of)(vectors, self.work);
         let stamp = Stamp::new(stamp_path(self.work, &folder), &folder, &inputs);
         let mut bands = Bands::open(self.work, &folder, Digest::of(&inputs), band)?;
         let reason = match stamp.staleness().as_ref().map(Reason::to_string) {
@@ -138,7 +187,7 @@ impl Update<'_> {
             None if files.is_empty() => "a database may have changed".to_owned(),
             None => {
                 let notes = SourceNotes::load(&folder).unwrap_or_default();
-                notes.repeat(reporter);
+                notes.said.repeat(reporter);
                 return notes.check_area_types(vectors, self.priorities).map(|()| None);
             }
         };
@@ -146,7 +195,9 @@ impl Update<'_> {
             return Ok(Some(reason));
         };
         if files.is_empty() {
-            notes.warn(format!("{}: its rules take nothing from it in or near the area", vectors.source), reporter);
+            let warning = format!("{}: its rules take nothing from it in or near the area", vectors.source);
+            reporter.warn(&warning);
+            notes.said.warnings.push(warning);
         }
         // Other shards may be reading the folder, so a file that stays is never missing.
         let mut written: Vec<PathBuf> = files.iter().map(|path| folder.join(path)).collect();
@@ -160,17 +211,20 @@ impl Update<'_> {
 
     fn decode(&self, vectors: &Vectors, band: Shard, reporter: &dyn Reporter) -> Result<Decoding, FileError> {
         let Vectors { layers, rules, continues_on_errors, level, cuts_land, .. } = vectors;
-        let (folder, mut buckets) = (folder_of(vectors, self.work), Vec::from_iter(self.buckets.iter().copied()));
+        let (folder, mut buckets) =
+            ((self.folder_of)(vectors, self.work), Vec::from_iter(self.buckets.iter().copied()));
         buckets.sort_by_key(|bucket| bucket.corners()[0].y);
         let mut options = tg_vector::Options::default();
         (options.layers, options.buckets, options.scratch) =
             (layers.clone(), Some(band.band(&buckets).iter().copied().collect()), self.work.vectors());
         (options.continue_on_errors, options.skips_only_features) = (*continues_on_errors, true);
+        options.max_points_per_bucket = Some(tg_construct::MAX_POINTS_PER_TILE);
+        options.lake_types = self.priorities.lake_types();
         options.rule_names.clone_from(&vectors.rule_names);
         (options.coast, options.level, options.cuts_land) = (self.coast, *level, *cuts_land);
-        let note_taker = NoteTaker::new(reporter);
-        let decoded = vector::decode(&vectors.source, rules, &options, &note_taker)?;
-        let notes = note_taker.finish(&decoded);
+        let recorder = Recorder::new(reporter);
+        let decoded = vector::decode(&vectors.source, rules, &options, &recorder)?;
+        let notes = SourceNotes::new(&decoded, recorder.into_messages());
         notes.check_area_types(vectors, self.priorities)?;
         // Without the stamp, files that a kill leaves are not taken for the old ones.
         files::remove(&stamp_path(self.work, &folder))?;
@@ -203,13 +257,18 @@ fn write(decoded: &tg_vector::Decoded, root: &Path) -> Result<Vec<PathBuf>, File
     Ok(written.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
+fn remove_source(work: &Work, folder: &Path) -> Result<(), FileError> {
+    files::remove(&stamp_path(work, folder))?;
+    work::remove_folder(folder)
+}
+
 fn remove_former_sources(project: &Project, work: &Work, report: &mut StepReport) -> Result<(), FileError> {
-    let current: Vec<_> = project.vectors.iter().map(|vectors| folder_of(vectors, work)).collect();
+    let current: Vec<_> =
+        project.vectors.iter().flat_map(|vectors| [folder_of(vectors, work), far_folder_of(vectors, work)]).collect();
     for folder in
         files::list(&work.vectors())?.into_iter().filter(|folder| folder.is_dir() && !current.contains(folder))
     {
-        files::remove(&stamp_path(work, &folder))?;
-        work::remove_folder(&folder)?;
+        remove_source(work, &folder)?;
         report.removed.push("the polygons of a source that the project no longer names".into());
     }
     Ok(())

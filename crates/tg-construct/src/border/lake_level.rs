@@ -17,6 +17,9 @@ use crate::heights::lakes::{LakePiece, are_apart};
 /// the sea has only reached the end of the land cover.
 const LAGOON_HEIGHT: f64 = 15.0;
 
+/// Square metres. Smaller water that touches the sea is a cove, however high the data puts a steep shore.
+const COVE_AREA: f64 = 20_000.0;
+
 /// Finds the levels of lakes, and remembers those of lakes that lie in several tiles.
 pub(crate) struct LakeLevels<'a> {
     neighbours: &'a Neighbours<'a>,
@@ -122,8 +125,9 @@ impl Lake {
     }
 
     fn level(&self) -> f64 {
-        let own = Basin::joined(self.pieces.values().filter_map(|piece| piece.basin)).map(|basin| basin.level());
-        let lagoon = self.sea.filter(|sea| own.is_none_or(|own| own < sea + LAGOON_HEIGHT));
-        self.existing_level.or(lagoon).or(own).unwrap_or(0.0)
+        let own = Basin::joined(self.pieces.values().filter_map(|piece| piece.basin));
+        let lagoon =
+            self.sea.filter(|sea| own.is_none_or(|own| own.level() < sea + LAGOON_HEIGHT || own.area() < COVE_AREA));
+        self.existing_level.or(lagoon).or(own.map(|own| own.level())).unwrap_or(0.0)
     }
 }

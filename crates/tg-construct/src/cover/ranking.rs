@@ -20,7 +20,7 @@ use super::{drape, dry_ground, gaps};
 use crate::area::{Area, LakeIndex, Owner, Shore, Style, StyleIndex};
 use crate::geometry::{Perimeter, Scale};
 use crate::heights::{AirportHeights, Elevation};
-use crate::input::{Class, Inputs, Land, Priorities, Settings};
+use crate::input::{Class, Inputs, Land, PointBudget, Priorities, Settings};
 
 struct Ranked {
     style: Style,
@@ -61,7 +61,8 @@ impl Ranking {
     pub(super) fn read(bucket: Bucket, inputs: &Inputs, settings: &Settings) -> Result<Option<Self>, FileError> {
         let (priorities, geographic) = (&settings.priorities, Texture::Geographic { centre_lat: bucket.centre().lat });
         let (mut polygons, mut airports) = (Vec::new(), AirportHeights::default());
-        let read = |path: &std::path::PathBuf| read_file(path, bucket, priorities, geographic);
+        let budget = &PointBudget::new(bucket);
+        let read = |path: &std::path::PathBuf| read_file(path, budget, bucket, priorities, geographic);
         for file in inputs.polygons.par_iter().map(read).collect::<Vec<_>>() {
             let (ranked, airport_rings) = file?;
             polygons.extend(ranked);
@@ -195,12 +196,13 @@ fn area(style: StyleIndex, class: Class) -> Area {
 /// The polygons of a file, snapped to the world grid, and the rings whose heights are kept: airports' outlines.
 fn read_file(
     path: &Path,
+    budget: &PointBudget,
     bucket: Bucket,
     priorities: &Priorities,
     geographic: Texture,
 ) -> Result<(Vec<Ranked>, Vec<polygon::Ring>), FileError> {
     let (mut polygons, mut airport_rings) = (Vec::new(), Vec::new());
-    for Polygon { rings, texture, area_type, keeps_heights, source, .. } in polygon::read(path)? {
+    for Polygon { rings, texture, area_type, keeps_heights, source, .. } in budget.read(path)? {
         let unknown = || FileError::invalid(path, format!("the area type {area_type:?} is not in the priorities"));
         // TerraGear repeats the area type here.
         let own = Layering::parse(&source).or_else(|| (*source == *area_type).then(Layering::default));

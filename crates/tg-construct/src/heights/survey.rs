@@ -40,7 +40,7 @@ impl Sounding {
                 [b, c].map(|corner| point_between(a, corner, (f64::from(row) + 2.0 / 3.0) / f64::from(rows)));
             (0..=2 * row).map(move |part| {
                 let point = point_between(left, right, (f64::from(part) + 0.5) / f64::from(2 * row + 1));
-                Self { point, height: elevation.height(point), weight: whole / f64::from(rows * rows) }
+                Self { point, height: elevation.data_height(point), weight: whole / f64::from(rows * rows) }
             })
         })
     }
@@ -50,7 +50,7 @@ impl Sounding {
         let count = (whole / SHORE_SPACING).clamp(1.0, MAX_SAMPLES_ALONG_SHORE) as u32;
         (0..count).map(move |part| {
             let point = point_between(from, to, (f64::from(part) + 0.5) / f64::from(count));
-            Self { point, height: elevation.height(point), weight: whole / f64::from(count) }
+            Self { point, height: elevation.data_height(point), weight: whole / f64::from(count) }
         })
     }
 }
@@ -128,6 +128,11 @@ impl Basin {
     fn floor_or_shore(&self, floor_share: f64, shore_share: f64) -> f64 {
         let floor = self.floor.at(floor_share);
         self.shore.filter(|_| !self.shows_surface()).map_or(floor, |shore| shore.at(shore_share).max(floor))
+    }
+
+    /// Square metres of water.
+    pub(crate) fn area(&self) -> f64 {
+        self.floor.weight
     }
 
     /// Metres of shore.

@@ -91,6 +91,11 @@ impl Priorities {
         self.rank(area_type).map(|rank| self.name(rank))
     }
 
+    /// The area types of the class `lake`.
+    pub fn lake_types(&self) -> Vec<String> {
+        self.types.iter().filter(|(_, class)| *class == Class::Lake).map(|(name, _)| name.clone()).collect()
+    }
+
     fn parse(content: &str, warn: impl Fn(String)) -> Result<Self, SyntaxError> {
         let mut words = text::lines(content).flat_map(|(number, line)| {
             line.split('#').next().unwrap_or_default().split_whitespace().map(move |word| (number, word))

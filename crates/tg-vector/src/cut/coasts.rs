@@ -90,10 +90,10 @@ impl Cutter<'_> {
             return Ok(());
         }
         let mut parts = Parts { rank, layering: self.layering(Some(role)), within: None, held: Vec::new() };
-        match self.chop(&Polygon::new(area_type, rings, Texture::GEOGRAPHIC), &mut parts) {
-            Ok(()) => self.flush(&mut parts),
-            Err(OutputError::Disk(error)) => Err(error),
-            Err(OutputError::Feature(fault)) => Err(FileError::invalid(rule.destination(), fault)),
-        }
+        let chopped = self.chop(&Polygon::new(area_type, rings, Texture::GEOGRAPHIC), &mut parts);
+        chopped.and_then(|()| self.flush(&mut parts)).map_err(|error| match error {
+            OutputError::Disk(error) => error,
+            fault => FileError::invalid(rule.destination(), fault),
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! The polygons of a source, by folder and bucket.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -43,6 +43,7 @@ pub struct Decoded {
     pub(super) area_types: BTreeMap<Arc<str>, usize>,
     /// For each rule, the number of its folder and whether it makes cliff lines.
     pub(super) outputs: Vec<(usize, bool)>,
+    pub(super) cut_off: BTreeSet<Vec<Bucket>>,
     pub(super) spool: Spool<Tile>,
     pub(super) rejected: Rejected,
     pub(super) features: u64,
@@ -57,6 +58,11 @@ impl Decoded {
     /// The area types that tiles will show, each with the index of the first rule that gave it.
     pub fn area_types(&self) -> impl Iterator<Item = (&str, usize)> {
         self.area_types.iter().map(|(name, &rule)| (&**name, rule))
+    }
+
+    /// All the buckets of each lake that reaches beyond those that were asked for.
+    pub fn cut_off(&self) -> impl Iterator<Item = &[Bucket]> {
+        self.cut_off.iter().map(Vec::as_slice)
     }
 
     /// Each folder and bucket that was given polygons, in rising order.

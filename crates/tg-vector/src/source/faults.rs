@@ -50,7 +50,11 @@ impl<'a> Faults<'a> {
     }
 
     fn stop_unless(&self, continues: bool, message: &dyn Display) -> Result<(), FileError> {
-        if continues { Ok(()) } else { Err(self.source.fault(message)) }
+        if continues { Ok(()) } else { Err(self.fatal(message)) }
+    }
+
+    pub(super) fn fatal(&self, message: &dyn Display) -> FileError {
+        self.source.fault(message)
     }
 
     pub(super) fn finish(self) {

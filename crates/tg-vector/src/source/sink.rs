@@ -66,6 +66,8 @@ pub(crate) enum OutputError {
     Feature(#[from] FeatureError),
     #[error(transparent)]
     Disk(#[from] FileError),
+    #[error("tile {0} gets more than the limit of {1} points; simplify the source, or raise its max-segment")]
+    Crowded(Bucket, usize),
 }
 
 impl From<ShapeError> for OutputError {
@@ -163,7 +165,7 @@ impl<'a> Sink<'a> {
             reporter.advance(shapes);
             output.add(&job).or_else(|error| match error {
                 OutputError::Disk(error) => Err(error),
-                OutputError::Feature(error) => Ok(_ = fault.set(error)),
+                error => Ok(_ = fault.set(error)),
             })
         })?;
         self.serial += count.into_inner();
@@ -213,6 +215,7 @@ impl<'a> Sink<'a> {
         match outcome {
             Ok(()) => Ok(()),
             Err(OutputError::Disk(error)) => Err(error),
+            Err(fault @ OutputError::Crowded(..)) => Err(self.faults.fatal(&fault)),
             Err(fault) => {
                 self.rejected.serials.insert(job.serial);
                 self.faults.unusable_feature(&format_args!("layer {name}, feature {id}: {fault}"))

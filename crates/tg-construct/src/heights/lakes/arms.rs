@@ -40,7 +40,7 @@ pub(super) fn regions<Kind: Eq>(
 pub(super) fn split(water: Water, mesh: &Mesh<Owner>, elevation: &Elevation, scale: Scale) -> Vec<Water> {
     let Some(basin) = water.basin.filter(|basin| basin.shore_length() > 2.0 * MIN_SHORE) else { return vec![water] };
     let level = basin.level();
-    let side_of = |point| match elevation.height(point) - level {
+    let side_of = |point| match elevation.data_height(point) - level {
         off if off.abs() <= OFF_LEVEL => Ordering::Equal,
         off => off.total_cmp(&0.0),
     };

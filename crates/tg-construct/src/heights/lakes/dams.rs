@@ -47,7 +47,7 @@ pub(super) fn between(waters: &[Water], mesh: &Mesh<Owner>, scale: Scale) -> Vec
             dams.extend(sides.into_iter().filter(is_wanted).map(|side| strip(side, scale)));
         } else {
             joined.join(roots[0], roots[1]);
-            largest[joined.root_of(roots[0])] = Some(if one.floor.weight > other.floor.weight { one } else { other });
+            largest[joined.root_of(roots[0])] = Some(if one.area() > other.area() { one } else { other });
         }
     }
     dams
@@ -66,7 +66,7 @@ fn step(one: &Basin, other: &Basin) -> f64 {
 }
 
 fn has_own_level(basin: &Basin, dam_length: f64) -> bool {
-    basin.floor.weight >= MIN_AREA.max(MIN_WIDTH * dam_length) && basin.shore_length() >= dam_length
+    basin.area() >= MIN_AREA.max(MIN_WIDTH * dam_length) && basin.shore_length() >= dam_length
 }
 
 /// For each two waters, the sides that they share, and the vertices as sides of no length.

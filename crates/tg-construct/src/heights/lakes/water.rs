@@ -86,5 +86,5 @@ impl Water {
 
 pub(super) fn is_river_shaped(basin: &Basin) -> bool {
     let length = basin.shore_length() / 2.0;
-    length >= MIN_RIVER_LENGTH && basin.floor.weight / length <= MAX_RIVER_WIDTH.min(length / MIN_RIVER_WIDTHS)
+    length >= MIN_RIVER_LENGTH && basin.area() / length <= MAX_RIVER_WIDTH.min(length / MIN_RIVER_WIDTHS)
 }
