@@ -269,3 +269,22 @@ fn real_extracts_give_the_roads_and_areas_that_gdal_finds() {
     }
     scratch.assert_same("ours-lines", "gdal-lines");
 }
+
+#[test]
+fn a_member_of_an_unknown_kind_is_damage() {
+    let field = |number: u8, bytes: &[u8]| [&[number << 3 | 2, bytes.len() as u8], bytes].concat();
+    let blob = |kind: &str, block: &[u8]| {
+        let raw = field(1, block);
+        let header = [field(1, kind.as_bytes()), vec![3 << 3, raw.len() as u8]].concat();
+        [vec![0, 0, 0, header.len() as u8], header, raw].concat()
+    };
+    let file = |member_kind: u8| {
+        let strings = ["", "type", "multipolygon", "natural", "water"].map(|text| field(1, text.as_bytes())).concat();
+        let tags = [vec![1 << 3, 1], field(2, &[1, 3]), field(3, &[2, 4])].concat();
+        let relation = [tags, field(8, &[0]), field(9, &[2]), field(10, &[member_kind])].concat();
+        let block = [field(1, &strings), field(2, &field(4, &relation))].concat();
+        [blob("OSMHeader", &field(4, b"OsmSchema-V0.6")), blob("OSMData", &block)].concat()
+    };
+    decode(file(1), "--rules osm").1.succeeds();
+    decode(file(7), "--rules osm").1.fails(1, &["map.osm", "block 2 holds a damaged element"]);
+}

@@ -14,6 +14,8 @@ pub(super) enum OsmError {
     Scratch(io::Error),
     #[error("block {} is cut short, damaged, or not packed with zlib ({cause})", block + 1)]
     Pbf { block: usize, cause: osmpbf::Error },
+    #[error("block {} holds a damaged element", block + 1)]
+    BadElement { block: usize },
     #[error("it needs the feature {0}; `osmium time-filter` or `osmium cat` makes a plain extract of it")]
     Unsupported(String),
     #[error("line {line}: {cause}")]

@@ -1,5 +1,7 @@
 //! The blocks of a PBF file.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use osmpbf::{Blob, BlobDecode, PrimitiveGroup, RelMemberType};
 use tg_core::bucket::Bounds;
 
@@ -18,7 +20,9 @@ pub(super) fn visit(number: usize, blob: &Blob, visitor: &mut dyn Visitor) -> Re
         BlobDecode::OsmData(block) => {
             let strings: Vec<_> = block.raw_stringtable().iter().map(|bytes| String::from_utf8_lossy(bytes)).collect();
             let strings: Vec<&str> = strings.iter().map(|string| &**string).collect();
-            block.groups().for_each(|group| visit_group(&group, &strings, visitor));
+            // osmpbf panics at a relation's member of an unknown kind, and gives no way to look first.
+            let visit_all = || block.groups().for_each(|group| visit_group(&group, &strings, visitor));
+            catch_unwind(AssertUnwindSafe(visit_all)).map_err(|_| OsmError::BadElement { block: number })?;
         }
         BlobDecode::Unknown(_) => {}
     }
