@@ -26,6 +26,9 @@ mod directory;
 mod downloader;
 mod error;
 mod folder;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod http;
 mod lock;
 mod plan;

@@ -50,7 +50,7 @@ pub(crate) fn files(
 }
 
 /// A damaged list would turn land into sea, so every line must be a name.
-fn parse_list(bytes: &[u8]) -> Result<HashSet<String>, String> {
+pub(crate) fn parse_list(bytes: &[u8]) -> Result<HashSet<String>, String> {
     let text = text::decode(bytes);
     let lines = text::lines(&text).map(|(number, line)| (number, line.trim())).filter(|(_, line)| !line.is_empty());
     let name = |(number, line): (usize, &str)| {

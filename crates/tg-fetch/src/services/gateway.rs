@@ -71,9 +71,11 @@ pub(crate) fn find<'a>(airports: &'a [ListedAirport], id: &str) -> Option<&'a Li
 }
 
 pub(crate) fn airports(downloader: &Downloader, freshness: Freshness) -> Result<Vec<ListedAirport>, FetchError> {
-    downloader.read(&Address::new(&format!("{API}/airports")), Service::Gateway.checksum(), freshness, |json| {
-        serde_json::from_slice::<AirportList>(json).map(|list| list.airports).map_err(|fault| fault.to_string())
-    })
+    downloader.read(&Address::new(&format!("{API}/airports")), Service::Gateway.checksum(), freshness, parse_list)
+}
+
+pub(crate) fn parse_list(json: &[u8]) -> Result<Vec<ListedAirport>, String> {
+    serde_json::from_slice::<AirportList>(json).map(|list| list.airports).map_err(|fault| fault.to_string())
 }
 
 /// The airport's apt.dat.
@@ -86,7 +88,7 @@ pub(crate) fn layout(downloader: &Downloader, freshness: Freshness, file: &DataF
 }
 
 /// The pack is a zip inside JSON. It is read in memory, and none of its names is used as a path.
-fn unpack(json: &[u8], name: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+pub(crate) fn unpack(json: &[u8], name: &str) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
     let reply: Value = serde_json::from_slice(json)?;
     let blob = reply["scenery"]["masterZipBlob"].as_str().ok_or("it has no masterZipBlob")?;
     let mut pack = ZipArchive::new(Cursor::new(BASE64.decode(String::from_iter(blob.split_ascii_whitespace()))?))?;

@@ -56,6 +56,13 @@ pub(crate) fn named(
     }
 }
 
+/// The smallest extracts for `bounds`, by the index in `json`.
+#[cfg(feature = "fuzzing")]
+pub(crate) fn smallest_in(json: &[u8], bounds: Bounds) -> serde_json::Result<Vec<DataFile>> {
+    let (index, land) = (Index::parse(json)?, Vec::from_iter(Square::covering(bounds, 1)));
+    Ok(cover::smallest(&index, bounds, &land, None).chosen.into_iter().map(file).collect())
+}
+
 fn index_address() -> Address {
     Address::new("download.geofabrik.de/index-v1.json")
 }

@@ -38,10 +38,7 @@ pub(crate) fn files(
     boxes: &[Bounds],
 ) -> Result<Vec<DataFile>, FetchError> {
     let list = Address::new(&format!("{HOST}/{LIST}"));
-    let listed: HashSet<String> = downloader.read(&list, Service::Worldcover.checksum(), freshness, |json| {
-        let list: TileList = serde_json::from_slice(json).map_err(|fault| fault.to_string())?;
-        Ok(list.features.into_iter().map(|tile| tile.properties.ll_tile).collect())
-    })?;
+    let listed = downloader.read(&list, Service::Worldcover.checksum(), freshness, parse_list)?;
     let squares: BTreeSet<Square> = boxes.iter().flat_map(|&bounds| Square::covering(bounds, 3)).collect();
     let names = squares.into_iter().map(|square| square.names().concat());
     let file = |name: String| {
@@ -49,4 +46,9 @@ pub(crate) fn files(
         DataFile::at(Service::Worldcover, &address)
     };
     Ok(names.filter(|name| listed.contains(name)).map(file).collect())
+}
+
+pub(crate) fn parse_list(json: &[u8]) -> Result<HashSet<String>, String> {
+    let list: TileList = serde_json::from_slice(json).map_err(|fault| fault.to_string())?;
+    Ok(list.features.into_iter().map(|tile| tile.properties.ll_tile).collect())
 }
