@@ -142,6 +142,16 @@ fn a_map_with_no_coast_and_no_elevation_is_land_where_it_has_roads() {
 }
 
 #[test]
+fn mountains_keep_their_height_where_the_map_goes_on_beyond_the_elevation() {
+    let map = Map::default().way(&square(10.24, 12.05, 0.02), "landuse=forest");
+    let (scenery, _) = Place::new().map(&map).raster("dem", |_, _| 1500.0).build("coast", OSM);
+    assert_eq!(km2(&scenery, "Ocean"), 0.0);
+    for lat in [12.01, 12.06, 12.12] {
+        assert_near(scenery.height_at(10.2499, lat), 1500.0, 0.5);
+    }
+}
+
+#[test]
 fn a_project_keeps_its_coasts_and_is_warned_on_each_run_until_all_is_land() {
     let map = Map::default().way(&square(10.02, 12.02, 0.04), "landuse=meadow");
     let place = Place::new().map(&map.way(&square(10.01, 12.01, 0.1), "natural=coastline")).raster("dem", |_, _| 500.0);

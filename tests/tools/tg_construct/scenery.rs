@@ -83,7 +83,7 @@ impl Scenery {
 
     /// The height of the ground at a place, whatever its material.
     #[track_caller]
-    pub(super) fn height_at(&self, lon: f64, lat: f64) -> f64 {
+    pub(crate) fn height_at(&self, lon: f64, lat: f64) -> f64 {
         let within = |(_, corners): &(String, [Corner; 3])| {
             let [a, b, c] = corners.map(|corner| (corner.position.place.lon - lon, corner.position.place.lat - lat));
             let shares = [(b, c), (c, a), (a, b)].map(|(from, to)| from.0 * to.1 - from.1 * to.0);

@@ -12,7 +12,7 @@ use crate::cover::{Cover, has_terrain};
 use crate::error::TileError;
 use crate::geometry::Perimeter;
 use crate::high_sea::HighSea;
-use crate::input::{Catalogue, InputDigests, Inputs, Settings};
+use crate::input::{Catalogue, InputDigests, Inputs, Land, Settings};
 
 /// Memory, for each thread, for covers that are kept until their tile is meshed. Those that do not fit are made again.
 const KEPT_BYTES_PER_THREAD: usize = 64 << 20;
@@ -110,8 +110,12 @@ impl<'a> Neighbours<'a> {
             return Ok(Neighbour::New { summary, digests });
         }
         let Some((cover, overlay)) = Cover::new(bucket, &files, self.settings)? else { return Ok(Neighbour::OpenSea) };
-        let summary = Box::new(BorderSummary::new(Perimeter::of(bucket), &cover, overlay.mesh()));
+        let mut summary = Box::new(BorderSummary::new(Perimeter::of(bucket), &cover, overlay.mesh()));
         drop(overlay);
+        // Beyond the end of the elevation data, sea is a guess. It must not pull the mountains beside it down to 0.
+        if self.settings.land == Land::Coast && cover.elevation.grid().is_none() && cover.sea.level == 0.0 {
+            summary.yield_sea();
+        }
         // A cache that cannot be written only costs time.
         let _ = entry.map(|entry| tg_cache::store(&entry, key, &summary));
         self.keep_cover(bucket, cover);

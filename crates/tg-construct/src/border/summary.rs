@@ -99,6 +99,13 @@ impl BorderSummary {
         Self { vertices, profile, banks, lakes, reaches, sea, high_sea: cover.high_sea }
     }
 
+    /// Lets the neighbours' ground set the heights of the sides, also where this tile has sea.
+    pub(super) fn yield_sea(&mut self) {
+        for vertex in &mut self.vertices {
+            (vertex.overrides.is_at_sea, vertex.onward.is_at_sea) = (false, false);
+        }
+    }
+
     pub(super) fn vertices(&self) -> impl Iterator<Item = Along> {
         self.vertices.iter().map(|vertex| vertex.along)
     }
