@@ -51,8 +51,8 @@ fn decode(arguments: Arguments, console: &Console) -> anyhow::Result<()> {
     rule.max_segment = max_segment.unwrap_or(rule.max_segment);
     let decoded = vector::decode(&Source::new(datasource), &[rule], &options, console)?;
     let files = decoded.write(&work_dir, console)?;
-    if files == 0 && decoded.features() > 0 {
-        console.warn(&"none of the features is a line or a polygon, so there are no cliffs");
+    if files == 0 {
+        console.warn(&"no line or polygon was read, so there are no cliffs");
     }
     console.finish(format_args!("{} features in {files} files", decoded.features()))
 }

@@ -28,7 +28,7 @@ pub fn rectify(folder: &Path, buckets: &[Bucket], metres: f64, reporter: &dyn Re
         };
         let mut files = catalogue.inputs(bucket)?.cliffs;
         files.grids_around = bucket.neighbours().into_iter().filter_map(chopped).collect();
-        let rectified = match Cliffs::read(bucket, &files, metres + cliffs::cell(bucket, &ground).length())? {
+        let rectified = match Cliffs::read(bucket, &ground, &files, metres + cliffs::cell(bucket, &ground).length())? {
             Some(cliffs) => ground.with_heights(|place| cliffs.sheer_height(&ground, Point::nearest(place), metres)),
             None => ground,
         };

@@ -94,6 +94,20 @@ fn a_mesa_is_level_into_its_corners() {
 }
 
 #[test]
+fn a_winding_line_in_several_parts_gives_an_even_top_and_foot() {
+    let (axis, tilt) = ([(10.0, 12.06), (10.125, 12.06)], |lon: f64, lat: f64| (lon - 10.0 + lat - 12.0) * 20_000.0);
+    let work = Work::with_land(grown(TILE, 0.01), |lon, lat| tilt(lon, lat) + step(left_of(axis, (lon, lat)), 50.0));
+    let mut random = fastrand::Rng::with_seed(17);
+    let line: Vec<Place> = (0..500).map(|at| (9.99 + f64::from(at) * 3e-4, 12.0599 + random.f64() * 2e-4)).collect();
+    let backwards: Vec<Place> = line[200..].iter().rev().copied().collect();
+    decode(&work, &[&line[..=200], &backwards]);
+    for corner in work.build(TILE, "").triangles("Default").flatten() {
+        let Position { place, height } = corner.position;
+        assert_near((height - tilt(place.lon, place.lat) - 250.0).abs(), 50.0, 3.0);
+    }
+}
+
+#[test]
 fn a_line_makes_no_drop_that_the_data_lacks_and_no_land() {
     let hillside = |lon: f64, _| 100.0 + (lon - 10.0) * 24_000.0;
     let work = Work::new();

@@ -47,6 +47,17 @@ fn a_wall_and_a_spike_are_told_from_a_mountain() {
 }
 
 #[test]
+fn a_cliff_and_the_ground_at_its_ends_are_no_wall() {
+    let (scratch, home) = (Scratch::new(), tiles()[1]);
+    let is_face = |at: LonLat| ((at.lon - 11.0) / CELL).floor() == 4.0 && at.lat < 3.0 * CELL;
+    let mut model = mesh(home, home.bounds(), |at| Some(if is_face(at) { "Cliffs" } else { "Rock" }));
+    reshape(&mut model, |at| if at.lon > 11.0 + 4.5 * CELL { 5500.0 } else { 0.0 });
+    write_tile(&scratch, home, &model, "");
+    // Of the eight steep cells, three are the cliff and one touches it.
+    warnings(&scratch, "Terrain", json!({ "wall": 8 }));
+}
+
+#[test]
 fn ground_that_climbs_from_an_airport_at_over_45_degrees_is_a_wall() {
     let scratch = scenery();
     let hill = |at: LonLat| ground(at).height + if at.lon > AIRPORT.east + CELL / 2.0 { 2000.0 } else { 0.0 };

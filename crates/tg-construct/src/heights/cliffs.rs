@@ -3,15 +3,19 @@
 //! Elevation data blurs a cliff over a few samples. On each side, the slope from beyond that blur is carried on up to
 //! the line. So an even hillside stays as it is, and a cliff gets only the drop that the data shows.
 
+mod files;
 mod lines;
+mod sides;
 
+use geo::Coord;
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::{LonLat, wrap_lon};
 use tg_core::grid::Ground;
-use tg_core::lattice::Point;
+use tg_core::lattice::{Point, wrap_x};
 
-use self::lines::{Foot, Lines};
+use self::lines::{CliffLine, Foot, Lines};
+use self::sides::{Side, Sides};
 use crate::geometry::{Offset, Scale, lerp};
 use crate::input::CliffFiles;
 
@@ -21,19 +25,28 @@ pub(crate) const FACE_WIDTH: f64 = 8.0;
 /// A little under half of that, so that rounding cannot put the edges of a face on its slope.
 const HALF_FACE: f64 = 0.49 * FACE_WIDTH;
 
-/// Data blurs a cliff over three samples to each side, but the ground further than this many metres is left alone.
+/// Metres. The *reach* of the blur to each side of a line is three samples, but usually no more than this.
 const USUAL_REACH: f64 = 100.0;
 
 /// Metres. A coarse grid needs more than [`USUAL_REACH`] to get clear of the cell that the line crosses.
 const MAX_REACH: f64 = 150.0;
 
-/// How often a place is pushed away from the nearest line. Inside a corner it takes more than once.
-const PUSHES: usize = 3;
+/// Reaches from a line at which its change to the ground has faded.
+const FADED: f64 = 1.5;
+
+/// Reaches over which a cliff rises from nothing at each end of its line.
+const TAPER: f64 = 0.5;
+
+/// Reaches around a tile within which lines, and the ground beside them, bear on its heights.
+const MARGIN: f64 = 6.0;
 
 /// The cliffs in and around a tile.
 pub(crate) struct Cliffs {
+    tile: TileMap,
+    points: Vec<Vec<Point>>,
     lines: Lines,
-    /// Metres to each side of a line within which heights change.
+    /// For each line.
+    sides: Vec<Sides>,
     reach: f64,
     /// The ground of those neighbours that a cliff comes near.
     around: Vec<(Bucket, Ground)>,
@@ -46,24 +59,35 @@ impl Cliffs {
         USUAL_REACH.clamp(1.5 * east.max(north), 3.0 * east.max(north)).clamp(FACE_WIDTH, MAX_REACH)
     }
 
-    /// `None` if no line comes within `reach` of the tile.
-    pub(crate) fn read(bucket: Bucket, files: &CliffFiles, reach: f64) -> Result<Option<Self>, FileError> {
-        let lines = Lines::read(bucket, &files.lines)?;
-        if !lines.come_near(&[bucket], reach) {
+    /// `None` if no line comes near the tile, whose `own` ground this is.
+    pub(crate) fn read(
+        bucket: Bucket,
+        own: &Ground,
+        paths: &CliffFiles,
+        reach: f64,
+    ) -> Result<Option<Self>, FileError> {
+        let tile = TileMap { corners: bucket.corners(), scale: Scale::of(bucket) };
+        let points = files::read(bucket, &paths.lines, MARGIN * reach)?;
+        let in_metres = |line: &Vec<Point>| CliffLine::new(line.iter().map(|&point| tile.metres(point)).collect());
+        let lines = Lines::new(points.iter().map(in_metres).collect());
+        if !lines.come_near([tile.box_of(bucket); 2], FADED * reach) {
             return Ok(None);
         }
         let mut around = Vec::new();
-        for (neighbour, path) in &files.grids_around {
-            if lines.come_near(&[bucket, *neighbour], 3.0 * reach) {
-                around.extend(Ground::read(path)?.map(|ground| (*neighbour, ground)));
+        for &(neighbour, ref path) in &paths.grids_around {
+            if lines.come_near([bucket, neighbour].map(|bucket| tile.box_of(bucket)), MARGIN * reach) {
+                around.extend(Ground::read(path)?.map(|ground| (neighbour, ground)));
             }
         }
-        Ok(Some(Self { lines, reach, around }))
+        let cliffs = Self { tile, points, lines, sides: Vec::new(), reach, around };
+        let ground = |place| cliffs.blurred(own, place);
+        let sides = cliffs.lines.all.iter().map(|line| Sides::new(line, &cliffs.lines, reach, ground)).collect();
+        Ok(Some(Self { sides, ..cliffs }))
     }
 
     /// The lines, with longitudes on the tile's side of 180.
     pub(crate) fn lines(&self) -> &[Vec<Point>] {
-        self.lines.all()
+        &self.points
     }
 
     /// Roughly the memory that it takes.
@@ -72,69 +96,84 @@ impl Cliffs {
     }
 
     pub(crate) fn reaches(&self, point: Point) -> bool {
-        self.lines.nearest(point, self.reach).is_some()
+        self.lines.nearest(self.tile.metres(point), FADED * self.reach).is_some()
     }
 
     /// The two edges of the face that `point` lies on.
     pub(crate) fn across(&self, point: Point) -> Option<[Point; 2]> {
-        let foot = self.lines.nearest(point, FACE_WIDTH)?;
-        Some([foot, foot.opposite()].map(|side| self.lines.away(side, HALF_FACE)))
+        let foot = self.lines.nearest(self.tile.metres(point), FACE_WIDTH)?;
+        Some([HALF_FACE, -HALF_FACE].map(|left| self.tile.point(foot.place + foot.leftward * left)))
     }
 
     /// The height where a cliff changes the tile's `own` ground. It runs evenly down the face.
     pub(crate) fn height(&self, own: &Ground, point: Point) -> Option<f64> {
-        let foot = self.lines.nearest(point, self.reach)?;
-        if foot.distance >= HALF_FACE {
-            return Some(self.beside(own, foot, point));
+        let foot = self.lines.nearest(self.tile.metres(point), FADED * self.reach)?;
+        if foot.left.abs() >= HALF_FACE {
+            return Some(self.beside(own, foot));
         }
-        let edge = |side: Foot| self.beside(own, side, self.lines.away(side, HALF_FACE));
-        Some(lerp(edge(foot.opposite()), edge(foot), 0.5 + foot.distance / (2.0 * HALF_FACE)))
+        let [right, left] = [-HALF_FACE, HALF_FACE].map(|left| self.beside(own, Foot { left, ..foot }));
+        Some(lerp(right, left, 0.5 + foot.left / (2.0 * HALF_FACE)))
     }
 
     /// The height within `metres` of a cliff that has no width.
     pub(crate) fn sheer_height(&self, own: &Ground, point: Point, metres: f64) -> Option<f64> {
-        self.lines.nearest(point, metres).map(|foot| self.beside(own, foot, point))
+        self.lines.nearest(self.tile.metres(point), metres).map(|foot| self.beside(own, foot))
     }
 
-    fn beside(&self, own: &Ground, foot: Foot, point: Point) -> f64 {
-        let (ground, clear) = (|point| self.blurred(own, point), self.clear_of_blur(foot, point));
-        let (here, Some(onward)) = (ground(point), self.lines.heading(point, clear)) else { return ground(point) };
-        let (near, run) = (ground(clear), self.lines.free_way(onward, 2.0 * self.reach) / 2.0);
-        let carried = near + (near - ground(self.lines.away(onward, run))) * onward.distance / run;
-        let beyond = ground(self.lines.away(foot.opposite(), self.room(foot.opposite())));
-        // The high side only rises and the low side only falls, and neither passes the ground that it is taken from.
-        let most = (near - here).clamp((near - beyond).min(0.0), (near - beyond).max(0.0));
-        here + (carried - here).clamp(most.min(0.0), most.max(0.0))
-    }
-
-    /// The place nearest to `point` that is out of every line's reach, as far as there is room.
-    fn clear_of_blur(&self, mut foot: Foot, mut point: Point) -> Point {
-        for _ in 0..PUSHES {
-            let room = self.room(foot);
-            if foot.distance > 0.99 * room {
-                break;
-            }
-            point = self.lines.away(foot, room);
-            let Some(next) = self.lines.nearest(point, 0.99 * self.reach) else { break };
-            foot = next;
-        }
-        point
-    }
-
-    /// The reach on one side. Of a terrace between two cliffs, the middle third is left alone.
-    fn room(&self, side: Foot) -> f64 {
-        self.lines.free_way(side, 3.0 * self.reach) / 3.0
+    fn beside(&self, own: &Ground, foot: Foot) -> f64 {
+        let (place, side) = (foot.place + foot.leftward * foot.left, usize::from(foot.left < 0.0));
+        let here = self.blurred(own, place);
+        let change = |sides: &[Side; 2]| {
+            let (own, drop) = (&sides[side], sides[side].height(foot.place) - sides[1 - side].height(foot.place));
+            // The high side only rises and the low side only falls, and neither passes the ground that it is taken from.
+            let most = towards_zero(own.clear_height - here, drop);
+            let kept = ((FADED - foot.left.abs() / own.room) / (FADED - 1.0)).clamp(0.0, 1.0);
+            towards_zero(own.height(place) - here, most) * kept
+        };
+        let (line, ([before, after], fraction)) =
+            (&self.lines.all[foot.line], self.sides[foot.line].around(foot.along));
+        let from_end = if line.is_closed() { f64::INFINITY } else { foot.along.min(line.length() - foot.along) };
+        here + lerp(change(before), change(after), fraction) * (from_end / (TAPER * self.reach)).clamp(0.0, 1.0)
     }
 
     /// The ground as the data has it, also beyond the tile.
-    fn blurred(&self, own: &Ground, point: Point) -> f64 {
+    fn blurred(&self, own: &Ground, metres: Coord) -> f64 {
+        let (point, [low, high]) = (self.tile.point(metres), self.tile.corners);
         let place = point.lon_lat();
         match self.around.iter().find(|(bucket, _)| *bucket == Bucket::containing(place)) {
-            Some((bucket, ground)) if !self.lines.is_in_tile(point) => {
+            Some((bucket, ground)) if point.clamped(low, high) != point => {
                 ground.height(LonLat::new(wrap_lon(place.lon, bucket.centre().lon), place.lat))
             }
             _ => own.height(place),
         }
+    }
+}
+
+/// `value`, kept between 0 and `limit`.
+fn towards_zero(value: f64, limit: f64) -> f64 {
+    value.max(limit.min(0.0)).min(limit.max(0.0))
+}
+
+/// Metres east and north of a tile's south-west corner.
+#[derive(Clone, Copy)]
+struct TileMap {
+    corners: [Point; 2],
+    scale: Scale,
+}
+
+impl TileMap {
+    fn metres(self, point: Point) -> Coord {
+        let Offset(x, y) = self.scale.offset(self.corners[0], point);
+        Coord { x, y }
+    }
+
+    fn point(self, Coord { x, y }: Coord) -> Point {
+        self.scale.moved(self.corners[0], Offset(x, y))
+    }
+
+    fn box_of(self, bucket: Bucket) -> [Coord; 2] {
+        let corners @ [low, _] = bucket.corners();
+        corners.map(|corner| self.metres(Point::new(corner.x - low.x + wrap_x(low.x, self.corners[0].x), corner.y)))
     }
 }
 

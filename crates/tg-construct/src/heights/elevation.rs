@@ -27,7 +27,7 @@ impl Elevation {
             return Err(FileError::invalid(path, format!("the grid does not lie in tile {bucket}")));
         }
         let Some(ground) = Ground::with_fine(grid, path)? else { return Ok(elevation) };
-        let cliffs = Cliffs::read(bucket, &inputs.cliffs, Cliffs::usual_reach(bucket, &ground))?;
+        let cliffs = Cliffs::read(bucket, &ground, &inputs.cliffs, Cliffs::usual_reach(bucket, &ground))?;
         Ok(Self { ground: Some(ground), cliffs, ..elevation })
     }
 

@@ -61,7 +61,8 @@ pub(super) fn findings(path: &Path, model: &Model, tile: Option<Bucket>) -> Vec<
     let is_at_airport = tile.map_or_else(|| vec![true; model.positions.len()], |tile| around_holes(model, tile));
     let lone = Prominence { range: [f64::INFINITY, f64::NEG_INFINITY], neighbours: 0, steep_neighbours: 0 };
     let (mut vertices, mut walls) = (vec![lone; model.positions.len()], Vec::new());
-    for surface in model.ground().filter(|surface| surface.material != "Cliffs") {
+    let is_on_cliff = on_cliffs(model);
+    for surface in model.ground() {
         for triangle in &surface.triangles {
             let corners = model.corners(triangle);
             let edges = [0, 1, 2].map(|from| offset(corners[from], corners[(from + 1) % 3]));
@@ -74,12 +75,16 @@ pub(super) fn findings(path: &Path, model: &Model, tile: Option<Bucket>) -> Vec<
                     vertex.steep_neighbours += u32::from(is_steep);
                 }
             }
+            if triangle.iter().any(|corner| is_on_cliff[corner.vertex as usize]) {
+                continue;
+            }
             let touches_airport = triangle.iter().any(|corner| is_at_airport[corner.vertex as usize]);
             let wall = wall_in(edges, if touches_airport { &AIRPORT_WALL } else { &WALL });
             walls.extend(wall.map(|(metres, corner)| (metres, corners[corner].place, triangle, &surface.material)));
         }
     }
 
+    vertices.iter_mut().zip(is_on_cliff).filter(|(_, is_on_cliff)| *is_on_cliff).for_each(|(vertex, _)| *vertex = lone);
     let spikes = model.positions.iter().zip(&vertices);
     let mut spikes: Vec<_> = spikes.filter_map(|(at, vertex)| Some((vertex.of_spike()?, at.place))).collect();
     spikes.sort_by(|one, other| other.0.abs().total_cmp(&one.0.abs()));
@@ -93,6 +98,15 @@ pub(super) fn findings(path: &Path, model: &Model, tile: Option<Bucket>) -> Vec<
         Finding::new("wall", path, Some(place), format!("the ground drops {metres:.0} m almost sheer ({material})"))
     });
     spikes.chain(walls).collect()
+}
+
+/// Whether each vertex belongs to a cliff, where the ground is meant to be sheer.
+fn on_cliffs(model: &Model) -> Vec<bool> {
+    let mut is_on_cliff = vec![false; model.positions.len()];
+    let triangles =
+        model.ground().filter(|surface| surface.material == "Cliffs").flat_map(|surface| &surface.triangles);
+    triangles.flatten().for_each(|corner| is_on_cliff[corner.vertex as usize] = true);
+    is_on_cliff
 }
 
 /// Whether each vertex of a tile lies on the outline of an airport's hole.
