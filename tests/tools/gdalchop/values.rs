@@ -21,6 +21,8 @@ fn a_unit_is_converted_in_any_spelling_or_refused() {
         ("Clarke's foot", 1609),
         ("US_survey_feet", 1609),
         ("Meters above sea level", 5280),
+        ("feet NAVD88", 1609),
+        ("mètres", 5280),
     ];
     for (unit, metres) in units {
         scratch.raster(&metres.to_string(), CORNER, 3, BUCKET, &format!("<UnitType>{unit}</UnitType>"), |_| 5280.0);
@@ -29,6 +31,10 @@ fn a_unit_is_converted_in_any_spelling_or_refused() {
     let depths = r#"<Metadata><MDI key="units">fathoms</MDI><MDI key="positive">down</MDI></Metadata>"#;
     scratch.raster("depths", CORNER, 3, BUCKET, depths, |_| 100.0);
     assert_level(&scratch, "depths.vrt", -183);
+    scratch.raster("plain", CORNER, 3, BUCKET, "", |_| 5280.0);
+    scratch.line("gdal_translate -of AAIGrid plain.vrt arc.asc").succeeds();
+    scratch.write("arc.prj", "Projection GEOGRAPHIC\r\nDatum WGS84\r\nZunits FEET\r\nUnits DD\r\nParameters\r\n");
+    assert_level(&scratch, "arc.asc", 1609);
     scratch.raster("odd", CORNER, 3, BUCKET, "<UnitType>degC</UnitType>", |_| 20.0);
     scratch.line("gdalchop odd odd.vrt").fails(1, &["odd.vrt", "degC", "no known unit"]);
     assert!(scratch.tree("odd").is_empty());

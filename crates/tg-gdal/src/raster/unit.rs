@@ -3,12 +3,13 @@
 use gdal::{Dataset, Metadata};
 
 use super::error::RasterError;
+use crate::ffi;
 
 const US_FOOT: f64 = 1200.0 / 3937.0;
 
 /// Metres in each unit, and its names in the form that [`metres_in`] brings them to.
 const UNITS: [(f64, &[&str]); 13] = [
-    (1.0, &["m", "metre", "masl", "mamsl", "gpm"]),
+    (1.0, &["m", "metre", "mètre", "metren", "metro", "metri", "masl", "mamsl", "gpm"]),
     (0.3048, &["ft", "foot", "internationalfoot", "footinternational", "intlfoot", "footintl", "ftasl"]),
     (US_FOOT, &["ussurveyfoot", "surveyfoot", "usfoot", "footus", "ftus", "usft"]),
     (0.304_797_265_4, &["clarkesfoot", "footclarke"]),
@@ -23,6 +24,10 @@ const UNITS: [(f64, &[&str]); 13] = [
     (0.001, &["mm", "millimetre"]),
 ];
 
+/// How the words start that follow a unit and say what it is measured from.
+const DATUMS: [&str; 14] =
+    ["above", "relative", "over", "ü", "amsl", "asl", "a.s.l", "msl", "navd", "ngvd", "egm", "wgs", "ahd", "nap"];
+
 /// GDAL names a band's unit so after its vertical system, and leaves the name when it converts the heights.
 const NAMES_FROM_A_SYSTEM: [&str; 3] = ["US survey foot", "foot", "metre"];
 
@@ -34,7 +39,8 @@ pub(super) fn stated(dataset: &Dataset) -> Result<Option<f64>, RasterError> {
     let Ok(band) = dataset.rasterband(1) else { return Ok(None) };
     let of_band = ["units", "unit", "GRIB_UNIT"].map(|key| band.metadata_item(key, ""));
     let of_dataset = ["VERTICAL_UNITS", "ELEVATION_UNITS", "Z_UNITS"].map(|key| dataset.metadata_item(key, ""));
-    let mut names = [Some(band.unit())].into_iter().chain(of_band).chain(of_dataset).flatten();
+    let mut names =
+        [Some(band.unit())].into_iter().chain(of_band).chain(of_dataset).chain([of_arc_info(dataset)]).flatten();
     let named = names.find(|name| !is_blank(name)).map(|name| metres_in(&name).ok_or(RasterError::UnknownUnit(name)));
     // A VRT keeps the vertical coordinate system of its tiles, but not their bands' unit.
     let of_system = of_system(dataset);
@@ -82,6 +88,15 @@ pub(super) fn vrt_text(dataset: &Dataset) -> String {
     dataset.metadata_domain("xml:VRT").unwrap_or_default().concat()
 }
 
+/// The `Zunits` of an old `.prj` file from ArcInfo, which GDAL passes over.
+fn of_arc_info(dataset: &Dataset) -> Option<String> {
+    let is_prj = |name: &String| [".prj", "prj.adf"].iter().any(|end| name.to_ascii_lowercase().ends_with(end));
+    let text = std::fs::read_to_string(ffi::file_list(dataset).into_iter().find(is_prj)?).ok()?.to_lowercase();
+    let unit = text.lines().find_map(|line| line.trim().strip_prefix("zunits"))?.trim();
+    // Only a name is taken, and not a bare factor.
+    (unit != "no" && unit.parse::<f64>().is_err()).then(|| unit.to_owned())
+}
+
 /// Metres in the unit of the coordinate system's third axis, if it has one.
 fn of_system(dataset: &Dataset) -> Option<f64> {
     let system = dataset.spatial_ref().ok()?;
@@ -101,9 +116,9 @@ fn is_blank(name: &str) -> bool {
 /// Takes any spelling, as in `Meters above sea level`, `[m]` or `US_survey_feet`.
 fn metres_in(name: &str) -> Option<f64> {
     let name = name.to_lowercase().replace("meter", "metre").replace("feet", "foot");
-    let name = [" above", " amsl", " asl", " a.s.l", " msl"].iter().fold(&*name, |name, end| before(name, end));
+    let name = DATUMS.iter().fold(&*name, |name, datum| before(name, &format!(" {datum}")));
     let find = |name: &str| {
-        let word: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
+        let word: String = name.chars().filter(|letter| letter.is_alphanumeric()).collect();
         let is_named =
             |names: &[&str]| names.contains(&&*word) || (word.len() > 3 && names.contains(&word.trim_end_matches('s')));
         UNITS.iter().find(|(_, names)| is_named(names)).map(|&(metres, _)| metres)
