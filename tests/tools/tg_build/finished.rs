@@ -101,6 +101,17 @@ fn the_simulator_gets_the_runways_tower_stands_and_routes_of_the_apt_dat() {
 }
 
 #[test]
+fn radios_are_written_as_flightgear_takes_them() {
+    let project = Project::new();
+    let radios =
+        "50 11360 ATIS on the VOR\n51 12612\n53 12333 Ground\n54 11810 Tower\n1055 126120 No channel\n56 many\n";
+    project.edit("apt.dat", "XAAA Field\n", &format!("XAAA Field\n{radios}"));
+    project.build("").succeeds();
+    let apt = text(&project, APT);
+    assert!(apt.ends_with("0 0 0\n51 12612 Radio\n1053 123330 Ground\n54 11810 Tower\n\n99\n"), "{apt}");
+}
+
+#[test]
 fn an_old_runway_in_the_south_and_west_gets_its_ends_and_stands() {
     let project = Project::new();
     project.write("apt.dat", "I\n810\n1 0 0 0 XAAA\n10 -0.05 -0.05 36x 0 3281 0100.0200 0 100 111111 1 0 1 0.25 0\n10 -0.05 -0.051 H1x 90 50 0.0 0.0 50 111111 7 0 0 0.25 0\n10 -0.05 -0.049 xxx 0 300 0.0 0.0 50 111111 1 0 0 0.25 0\n15 -0.05 -0.0499999999 0 A\n99\n");

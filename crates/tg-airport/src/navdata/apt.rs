@@ -1,6 +1,10 @@
 //! An airport's apt.dat as FlightGear can read it. One row that it does not know stops it from starting.
 
+use std::ops::Range;
+
 use super::row::NavRow;
+
+const AIR_BAND_KHZ: Range<u32> = 118_000..137_000;
 
 pub(super) fn file(rows: &[NavRow], version: u32, remark: &str) -> String {
     // FlightGear places a radio among the runways that it has read so far.
@@ -18,8 +22,8 @@ fn line(row: &NavRow) -> Option<String> {
         101 => (9, None),
         102 => (12, Some(7)),
         110 => (4, Some(1)),
-        50..=56 | 1050..=1056 if !row.is_radio() => return None,
-        1 | 15..=21 | 50..=56 | 111..=116 | 120 | 130 | 1000.. => (0, None),
+        50..=56 | 1050..=1056 => return radio(row),
+        1 | 15..=21 | 111..=116 | 120 | 130 | 1000.. => (0, None),
         _ => return None,
     };
     let mut words: Vec<String> = row.words.iter().map(|&word| word.to_owned()).collect();
@@ -33,4 +37,19 @@ fn line(row: &NavRow) -> Option<String> {
         }
     }
     Some(words.join(" "))
+}
+
+/// `None` for a frequency that FlightGear refuses with a complaint.
+fn radio(row: &NavRow) -> Option<String> {
+    let (number, is_old) = (row.word(1).parse::<u32>().ok()?, row.code < 1000);
+    let name = if row.words.len() > 2 { row.rest(2) } else { "Radio".into() };
+    // The older rows give tens of kHz, so that 126.125 MHz is 12612.
+    let khz = if is_old { number.checked_mul(10)? } else { number };
+    match khz % 25 {
+        _ if !AIR_BAND_KHZ.contains(&khz) => None,
+        0 | 20 if is_old => Some(format!("{} {number} {name}", row.code)),
+        // FlightGear takes a channel of 8.33 kHz only from the newer rows.
+        0 | 5 | 10 | 15 => Some(format!("{} {khz} {name}", 1000 + row.code % 1000)),
+        _ => None,
+    }
 }
