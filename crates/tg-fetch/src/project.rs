@@ -39,7 +39,7 @@ pub(crate) fn update(
                 reporter
                     .warn(&format_args!("{}: {key} was edited, and stays; the downloads suit {value}", path.display()));
             }
-            merged.text
+            if current.contains("\r\n") { merged.text.replace("\r\n", "\n").replace('\n', "\r\n") } else { merged.text }
         }
         None => {
             let path = path.display();

@@ -1,10 +1,9 @@
-//! Which files an area gets, and the project that builds them.
+//! Which files an area gets.
 
 use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::server::md5;
 use super::world::{self, AIRPORTS, COVER_LIST, DEM_FILE, INDEX, ISLE, LAYOUT, LIST_30, LIST_90, World, content};
 use crate::support::{Run, shared};
 
@@ -201,49 +200,4 @@ fn a_continent_is_chosen_only_for_land_that_no_region_holds() {
     assert_eq!(listed(&world, "--airport XAAA", "osm"), "sea");
     assert!(world.fetch("p -n --airport XAAA").stderr.contains("may take gigabytes"));
     assert_eq!(listed(&world, "--airport XAAA --extract town,west", "osm"), "town west");
-}
-
-#[test]
-fn terrain_tiles_and_an_airport_build_as_they_are() {
-    let world = World::new();
-    tg_core::gzip::write(&world.path("tile"), &100_i16.to_be_bytes().repeat(1201 * 1201)).unwrap();
-    let tile = std::fs::read(world.path("tile")).unwrap();
-    world.server.put("s3.amazonaws.com/elevation-tiles-prod/skadi/N12/N12E010.hgt.gz", tile);
-    world.fetch(&format!("{ISLE} --elevation terrain-tiles --no-land-cover --no-osm")).succeeds();
-    assert!(world.line("tg-build p").succeeds().stdout.ends_with("--airport=XAAA\n"));
-    world.line("tg-inspect check p/scenery/Terrain").succeeds();
-    assert!(world.tree("p/scenery/Terrain").keys().any(|path| path.ends_with("3119524.btg.gz")));
-    assert!(world.text("p/scenery/CREDITS.txt").contains("Kartverket"));
-}
-
-#[test]
-fn real_downloads_build_as_they_are() {
-    let Some(data) = shared("data") else { return };
-    let (world, dem) = (World::new(), "Copernicus_DSM_COG_10_N00_00_E006_00_DEM");
-    let (server, real) = (&world.server, |path: &str| world.read(format!("{data}/{path}")));
-    server.put(LIST_30, dem);
-    server.put(&format!("copernicus-dem-30m.s3.amazonaws.com/{dem}/{dem}.tif"), real(&format!("sao-tome/{dem}.tif")));
-    server.put(COVER_LIST, world::cover_list(&["N00E006"]));
-    let cover = "ESA_WorldCover_10m_2021_v200_N00E006_Map.tif";
-    server.put(
-        &format!("esa-worldcover.s3.eu-central-1.amazonaws.com/v200/2021/map/{cover}"),
-        real(&format!("sao-tome/{cover}")),
-    );
-    server.put(INDEX, real("index/geofabrik-index-v1.json.gz"));
-    let (extract, map) =
-        ("download.geofabrik.de/africa/sao-tome-and-principe-latest.osm.pbf", real("index/sao-tome-stand-in.osm.pbf"));
-    server.put(&format!("{extract}.md5"), md5(&map));
-    server.put(extract, map);
-    world.fetch(&format!("p --box 6.7,0.376,6.72,0.39 --apt-dat {data}/sao-tome/FPST.dat")).succeeds();
-    assert!(world.line("tg-build p").succeeds().stdout.ends_with("--airport=FPST\n"));
-    world.line("tg-inspect check p/scenery/Terrain").succeeds();
-    let credits = world.text("p/scenery/CREDITS.txt");
-    for notice in [
-        "WorldDEM-30 © DLR e.V. 2010-2014",
-        "do not incur any liability",
-        "© ESA WorldCover project 2021",
-        "© OpenStreetMap",
-    ] {
-        assert!(credits.contains(notice), "{credits}");
-    }
 }

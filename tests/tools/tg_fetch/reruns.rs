@@ -102,6 +102,7 @@ fn edits_to_the_project_file_stay_while_a_new_request_is_carried_into_it() {
     let said = world.fetch("p --box 10.25,12.25,10.75,12.75 --no-airports").succeeds().stderr;
     assert!(said.contains("west in [area] was edited, and stays; the downloads suit 10.25"), "{said}");
     let merged = world.text("p/scenery.toml").replace('\r', "");
+    assert_eq!(world.text("p/scenery.toml"), merged.replace('\n', "\r\n"));
     for part in ["max-error = 2 # metres", "west = 10.5\nsouth = 12.25\neast = 10.75\n", own] {
         assert!(merged.contains(part), "{part} is not in {merged}");
     }

@@ -137,8 +137,8 @@ impl<'a> Download<'a> {
         let unwritable = |error| FileError::write(&self.path, error);
         self.draft.seek(SeekFrom::Start(offset)).map_err(unwritable)?;
         let (reporter, whole) = (self.client.reporter, self.version.as_ref().and_then(|version| version.bytes));
-        reporter.begin(&format!("{}, kB", self.title), whole.unwrap_or(0) / 1000);
-        reporter.advance(offset / 1000);
+        reporter.begin(&format!("{}, kB", self.title), kilobytes(whole.unwrap_or(0)));
+        reporter.advance(kilobytes(offset));
 
         let (mut body, mut buffer) = (reply.response.into_body().into_reader(), vec![0; 1 << 16]);
         let cause = loop {
@@ -149,7 +149,7 @@ impl<'a> Download<'a> {
                 Err(error) => break error.to_string(),
             };
             self.draft.write_all(&buffer[..count as usize]).map_err(unwritable)?;
-            reporter.advance((offset + count) / 1000 - offset / 1000);
+            reporter.advance(kilobytes(offset + count) - kilobytes(offset));
             offset += count;
             self.received_bytes += count;
         };
@@ -182,6 +182,10 @@ impl<'a> Download<'a> {
         Ok((found != stated)
             .then(|| format!("the download's MD5 checksum is {found}, but the service states {stated}")))
     }
+}
+
+fn kilobytes(bytes: u64) -> u64 {
+    bytes.div_ceil(1000)
 }
 
 fn version_path(draft: &Path) -> PathBuf {
