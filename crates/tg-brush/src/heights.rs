@@ -5,6 +5,7 @@ mod formula;
 mod height_map;
 pub(crate) mod layers;
 
+use rayon::prelude::*;
 use tg_core::fit::Sample;
 use tg_core::report::Reporter;
 use tg_core::surface::{Recipe, Shape, Span, Wave};
@@ -12,7 +13,7 @@ use tg_core::surface::{Recipe, Shape, Span, Wave};
 use crate::Error;
 use crate::geometry::{Bounds, MAX_COORDINATE, Point};
 use crate::settings::{SettingError, Settings, Waveform};
-use height_map::{HeightMap, Reading};
+use height_map::{HeightMap, Purpose};
 
 /// The back of the brushes and the front of the hints are multiples of this.
 const DEPTH_STEP: i32 = 32;
@@ -34,25 +35,23 @@ pub(crate) fn vertex(i: usize, j: usize) -> Sample {
 
 impl HeightField {
     pub(crate) fn new(settings: &Settings, reporter: &dyn Reporter) -> Result<Self, Error> {
-        let bitmap = match (settings.waveform, &settings.bitmap) {
-            (Waveform::Bitmap, Some(path)) => {
-                let reading = Reading::Heights(settings.encoding);
-                Some(HeightMap::read(path, reading, settings.raw_size, reporter)?.heights(settings, reporter))
-            }
-            _ => None,
-        };
-        let field = Self::of(settings, bitmap.as_deref())?;
+        let given = given_heights(settings, reporter)?;
+        let field = Self::of(settings, given.clone())?;
         // Too much decides whether these count, such as where the vertices fall on a wave. So each is tried without.
-        for (flag, without) in settings.without_each_height_setting() {
-            if Self::of(&without, bitmap.as_deref()).is_ok_and(|other| other.heights == field.heights) {
-                reporter.warn(&format_args!("ignoring {flag}: it changes no height of this surface"));
-            }
+        let has_no_effect = |(_, without): &(&str, Settings)| {
+            let is_drawn_anew = settings.waveform == Waveform::Formula && without.seed != settings.seed;
+            let given = if is_drawn_anew { formula::heights(without) } else { Ok(given.clone()) };
+            given.and_then(|given| Self::of(without, given)).is_ok_and(|other| other.heights == field.heights)
+        };
+        let unused: Vec<_> = settings.without_each_height_setting().into_par_iter().filter(has_no_effect).collect();
+        for (flag, _) in unused {
+            reporter.warn(&format_args!("ignoring {flag}: it changes no height of this surface"));
         }
         Ok(field)
     }
 
-    /// `bitmap` holds the height map's height at each vertex.
-    fn of(settings: &Settings, bitmap: Option<&[f64]>) -> Result<Self, Error> {
+    /// `given` holds the height at each vertex, if a height map or a formula gives it.
+    fn of(settings: &Settings, given: Vec<f64>) -> Result<Self, Error> {
         let layout = settings.layout();
         let (columns, rows) = (grid_lines(layout.h, 'H')?, grid_lines(layout.v, 'V')?);
         let mut recipe = Recipe::new(layout);
@@ -61,7 +60,7 @@ impl HeightField {
         recipe.roughness = settings.roughness;
         recipe.seed = settings.seed;
         recipe.fixes = settings.fixed_points().collect();
-        let heights = recipe.heights(shape(settings, bitmap)?).map_err(Error::settings)?;
+        let heights = recipe.heights(shape(settings, given)?).map_err(Error::settings)?;
 
         let rounded = |((i, j), height): ((usize, usize), f64)| {
             if height.abs() <= MAX_COORDINATE.into() {
@@ -106,25 +105,32 @@ impl HeightField {
     }
 }
 
-fn shape(settings: &Settings, bitmap: Option<&[f64]>) -> Result<Shape, Error> {
+/// What the height map or the formula gives at each vertex. Empty for any other wave.
+fn given_heights(settings: &Settings, reporter: &dyn Reporter) -> Result<Vec<f64>, Error> {
+    match settings.waveform {
+        Waveform::Formula => formula::heights(settings),
+        Waveform::Bitmap => {
+            let path = settings.bitmap.as_ref().ok_or(SettingError::MissingSource("bitmap"))?;
+            let map = HeightMap::read(path, Purpose::Heights(settings.encoding), settings.raw_size, reporter)?;
+            Ok(map.heights(settings, reporter))
+        }
+        _ => Ok(Vec::new()),
+    }
+}
+
+fn shape(settings: &Settings, given: Vec<f64>) -> Result<Shape, Error> {
     let Settings { amplitude, wavelength, .. } = *settings;
     let wave = |wave| match wavelength {
         0.0 => Err(SettingError::ZeroWavelength.into()),
         _ => Ok(Shape::Wave { wave, amplitude: amplitude * f64::from(settings.plane.sign()), wavelength }),
     };
-    match (settings.waveform, &settings.formula, bitmap) {
-        (Waveform::Hills, ..) => wave(Wave::Hills),
-        (Waveform::CylinderH, ..) => wave(Wave::CylinderH),
-        (Waveform::CylinderV, ..) => wave(Wave::CylinderV),
-        (Waveform::Fractal, ..) => Ok(Shape::Fractal),
-        (Waveform::Formula, Some(formula), _) => {
-            formula::heights(formula, settings.layout(), settings.seed).map(Shape::Given)
-        }
-        (Waveform::Formula, None, _) => Err(SettingError::MissingSource("formula").into()),
-        (Waveform::Bitmap, _, None) => Err(SettingError::MissingSource("bitmap").into()),
-        (Waveform::Bitmap, _, Some(heights)) => {
-            Ok(Shape::Given(heights.iter().map(|&height| snapped(height, settings.snap)).collect()))
-        }
+    match settings.waveform {
+        Waveform::Hills => wave(Wave::Hills),
+        Waveform::CylinderH => wave(Wave::CylinderH),
+        Waveform::CylinderV => wave(Wave::CylinderV),
+        Waveform::Fractal => Ok(Shape::Fractal),
+        Waveform::Formula => Ok(Shape::Given(given)),
+        Waveform::Bitmap => Ok(Shape::Given(given.into_iter().map(|height| snapped(height, settings.snap)).collect())),
     }
 }
 

@@ -15,7 +15,7 @@ use crate::geometry::{Bounds, Point, normal};
 use crate::heights::{HeightField, export, layers};
 use crate::settings::face_flags::Flags;
 use crate::settings::game::Profile;
-use crate::settings::{Checked, Settings, TextureNames};
+use crate::settings::{CheckedSettings, Settings, TextureNames};
 pub(crate) use patch::{ControlGrid, Patch};
 pub(crate) use surface::Surface;
 pub(crate) use triangle::edges;
@@ -58,7 +58,7 @@ pub struct Terrain {
 impl Terrain {
     /// Checks `settings` and makes their surface. Settings that have no effect earn a warning.
     pub fn new(settings: &Settings, reporter: &dyn Reporter) -> Result<Self, Error> {
-        let Checked { settings, profile, textures, contents, surface_flags } = settings.checked(reporter)?;
+        let CheckedSettings { settings, profile, textures, contents, surface_flags } = settings.checked(reporter)?;
         let heights = HeightField::new(&settings, reporter)?;
         let layers = layers::choose(&heights, &settings, reporter)?;
         let controls = settings.patches.then(|| ControlGrid::through(&heights));

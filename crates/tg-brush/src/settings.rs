@@ -21,13 +21,12 @@ mod unused;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use tg_core::surface::{Fix, Layout, Span};
 
-use crate::Error;
 pub use bad_values::BadValues;
-pub(crate) use check::Checked;
+pub(crate) use check::CheckedSettings;
+pub use choices::{Encoding, Level, Waveform};
 pub use entity_key::EntityKey;
 pub(crate) use error::SettingError;
 pub use formula::{Formula, FormulaError};
@@ -36,89 +35,6 @@ pub use layer::Layer;
 pub use plane::Plane;
 pub use textures::Textures;
 pub(crate) use textures::{TextureNames, is_terrain_shader};
-
-/// Where the heights come from. The order is that of GenSurf's numbers, 0 to 5.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Waveform {
-    /// Hills and valleys: a sine wave along each axis.
-    Hills,
-    /// A sine wave along H.
-    CylinderH,
-    /// A sine wave along V.
-    CylinderV,
-    /// A height map: a picture or an elevation grid.
-    Bitmap,
-    /// Random midpoint displacement.
-    Fractal,
-    /// A formula.
-    Formula,
-}
-
-impl FromStr for Waveform {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        Self::named(text).map_err(|fault| fault.to_string())
-    }
-}
-
-impl Waveform {
-    fn named(text: &str) -> Result<Self, choices::UnknownChoice> {
-        let choices = [
-            ("hills", Self::Hills),
-            ("cylinder-h", Self::CylinderH),
-            ("cylinder-v", Self::CylinderV),
-            ("bitmap", Self::Bitmap),
-            ("fractal", Self::Fractal),
-            ("formula", Self::Formula),
-        ];
-        choices::choose(text, &choices)
-    }
-}
-
-/// A whole sealed level around a ground.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Level {
-    /// Four cliffs, under the sky.
-    Canyon,
-    /// Four walls and a ceiling.
-    Cave,
-}
-
-const LEVELS: [(&str, Level); 2] = [("canyon", Level::Canyon), ("cave", Level::Cave)];
-
-impl FromStr for Level {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        choices::choose(text, &LEVELS).map_err(Error::settings)
-    }
-}
-
-/// How a height map stores its heights, where the file cannot say.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Encoding {
-    /// Mapbox's colours: tenths of a metre above -10,000 m.
-    TerrainRgb,
-    /// Mapzen's colours: 256ths of a metre above -32,768 m.
-    Terrarium,
-    /// Raw samples with the high byte first.
-    BigEndian,
-}
-
-const ENCODINGS: [(&str, Encoding); 3] =
-    [("terrain-rgb", Encoding::TerrainRgb), ("terrarium", Encoding::Terrarium), ("big-endian", Encoding::BigEndian)];
-
-impl FromStr for Encoding {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        choices::choose(text, &ENCODINGS).map_err(Error::settings)
-    }
-}
 
 /// A rectangle of vertices that are held at one height.
 #[derive(Clone, Debug, PartialEq)]

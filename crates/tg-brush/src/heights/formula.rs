@@ -4,10 +4,12 @@ use rayon::prelude::*;
 use tg_core::surface::Layout;
 
 use crate::Error;
-use crate::settings::Formula;
+use crate::settings::{Formula, SettingError, Settings};
 
-/// The value at each vertex, or the error at the first that has none. `seed` seeds `RAND()`.
-pub(super) fn heights(formula: &Formula, layout: Layout, seed: u32) -> Result<Vec<f64>, Error> {
+/// The value at each vertex, or the error at the first that has none.
+pub(super) fn heights(settings: &Settings) -> Result<Vec<f64>, Error> {
+    let formula = settings.formula.as_ref().ok_or(SettingError::MissingSource("formula"))?;
+    let (layout, seed) = (settings.layout(), settings.seed);
     let columns: Vec<_> = (0..layout.h.cells + 1).into_par_iter().map(|i| column(formula, layout, i, seed)).collect();
     Ok(columns.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
 }

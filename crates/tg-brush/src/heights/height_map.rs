@@ -3,8 +3,8 @@
 mod bmp;
 mod error;
 mod picture;
+mod pixels;
 mod png;
-mod raster;
 mod raw;
 mod tiff;
 
@@ -19,27 +19,27 @@ use tg_core::{FileError, gzip};
 
 use crate::settings::{Encoding, Settings};
 use error::{HeightMapError, MAX_PIXELS};
-pub(super) use raster::Reading;
-use raster::{Raster, Scale};
+pub(super) use pixels::Purpose;
+use pixels::{Pixels, Unit};
 
 /// Less relief than this from a 16-bit picture suggests that it holds metres.
 const FAINT_RELIEF: f64 = 16.0;
 
-/// A raster without voids.
+/// Pixels without voids.
 #[derive(Debug)]
-pub(super) struct HeightMap(Raster);
+pub(super) struct HeightMap(Pixels);
 
 impl HeightMap {
     /// Reads a file that may be gzipped, or alone in a zip archive.
     pub(super) fn read(
         path: &Path,
-        reading: Reading,
+        reading: Purpose,
         raw_size: Option<[usize; 2]>,
         reporter: &dyn Reporter,
     ) -> Result<Self, FileError> {
         let warn = |message: &str| reporter.warn(&FileError::invalid(path, message));
         let invalid = |fault: HeightMapError| FileError::invalid(path, fault);
-        let encoding = if let Reading::Heights(encoding) = reading { encoding } else { None };
+        let encoding = if let Purpose::Heights(encoding) = reading { encoding } else { None };
         let (name, bytes) = unpack(path)?;
         let extension = name.rsplit('.').next().unwrap_or_default();
         // Formats without a signature go by their name, and the others by their content.
@@ -64,12 +64,12 @@ impl HeightMap {
                 picture::decode(&bytes, extension)
             }
         };
-        let mut raster = decoded.and_then(|raster| raster.into_levels(encoding, &warn)).map_err(invalid)?;
-        match raster.fill_voids().map_err(invalid)? {
+        let mut pixels = decoded.and_then(|pixels| pixels.into_levels(encoding, &warn)).map_err(invalid)?;
+        match pixels.fill_voids().map_err(invalid)? {
             0 => {}
             voids => warn(&format!("{voids} samples have no height, and take that of a neighbour")),
         }
-        Ok(Self(raster))
+        Ok(Self(pixels))
     }
 
     /// The height at each vertex, with the whole map stretched over the extents.
@@ -77,10 +77,10 @@ impl HeightMap {
         let (layout, Settings { black, white, .. }) = (settings.layout(), settings);
         let [lowest, highest] = self.0.range();
         let own = match self.0.scale {
-            Scale::Levels { white } => [0.0, white.into()],
-            Scale::Indices => [0.0, 255.0],
-            Scale::Real if lowest >= 0.0 && highest <= 1.0 => [0.0, 1.0],
-            Scale::Real | Scale::Metres => [lowest, highest],
+            Unit::Levels { white } => [0.0, white.into()],
+            Unit::Indices => [0.0, 255.0],
+            Unit::Real if lowest >= 0.0 && highest <= 1.0 => [0.0, 1.0],
+            Unit::Real | Unit::Metres => [lowest, highest],
         };
         let [low, high] = settings.levels.unwrap_or(if settings.stretch { [lowest, highest] } else { own });
         if settings.levels.is_some() && (highest <= low || lowest >= high) {
@@ -96,9 +96,9 @@ impl HeightMap {
         // GenSurf truncates the interpolated level. Metres get finer steps, or low relief would come out in terraces.
         let steps_per_unit = match self.0.scale {
             _ if [low, high] != own => None,
-            Scale::Levels { .. } | Scale::Indices => Some(1.0),
-            Scale::Metres => Some((f64::from(u16::MAX) / (high - low).max(1.0)).floor().max(1.0)),
-            Scale::Real => None,
+            Unit::Levels { .. } | Unit::Indices => Some(1.0),
+            Unit::Metres => Some((f64::from(u16::MAX) / (high - low).max(1.0)).floor().max(1.0)),
+            Unit::Real => None,
         };
         let height = |vertex| {
             let (sum, weight) = self.weighted_sum(vertex, layout);
@@ -114,13 +114,13 @@ impl HeightMap {
 
     /// The layer of each vertex, from its nearest pixel: the palette index, or else the share of white.
     pub(super) fn layers(&self, layout: Layout, count: usize) -> Vec<u8> {
-        let Raster { width, height, ref samples, scale, .. } = self.0;
+        let Pixels { width, height, ref samples, scale, .. } = self.0;
         let (lowest, levels_per_layer) = match scale {
-            Scale::Indices => (0.0, 1.0),
+            Unit::Indices => (0.0, 1.0),
             // An index map in grey looks black.
-            Scale::Levels { .. } if self.0.range()[1] < count as f64 => (0.0, 1.0),
-            Scale::Levels { white } => (0.0, (f64::from(white) + 1.0) / count as f64),
-            Scale::Real | Scale::Metres => {
+            Unit::Levels { .. } if self.0.range()[1] < count as f64 => (0.0, 1.0),
+            Unit::Levels { white } => (0.0, (f64::from(white) + 1.0) / count as f64),
+            Unit::Real | Unit::Metres => {
                 let [lowest, highest] = self.0.range();
                 (lowest, (highest - lowest) / count as f64)
             }
@@ -175,11 +175,11 @@ fn unzip(bytes: &[u8]) -> Result<(String, Vec<u8>), HeightMapError> {
     Ok((name.to_lowercase(), content))
 }
 
-fn of_grid(grid: Grid) -> Result<Raster, HeightMapError> {
+fn of_grid(grid: Grid) -> Result<Pixels, HeightMapError> {
     let (width, height) = (grid.columns().count as usize, grid.rows().count as usize);
     error::check_size(width as u64, height as u64)?;
     let ground = Ground::new(grid).ok_or(HeightMapError::AllVoid)?;
     let metres = ground.grid().heights();
     let samples = (0..height).flat_map(|row| metres[row..].iter().step_by(height)).map(|&at| at.into()).collect();
-    Ok(Raster { width, height, channels: 1, samples, scale: Scale::Metres })
+    Ok(Pixels { width, height, channels: 1, samples, scale: Unit::Metres })
 }

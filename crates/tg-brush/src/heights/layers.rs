@@ -2,7 +2,7 @@
 
 use tg_core::report::Reporter;
 
-use super::height_map::{HeightMap, Reading};
+use super::height_map::{HeightMap, Purpose};
 use super::{HeightField, vertex};
 use crate::Error;
 use crate::settings::Settings;
@@ -14,7 +14,7 @@ pub(crate) fn choose(field: &HeightField, settings: &Settings, reporter: &dyn Re
         return Ok(Vec::new());
     }
     let chosen: Vec<u8> = if let Some(path) = &settings.layer_map {
-        HeightMap::read(path, Reading::Layers, None, reporter)?.layers(layout, layers.len())
+        HeightMap::read(path, Purpose::Layers, None, reporter)?.layers(layout, layers.len())
     } else {
         let topmost = |(i, j)| {
             let (height, slope) = (field.point(vertex(i, j))[2].into(), slope(field, i, j));

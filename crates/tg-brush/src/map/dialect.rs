@@ -22,17 +22,19 @@ pub(super) fn choose(terrain: &Terrain, map: &Document, reporter: &dyn Reporter)
         reporter.warn(&"ignoring --texture-size: it is for layers and brush primitives");
     }
     let flags = if alignment == Alignment::Primitives { FlagSyntax::Numbers } else { flags(terrain, map, reporter)? };
+    if let Some(game) = map.style.game.filter(|&game| game != settings.game) {
+        let (theirs, ours) = (game.profile().title, terrain.profile.title);
+        reporter.warn(&format_args!("the map says that it is for {theirs}, but the surface is for {ours}: see --game"));
+    }
     let is_hexen2 = map.style.has_extra_number || map.style.format.as_deref() == Some("hexen2");
     Ok(Syntax { alignment, flags, has_extra_number: is_hexen2, texture_size: settings.texture_pixels() })
 }
 
 /// `None` if the map leaves it open. A `mapversion` key counts last, since editors leave it behind when they convert.
 fn alignment(map: &Document) -> Option<Alignment> {
-    let by_header = map.style.format.as_deref().map(|format| match format {
-        "quake3" => Alignment::Primitives,
-        _ if format.contains("valve") => Alignment::Valve220,
-        _ => Alignment::Standard,
-    });
+    // TrenchBroom drops brush primitives, even from a map in its format `Quake3`.
+    let of_format = |format: &str| if format.contains("valve") { Alignment::Valve220 } else { Alignment::Standard };
+    let by_header = map.style.format.as_deref().map(of_format);
     let by_key = map.world().filter(|world| world.value("mapversion") == Some("220")).map(|_| Alignment::Valve220);
     map.style.alignment.or(by_header).or(by_key)
 }

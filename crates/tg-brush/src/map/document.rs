@@ -12,6 +12,7 @@ use tg_core::text;
 use super::error::MapError;
 use super::faces::Alignment;
 use crate::geometry::{Bounds, Point};
+use crate::settings::Game;
 use brush::{Brush, Ending};
 pub(crate) use solid::{Matter, Solid};
 use words::Word;
@@ -24,14 +25,16 @@ pub(crate) struct Document {
     pub(crate) solids: Vec<Solid>,
     /// The number of brushes and patches.
     pub(super) brushes: usize,
-    pub(super) style: Style,
+    pub(super) style: MapStyle,
 }
 
 /// What tells the syntax and the game of a map.
 #[derive(Debug, Default)]
-pub(super) struct Style {
+pub(super) struct MapStyle {
     /// From TrenchBroom's `// Format:` line, in lower case.
     pub(super) format: Option<String>,
+    /// From its `// Game:` line, if that names one of ours.
+    pub(super) game: Option<Game>,
     /// That of the first brush.
     pub(super) alignment: Option<Alignment>,
     /// Whether any face ends in contents, flags and value.
@@ -94,9 +97,12 @@ impl Document {
     pub(super) fn parse(bytes: &[u8], sky_texture: &str) -> Result<Self, MapError> {
         let text = words::ascii(bytes).ok_or(MapError::NotText)?;
         let mut map = Self::default();
-        let header = text::lines(&text).map_while(|(_, line)| line.trim().strip_prefix("//"));
-        map.style.format =
-            header.filter_map(|line| line.trim().strip_prefix("Format:")).map(|name| name.trim().to_lowercase()).next();
+        let header = |label: &str| {
+            let mut comments = text::lines(&text).map_while(|(_, line)| line.trim().strip_prefix("//"));
+            comments.find_map(|line| line.trim().strip_prefix(label)).map(|name| name.trim().to_lowercase())
+        };
+        map.style.format = header("Format:");
+        map.style.game = header("Game:").and_then(|name| name.parse().ok());
 
         let (mut open, mut keys, mut solid) = (Vec::<Word<'_>>::new(), Vec::new(), Vec::new());
         let mut first_solid = 0;

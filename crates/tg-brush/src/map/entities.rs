@@ -13,7 +13,7 @@ use crate::geometry::Prism;
 use crate::mesh::{Surface, Terrain};
 use crate::settings::face_flags::{CONTENTS_DETAIL, CONTENTS_LADDER, FlagSyntax, SURFACE_HINT, SURFACE_SKIP};
 use crate::settings::game::{SMOOTH_ANGLE, Smoothing};
-use crate::settings::{EntityKey, Game};
+use crate::settings::{EntityKey, Game, Level};
 
 /// How far a gimp hint reaches in front of its triangle.
 const GIMP_DEPTH: i32 = 96;
@@ -112,10 +112,15 @@ impl TerrainWriter<'_> {
         let shown = FaceAttributes { flags: surface_flags.bits, value, words: &words, ..hidden };
         let other = self.syntax.suffix(&terrain.textures.other, hidden);
         let [gentle, steep] = fronts.map(|texture| self.syntax.suffix(texture, shown));
+        // A player who gets on top of a cliff must not look through it.
+        let is_cliff = settings.level == Some(Level::Canyon) && surface.plane.heading().is_some();
+        let rim = is_cliff.then_some(surface.bounds.max[1]);
         text.brushes(surface.plane, &surface.triangles, |&triangle| {
             let prism = surface.prism(triangle);
             let front = if terrain.is_steep(prism.front) { &steep } else { &gentle };
-            (prism, PrismFaces { front, ..PrismFaces::all(&other) })
+            let is_on_rim =
+                |&side: &usize| [side, (side + 1) % 3].map(|corner| Some(prism.front[corner][1])) == [rim; 2];
+            (prism, PrismFaces { front, shown_side: (0..3).find(is_on_rim), ..PrismFaces::all(&other) })
         });
     }
 

@@ -3,8 +3,8 @@
 mod fixtures;
 mod marks;
 mod places;
-mod scene;
 mod skybox;
+mod space;
 
 use tg_core::report::Reporter;
 
@@ -20,9 +20,9 @@ use crate::settings::{SettingError, Settings};
 use fixtures::Fixtures;
 use marks::Placed;
 use places::Places;
-use scene::Scene;
 use skybox::MARGIN;
 pub(super) use skybox::Skybox;
+use space::Space;
 
 /// What to add to a map around its surfaces, and what to change in it.
 pub(super) struct Room {
@@ -54,8 +54,8 @@ impl Room {
         let around_all = Skybox::around(terrain, extent(map));
         let is_boxed = is_new || old_skybox.is_some();
         let mut skybox = adjusted(old_skybox.map_or(around_all, |old| old.enclosing(terrain)), terrain, is_boxed)?;
-        let scene = Scene::new(others().chain(added));
-        let places = |skybox: Skybox| Places { scene: &scene, room: skybox.room, is_boxed, player: profile.player };
+        let space = Space::new(others().chain(added));
+        let places = |skybox: Skybox| Places { space: &space, room: skybox.room, is_boxed, player: profile.player };
         let mut fixtures = Fixtures::new(terrain, map, &placed, is_new, reporter);
         let mut start = fixtures.find_start(&places(skybox));
         if matches!(start, Err(SettingError::NoPlaceToStart)) && old_skybox.is_some() && settings.sky_height.is_none() {
@@ -97,8 +97,8 @@ pub(crate) fn contents<'a>(map: &'a Document, profile: &Profile) -> (Vec<&'a Sol
         let bounds = solids.iter().map(|solid| solid.bounds).reduce(Bounds::union)?;
         let mut room = bounds.grown(4 * MARGIN);
         room.min[2] = bounds.min[2];
-        let (scene, [x, y, _]) = (Scene::new(solids.iter().copied()), bounds.centre());
-        Some(Places { scene: &scene, room, is_boxed: true, player: profile.player }.best_stand([x, y])?.origin)
+        let (space, [x, y, _]) = (Space::new(solids.iter().copied()), bounds.centre());
+        Some(Places { space: &space, room, is_boxed: true, player: profile.player }.best_stand([x, y])?.origin)
     });
     (solids, start)
 }

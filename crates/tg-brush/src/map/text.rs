@@ -51,11 +51,13 @@ pub(super) struct PrismFaces<'a> {
     pub(super) front: &'a FaceSuffix,
     pub(super) sides: &'a FaceSuffix,
     pub(super) back: &'a FaceSuffix,
+    /// The number of a side that is in view, and so looks like the front.
+    pub(super) shown_side: Option<usize>,
 }
 
 impl<'a> PrismFaces<'a> {
     pub(super) fn all(suffix: &'a FaceSuffix) -> Self {
-        Self { front: suffix, sides: suffix, back: suffix }
+        Self { front: suffix, sides: suffix, back: suffix, shown_side: None }
     }
 }
 
@@ -126,7 +128,8 @@ impl MapText {
     fn prism<const SIDES: usize>(&mut self, plane: Plane, prism: Prism<SIDES>, faces: PrismFaces<'_>) {
         let is_primitive = matches!(faces.front, FaceSuffix::Matrix { .. });
         self.push(if is_primitive { "{\nbrushDef\n{\n" } else { "{\n" });
-        for (corners, suffix) in prism.faces().zip([faces.sides; SIDES].into_iter().chain([faces.back, faces.front])) {
+        let sides = (0..SIDES).map(|side| if faces.shown_side == Some(side) { faces.front } else { faces.sides });
+        for (corners, suffix) in prism.faces().zip(sides.chain([faces.back, faces.front])) {
             let points = plane.to_face_points(corners);
             points.into_iter().for_each(|point| self.bracketed(point));
             self.push(&suffix.text(points));

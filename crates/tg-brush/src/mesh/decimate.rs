@@ -152,9 +152,9 @@ fn is_degenerate(triangle: Triangle, heights: &HeightField) -> bool {
     normal(triangle.map(|corner| heights.point(corner)))[2] < nominal / 2.0
 }
 
-struct Placed(Sample, Point);
+struct PlacedSample(Sample, Point);
 
-impl HasPosition for Placed {
+impl HasPosition for PlacedSample {
     type Scalar = f64;
 
     fn position(&self) -> Point2<f64> {
@@ -164,7 +164,7 @@ impl HasPosition for Placed {
 
 /// The Delaunay triangles of `nodes` in map units, not in grid indices.
 fn triangulate_in_place(nodes: &[Sample], heights: &HeightField) -> Result<Vec<Triangle>, Error> {
-    let placed = nodes.iter().map(|&node| Placed(node, heights.point(node))).collect();
-    let mesh = DelaunayTriangulation::<Placed>::bulk_load(placed).map_err(Error::settings)?;
+    let placed = nodes.iter().map(|&node| PlacedSample(node, heights.point(node))).collect();
+    let mesh = DelaunayTriangulation::<PlacedSample>::bulk_load(placed).map_err(Error::settings)?;
     Ok(mesh.inner_faces().map(|face| face.vertices().map(|corner| corner.data().0)).collect())
 }

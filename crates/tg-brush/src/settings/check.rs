@@ -28,7 +28,7 @@ const MAX_LAYERS: f64 = 32.0;
 
 /// Settings that passed their checks, with their names looked up.
 #[derive(Debug)]
-pub(crate) struct Checked {
+pub(crate) struct CheckedSettings {
     pub(crate) settings: Settings,
     pub(crate) profile: &'static Profile,
     pub(crate) textures: TextureNames,
@@ -99,7 +99,7 @@ impl Settings {
     }
 
     /// The settings as they take effect. Each that has no effect earns a warning.
-    pub(crate) fn checked(&self, reporter: &dyn Reporter) -> Result<Checked, SettingError> {
+    pub(crate) fn checked(&self, reporter: &dyn Reporter) -> Result<CheckedSettings, SettingError> {
         self.check_ranges()?;
         self.check_keys()?;
         if self.start_height.is_some() && self.start.is_none() {
@@ -124,7 +124,7 @@ impl Settings {
         let chosen = settings.textures.entry(settings.game).or_default();
         let textures = chosen.names(profile, &settings.layers)?;
         settings.warn_of_unused_textures(&textures, reporter);
-        Ok(Checked { settings, profile, textures, contents, surface_flags: surface })
+        Ok(CheckedSettings { settings, profile, textures, contents, surface_flags: surface })
     }
 
     fn check_size(&self) -> Result<(), SettingError> {

@@ -17,7 +17,7 @@ pub(crate) const SURFACE_HINT: u32 = 0x100;
 pub(crate) const SURFACE_SKIP: u32 = 0x200;
 
 /// One of the two bit fields of a face.
-pub(crate) struct Field {
+pub(crate) struct BitField {
     what: &'static str,
     /// Quake 2's names.
     names: &'static [(&'static str, u32)],
@@ -27,7 +27,7 @@ pub(crate) struct Field {
     valued_words: &'static [(&'static str, usize)],
 }
 
-pub(crate) const CONTENTS: Field = Field {
+pub(crate) const CONTENTS: BitField = BitField {
     what: "contents",
     names: &[
         ("solid", CONTENTS_SOLID),
@@ -47,7 +47,7 @@ pub(crate) const CONTENTS: Field = Field {
     valued_words: &[],
 };
 
-pub(crate) const SURFACE: Field = Field {
+pub(crate) const SURFACE: BitField = BitField {
     what: "surface flag",
     names: &[
         ("light", SURFACE_LIGHT),
@@ -97,7 +97,7 @@ pub(crate) struct Flags {
     pub(crate) words: String,
 }
 
-impl Field {
+impl BitField {
     /// Reads names and numbers with commas between them. The game reads the bits in `usable`; others earn a warning.
     pub(super) fn resolve(
         &self,

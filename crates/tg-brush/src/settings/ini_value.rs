@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::choices::choose;
+use super::choices::{ENCODINGS, LEVELS, choose};
 use super::error::ValueError;
 use super::game::SECTIONS;
 use super::ini::uncommented;
-use super::{ENCODINGS, Encoding, Formula, Game, LEVELS, Level, Plane, Waveform};
+use super::{Encoding, Formula, Game, Level, Plane, Waveform};
 
 /// A setting that can be read from and written to a file.
 pub(super) trait IniValue {

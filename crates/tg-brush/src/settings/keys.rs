@@ -15,13 +15,13 @@ pub(super) fn is_dialog_key(key: &str) -> bool {
 }
 
 /// A section, a key and the setting that they stand for.
-pub(super) type Key<'a> = (&'static str, &'static str, &'a mut dyn IniValue);
+pub(super) type IniKey<'a> = (&'static str, &'static str, &'a mut dyn IniValue);
 
 impl Settings {
     /// Every key but those of the lists (fixed points, entity keys and layers), section by section.
-    pub(super) fn ini_keys(&mut self) -> Vec<Key<'_>> {
+    pub(super) fn ini_keys(&mut self) -> Vec<IniKey<'_>> {
         let [across, up] = &mut self.divisions;
-        let mut keys: Vec<Key<'_>> = vec![
+        let mut keys: Vec<IniKey<'_>> = vec![
             (OPTIONS, "Game", &mut self.game),
             (OPTIONS, "Valve220", &mut self.valve220),
             (OPTIONS, "Plane", &mut self.plane),

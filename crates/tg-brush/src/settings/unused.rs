@@ -10,13 +10,13 @@ use super::game::{Daylight, Profile, Smoothing};
 use super::{Game, Layer, Level, Plane, Settings, TextureNames, Waveform, is_terrain_shader};
 
 /// Warns of the settings that are given but cannot be used, for one reason.
-struct Rule<'a> {
+struct Exclusion<'a> {
     is_unusable: bool,
     reason: &'a str,
     reporter: &'a dyn Reporter,
 }
 
-impl Rule<'_> {
+impl Exclusion<'_> {
     fn warn(&self, what: &str, is_given: bool) -> &Self {
         if self.is_unusable && is_given {
             self.reporter.warn(&format_args!("ignoring {what}: {}", self.reason));
@@ -30,8 +30,8 @@ impl Rule<'_> {
     }
 }
 
-fn when<'a>(is_unusable: bool, reason: &'a str, reporter: &'a dyn Reporter) -> Rule<'a> {
-    Rule { is_unusable, reason, reporter }
+fn when<'a>(is_unusable: bool, reason: &'a str, reporter: &'a dyn Reporter) -> Exclusion<'a> {
+    Exclusion { is_unusable, reason, reporter }
 }
 
 impl Settings {
@@ -111,8 +111,12 @@ impl Settings {
             .warn("--texture", is_given(&chosen.surface) && !is_terrain_shader(&names.chosen))
             .warn("--steep-texture", !has_walls && is_given(&chosen.steep))
             .warn("--steep-angle", has_steep_angle);
-        when(!self.patches && !is_blended && names.steep == names.surface, "there is no --steep-texture", reporter)
-            .warn("--steep-angle in the map", self.steep_angle != Self::default().steep_angle);
+        when(
+            !self.patches && !is_blended && names.steep == names.surface,
+            "without --steep-texture it only colours a preview",
+            reporter,
+        )
+        .warn("--steep-angle", self.steep_angle != Self::default().steep_angle);
     }
 
     fn warn_of_unused_heights(&self, reporter: &dyn Reporter) {

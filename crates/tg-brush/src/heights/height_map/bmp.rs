@@ -1,9 +1,9 @@
-//! BMP pictures. Read here because `image` and `tinybmp` do not give the palette index of every run-length file.
+//! BMP pictures. The `image` crate cannot give the palette indices of a run-length file, so they are read here.
 
 use tg_core::bytes::{Cursor, Malformed};
 
 use super::error::check_size;
-use super::raster::{Raster, Reading, Scale, index_at, luma};
+use super::pixels::{Pixels, Purpose, Unit, index_at, luma};
 
 pub(super) const MAGIC: &[u8] = b"BM";
 
@@ -31,7 +31,7 @@ struct Header {
     storage: Storage,
 }
 
-pub(super) fn decode(bytes: &[u8], reading: Reading) -> Result<Raster, Malformed> {
+pub(super) fn decode(bytes: &[u8], reading: Purpose) -> Result<Pixels, Malformed> {
     let header = Header::read(bytes)?;
     let Header { width, height, bits, .. } = header;
     let mut pixels = cursor_at(bytes, header.pixels_at)?;
@@ -41,7 +41,7 @@ pub(super) fn decode(bytes: &[u8], reading: Reading) -> Result<Raster, Malformed
         Storage::Colours(masks) => header.read_rows(&mut pixels, |row, column| grey_at(row, column, bits, masks))?,
     };
     // With 256 colours the index is the level, as in GenSurf. Smaller palettes have no customary order.
-    let by_index = bits == 8 || (bits < 8 && reading == Reading::Layers);
+    let by_index = bits == 8 || (bits < 8 && reading == Purpose::Layers);
     if bits < 8 && !by_index {
         let greys = header.palette_greys(bytes);
         levels.iter_mut().for_each(|level| *level = greys.get(usize::from(*level)).copied().unwrap_or(0));
@@ -51,8 +51,8 @@ pub(super) fn decode(bytes: &[u8], reading: Reading) -> Result<Raster, Malformed
     }
     // A grey ramp is a picture in grey, which matters only where the picture chooses layers.
     let is_indexed = by_index && !header.palette_greys(bytes).into_iter().eq(0..256);
-    let scale = if is_indexed { Scale::Indices } else { Scale::Levels { white: 255 } };
-    Ok(Raster { width, height, channels: 1, samples: levels.into_iter().map(f32::from).collect(), scale })
+    let scale = if is_indexed { Unit::Indices } else { Unit::Levels { white: 255 } };
+    Ok(Pixels { width, height, channels: 1, samples: levels.into_iter().map(f32::from).collect(), scale })
 }
 
 impl Header {
@@ -155,7 +155,7 @@ mod tests {
     use super::*;
     use crate::mutation::mutants;
 
-    const HEIGHTS: Reading = Reading::Heights(None);
+    const HEIGHTS: Purpose = Purpose::Heights(None);
 
     /// A file with the usual header; `table` is the palette or the masks.
     fn file([width, height]: [i32; 2], bits: i32, compression: i32, table: &[i32], pixels: &[u8]) -> Vec<u8> {

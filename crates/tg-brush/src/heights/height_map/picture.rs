@@ -5,9 +5,9 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use super::error::{HeightMapError, check_size};
-use super::raster::{Raster, Scale};
+use super::pixels::{Pixels, Unit};
 
-pub(super) fn decode(bytes: &[u8], extension: &str) -> Result<Raster, HeightMapError> {
+pub(super) fn decode(bytes: &[u8], extension: &str) -> Result<Pixels, HeightMapError> {
     let format = match image::guess_format(bytes) {
         Ok(format @ (ImageFormat::Jpeg | ImageFormat::Pnm)) => format,
         _ if extension == "tga" => ImageFormat::Tga,
@@ -26,10 +26,10 @@ pub(super) fn decode(bytes: &[u8], extension: &str) -> Result<Raster, HeightMapE
     let (size, colour) = ([picture.width() as usize, picture.height() as usize], picture.color());
     let (channels, pixels) = (colour.channel_count().into(), picture.as_bytes());
     Ok(if colour.bytes_per_pixel() == colour.channel_count() {
-        Raster::from_top(size, channels, pixels, Scale::Levels { white: 255 }, f32::from)
+        Pixels::from_top(size, channels, pixels, Unit::Levels { white: 255 }, f32::from)
     } else {
-        let scale = Scale::Levels { white: u16::MAX };
-        Raster::from_top(size, channels, pixels.as_chunks().0, scale, |pair| u16::from_ne_bytes(pair).into())
+        let scale = Unit::Levels { white: u16::MAX };
+        Pixels::from_top(size, channels, pixels.as_chunks().0, scale, |pair| u16::from_ne_bytes(pair).into())
     })
 }
 

@@ -5,12 +5,12 @@ use std::io::Cursor;
 use png::{BitDepth, ColorType, Decoder, Info, Transformations};
 
 use super::error::{HeightMapError, check_size};
-use super::raster::{Raster, Reading, Scale, index_at};
+use super::pixels::{Pixels, Purpose, Unit, index_at};
 use crate::settings::Encoding;
 
 pub(super) const MAGIC: &[u8] = b"\x89PNG";
 
-pub(super) fn decode(bytes: &[u8], reading: Reading) -> Result<Raster, HeightMapError> {
+pub(super) fn decode(bytes: &[u8], reading: Purpose) -> Result<Pixels, HeightMapError> {
     let open = |transformations| {
         let mut decoder = Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(transformations);
@@ -20,9 +20,9 @@ pub(super) fn decode(bytes: &[u8], reading: Reading) -> Result<Raster, HeightMap
     check_size(reader.info().width.into(), reader.info().height.into())?;
     let is_indexed = has_colour_palette(reader.info())
         && match reading {
-            Reading::Heights(Some(Encoding::TerrainRgb | Encoding::Terrarium)) => false,
-            Reading::Heights(_) => reader.info().bit_depth == BitDepth::Eight,
-            Reading::Layers => true,
+            Purpose::Heights(Some(Encoding::TerrainRgb | Encoding::Terrarium)) => false,
+            Purpose::Heights(_) => reader.info().bit_depth == BitDepth::Eight,
+            Purpose::Layers => true,
         };
     if is_indexed {
         reader = open(Transformations::IDENTITY)?;
@@ -33,14 +33,14 @@ pub(super) fn decode(bytes: &[u8], reading: Reading) -> Result<Raster, HeightMap
     let (size, channels) = ([frame.width as usize, frame.height as usize], frame.color_type.samples());
     let pixels = &pixels[..frame.buffer_size()];
     Ok(if frame.bit_depth == BitDepth::Sixteen {
-        let scale = Scale::Levels { white: u16::MAX };
-        Raster::from_top(size, channels, pixels.as_chunks().0, scale, |pair| u16::from_be_bytes(pair).into())
+        let scale = Unit::Levels { white: u16::MAX };
+        Pixels::from_top(size, channels, pixels.as_chunks().0, scale, |pair| u16::from_be_bytes(pair).into())
     } else if is_indexed {
         let indices = |row| (0..size[0]).map(move |column| index_at(row, column, frame.bit_depth as usize));
         let indices: Vec<u16> = pixels.chunks(frame.line_size).flat_map(indices).collect();
-        Raster::from_top(size, 1, &indices, Scale::Indices, f32::from)
+        Pixels::from_top(size, 1, &indices, Unit::Indices, f32::from)
     } else {
-        Raster::from_top(size, channels, pixels, Scale::Levels { white: 255 }, f32::from)
+        Pixels::from_top(size, channels, pixels, Unit::Levels { white: 255 }, f32::from)
     })
 }
 

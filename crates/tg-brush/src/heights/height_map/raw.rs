@@ -1,7 +1,7 @@
 //! Files of bare samples from the top row down: RAW, R16, R32 and SRTM's `.hgt`.
 
 use super::error::{HeightMapError, check_size};
-use super::raster::{Raster, Scale, elevation};
+use super::pixels::{Pixels, Unit, elevation};
 use crate::settings::Encoding;
 
 pub(super) const EXTENSIONS: [&str; 6] = ["raw", "r8", "r16", "r32", "f32", "hgt"];
@@ -12,7 +12,7 @@ pub(super) fn decode(
     size: Option<[usize; 2]>,
     encoding: Option<Encoding>,
     warn: &dyn Fn(&str),
-) -> Result<Raster, HeightMapError> {
+) -> Result<Pixels, HeightMapError> {
     // Twice a square is never a square, so the length tells 8 bits from 16.
     let depths: &[usize] = match extension {
         "r8" => &[1],
@@ -35,28 +35,35 @@ pub(super) fn decode(
         warn("ignoring --encoding: this file has no choice of byte order");
     }
     Ok(match depth {
-        1 => Raster::from_top(size, 1, bytes, Scale::Levels { white: 255 }, f32::from),
+        1 => {
+            if is_noise(bytes.iter().map(|&byte| u16::from(byte) << 8)) {
+                warn("as 8 bits each, the samples look like noise: give --raw-size, or name the file .r16 or .r32");
+            }
+            Pixels::from_top(size, 1, bytes, Unit::Levels { white: 255 }, f32::from)
+        }
         2 if extension == "hgt" => {
-            Raster::from_top(size, 1, bytes.as_chunks().0, Scale::Metres, |at| elevation(i16::from_be_bytes(at).into()))
+            Pixels::from_top(size, 1, bytes.as_chunks().0, Unit::Metres, |at| elevation(i16::from_be_bytes(at).into()))
         }
         2 => {
             let (pairs, orders) = (bytes.as_chunks().0, [u16::from_le_bytes, u16::from_be_bytes]);
             let (read, swapped) = (orders[usize::from(is_big_endian)], orders[usize::from(!is_big_endian)]);
-            if is_noise(pairs, read) && !is_noise(pairs, swapped) {
+            let samples = |order| pairs.iter().copied().map(order);
+            if is_noise(samples(read)) && !is_noise(samples(swapped)) {
                 warn("the samples look like noise in this byte order: see --encoding big-endian");
             }
-            Raster::from_top(size, 1, pairs, Scale::Levels { white: u16::MAX }, |pair| read(pair).into())
+            Pixels::from_top(size, 1, pairs, Unit::Levels { white: u16::MAX }, |pair| read(pair).into())
         }
         _ => {
             let read = if is_big_endian { f32::from_be_bytes } else { f32::from_le_bytes };
-            Raster::from_top(size, 1, bytes.as_chunks().0, Scale::Real, |sample| elevation(read(sample)))
+            Pixels::from_top(size, 1, bytes.as_chunks().0, Unit::Real, |sample| elevation(read(sample)))
         }
     })
 }
 
 /// Random neighbours differ by a third of the range on average, and terrain by far less.
-fn is_noise(samples: &[[u8; 2]], read: fn([u8; 2]) -> u16) -> bool {
+fn is_noise(samples: impl ExactSizeIterator<Item = u16> + Clone) -> bool {
     const FEWEST_TO_TELL: usize = 256;
-    let steps: u64 = samples.windows(2).map(|pair| u64::from(read(pair[0]).abs_diff(read(pair[1])))).sum();
-    samples.len() >= FEWEST_TO_TELL && steps / samples.len() as u64 > u64::from(u16::MAX / 8)
+    let (count, neighbours) = (samples.len(), samples.clone().zip(samples.skip(1)));
+    let steps: u64 = neighbours.map(|(left, right)| u64::from(left.abs_diff(right))).sum();
+    count >= FEWEST_TO_TELL && steps / count as u64 > u64::from(u16::MAX / 8)
 }

@@ -7,13 +7,13 @@ use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
 use super::error::{HeightMapError, MAX_PIXELS, check_size};
-use super::raster::{Raster, Scale, elevation};
+use super::pixels::{Pixels, Unit, elevation};
 
 pub(super) fn is_tiff(bytes: &[u8]) -> bool {
     matches!(bytes, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
 }
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Raster, HeightMapError> {
+pub(super) fn decode(bytes: &[u8]) -> Result<Pixels, HeightMapError> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = 8 * MAX_PIXELS as usize;
     limits.intermediate_buffer_size = limits.decoding_buffer_size;
@@ -38,19 +38,19 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster, HeightMapError> {
         };
     }
     let (mut samples, scale): (Vec<f32>, _) = match decoded {
-        DecodingResult::U8(samples) => (floats!(samples), Scale::Levels { white: 255 }),
-        DecodingResult::U16(samples) => (floats!(samples), Scale::Levels { white: u16::MAX }),
-        DecodingResult::U32(samples) => (floats!(samples), Scale::Real),
-        DecodingResult::U64(samples) => (floats!(samples), Scale::Real),
-        DecodingResult::I8(samples) => (floats!(samples), Scale::Metres),
-        DecodingResult::I16(samples) => (floats!(samples), Scale::Metres),
-        DecodingResult::I32(samples) => (floats!(samples), Scale::Real),
-        DecodingResult::I64(samples) => (floats!(samples), Scale::Real),
+        DecodingResult::U8(samples) => (floats!(samples), Unit::Levels { white: 255 }),
+        DecodingResult::U16(samples) => (floats!(samples), Unit::Levels { white: u16::MAX }),
+        DecodingResult::U32(samples) => (floats!(samples), Unit::Real),
+        DecodingResult::U64(samples) => (floats!(samples), Unit::Real),
+        DecodingResult::I8(samples) => (floats!(samples), Unit::Metres),
+        DecodingResult::I16(samples) => (floats!(samples), Unit::Metres),
+        DecodingResult::I32(samples) => (floats!(samples), Unit::Real),
+        DecodingResult::I64(samples) => (floats!(samples), Unit::Real),
         DecodingResult::F16(samples) => {
-            (samples.into_iter().map(|half| elevation(half.to_f32())).collect(), Scale::Real)
+            (samples.into_iter().map(|half| elevation(half.to_f32())).collect(), Unit::Real)
         }
-        DecodingResult::F32(samples) => (samples.into_iter().map(elevation).collect(), Scale::Real),
-        DecodingResult::F64(samples) => (floats!(samples), Scale::Real),
+        DecodingResult::F32(samples) => (samples.into_iter().map(elevation).collect(), Unit::Real),
+        DecodingResult::F64(samples) => (floats!(samples), Unit::Real),
     };
     let pixels = width as usize * height as usize;
     if samples.len() != pixels * channels {
@@ -61,5 +61,5 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster, HeightMapError> {
     }
     // In a colour picture one channel may have the void's value by chance.
     let value = |sample: f32| if channels < 3 && Some(sample) == void { f32::NAN } else { sample };
-    Ok(Raster::from_top([width as usize, height as usize], channels, &samples, scale, value))
+    Ok(Pixels::from_top([width as usize, height as usize], channels, &samples, scale, value))
 }

@@ -1,6 +1,6 @@
 //! Reads the faces of a brush, in any syntax.
 
-use super::solid::{Matter, Side, Solid};
+use super::solid::{BrushSide, Matter, Solid};
 use super::words::{self, Word};
 use crate::map::faces::Alignment;
 use crate::settings::face_flags::{CONTENTS, CONTENTS_LIQUID, SURFACE, SURFACE_HINT, SURFACE_SKY};
@@ -12,12 +12,12 @@ const WORDS_PER_POINT: usize = 5;
 const WORDS_PER_MATRIX: usize = 12;
 
 pub(super) struct Brush<'a> {
-    pub(super) faces: Vec<Face<'a>>,
+    pub(super) faces: Vec<BrushFace<'a>>,
 }
 
-pub(super) struct Face<'a> {
+pub(super) struct BrushFace<'a> {
     /// `None` if its points lie on a line.
-    side: Option<Side>,
+    side: Option<BrushSide>,
     pub(super) texture: &'a str,
     pub(super) alignment: Alignment,
     pub(super) ending: Ending,
@@ -43,7 +43,7 @@ impl<'a> Brush<'a> {
     pub(super) fn read(mut words: &[Word<'a>]) -> Self {
         let mut faces = Vec::new();
         while let Some((_, rest)) = words.split_first() {
-            words = Face::read(words).map_or(rest, |(face, rest)| {
+            words = BrushFace::read(words).map_or(rest, |(face, rest)| {
                 faces.push(face);
                 rest
             });
@@ -58,7 +58,7 @@ impl<'a> Brush<'a> {
     }
 }
 
-impl<'a> Face<'a> {
+impl<'a> BrushFace<'a> {
     /// The face that `words` start with, and the words after it.
     fn read<'b>(words: &'b [Word<'a>]) -> Option<(Self, &'b [Word<'a>])> {
         let (points, rest) = words.split_at_checked(3 * WORDS_PER_POINT)?;
@@ -67,7 +67,7 @@ impl<'a> Face<'a> {
             words::vector(numbers.iter().map(|word| word.text)).filter(|_| open.text == "(")
         };
         let span = points[0].at..points.last()?.span().end;
-        let side = Side::through([point(0)?, point(1)?, point(2)?]).map(|side| Side { span, ..side });
+        let side = BrushSide::through([point(0)?, point(1)?, point(2)?]).map(|side| BrushSide { span, ..side });
         let (alignment, texture, length) = match rest {
             [first, ..] if first.text == "(" => (Alignment::Primitives, WORDS_PER_MATRIX, WORDS_PER_MATRIX + 1),
             [_, second, ..] if second.text == "[" => (Alignment::Valve220, 0, 16),

@@ -23,7 +23,7 @@ pub(crate) enum Matter {
 
 /// One plane of a solid.
 #[derive(Debug)]
-pub(crate) struct Side {
+pub(crate) struct BrushSide {
     /// Outwards, of length 1.
     pub(crate) normal: Vector,
     pub(super) distance: f64,
@@ -31,7 +31,7 @@ pub(crate) struct Side {
     pub(crate) span: Range<usize>,
 }
 
-impl Side {
+impl BrushSide {
     /// The points run clockwise as seen from outside. `None` if they lie on a line.
     pub(super) fn through([a, b, c]: [Vector; 3]) -> Option<Self> {
         let outward = cross(minus(a, b), minus(c, b));
@@ -75,7 +75,7 @@ impl Side {
 
 #[derive(Debug)]
 pub(crate) struct Solid {
-    pub(crate) sides: Vec<Side>,
+    pub(crate) sides: Vec<BrushSide>,
     pub(crate) bounds: Bounds,
     pub(crate) matter: Matter,
     /// If it is part of a height field: the way that it faces, and the height of its back in surface coordinates.
@@ -84,7 +84,7 @@ pub(crate) struct Solid {
 
 /// The heights of a body's origin at which it overlaps a solid.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Overlap {
+pub(crate) struct BlockedHeights {
     pub(crate) bottom: f64,
     pub(crate) top: f64,
     /// Z of the normal of the side that the body would rest on.
@@ -93,7 +93,7 @@ pub(crate) struct Overlap {
 
 impl Solid {
     /// `None` if the sides enclose nothing.
-    pub(super) fn of_brush(sides: Vec<Side>, matter: Matter) -> Option<Self> {
+    pub(super) fn of_brush(sides: Vec<BrushSide>, matter: Matter) -> Option<Self> {
         let polygons = polygons(&sides);
         let corners = || polygons.iter().flatten().copied();
         let bounds = bounds(corners()).filter(|_| corners().all(|corner| length(corner) < FAR / 2.0))?;
@@ -103,10 +103,10 @@ impl Solid {
 
     /// A thin plate behind a triangle whose corners run anticlockwise.
     pub(super) fn of_triangle(corners @ [a, b, c]: [Vector; 3], surface: Option<(Plane, i32)>) -> Option<Self> {
-        let front = Side::through([a, c, b])?;
-        let back = Side::at(minus(a, front.normal), front.normal.map(|part| -part));
+        let front = BrushSide::through([a, c, b])?;
+        let back = BrushSide::at(minus(a, front.normal), front.normal.map(|part| -part));
         let edges =
-            [(a, b), (b, c), (c, a)].map(|(from, to)| Side::at(from, unit(cross(minus(to, from), front.normal))));
+            [(a, b), (b, c), (c, a)].map(|(from, to)| BrushSide::at(from, unit(cross(minus(to, from), front.normal))));
         let sides = edges.into_iter().chain([back, front]).collect();
         Some(Self { sides, bounds: bounds(corners)?, matter: Matter::Solid, surface })
     }
@@ -127,13 +127,13 @@ impl Solid {
     /// Where `body` overlaps this as its origin moves up and down over `x` and `y`. Touching does not count.
     ///
     /// As in the games, each plane is moved out by the body's size. So it errs on the safe side at slanted edges.
-    pub(crate) fn overlap(&self, [x, y]: [i32; 2], body: Bounds) -> Option<Overlap> {
+    pub(crate) fn overlap(&self, [x, y]: [i32; 2], body: Bounds) -> Option<BlockedHeights> {
         let reach = Bounds { min: minus(self.bounds.min, body.max), max: minus(self.bounds.max, body.min) };
         if !(reach.min[0] < x && x < reach.max[0] && reach.min[1] < y && y < reach.max[1]) {
             return None;
         }
         let (mut bottom, mut top, mut upright) = (f64::from(reach.min[2]), f64::INFINITY, 1.0);
-        for side @ Side { normal, .. } in &self.sides {
+        for side @ BrushSide { normal, .. } in &self.sides {
             let deepest = [0, 1, 2].map(|axis| if normal[axis] > 0.0 { body.min[axis] } else { body.max[axis] });
             let outside = side.distance_to([x + deepest[0], y + deepest[1], deepest[2]].map(f64::from));
             if normal[2].abs() < 1e-9 {
@@ -147,12 +147,12 @@ impl Solid {
             }
         }
         let top = top.min(reach.max[2].into());
-        (bottom < top).then_some(Overlap { bottom, top, upright })
+        (bottom < top).then_some(BlockedHeights { bottom, top, upright })
     }
 
     /// Whether `body` overlaps this when its origin is at `origin`.
     pub(crate) fn buries(&self, [x, y, z]: Point, body: Bounds) -> bool {
-        self.overlap([x, y], body).is_some_and(|Overlap { bottom, top, .. }| bottom < z.into() && top > z.into())
+        self.overlap([x, y], body).is_some_and(|BlockedHeights { bottom, top, .. }| bottom < z.into() && top > z.into())
     }
 
     /// Whether the line between two points touches this.
@@ -171,12 +171,12 @@ impl Solid {
     }
 }
 
-fn polygons(sides: &[Side]) -> Vec<Vec<Vector>> {
+fn polygons(sides: &[BrushSide]) -> Vec<Vec<Vector>> {
     sides.iter().map(|side| sides.iter().fold(side.square(), |polygon, other| other.clip(polygon))).collect()
 }
 
 /// The way that a triangular prism faces, if it stands along an axis on a level back.
-fn facing(sides: &[Side], polygons: &[Vec<Vector>]) -> Option<Plane> {
+fn facing(sides: &[BrushSide], polygons: &[Vec<Vector>]) -> Option<Plane> {
     let (caps, walls): (Vec<usize>, Vec<usize>) = (0..sides.len()).partition(|&side| polygons[side].len() == 3);
     let (&[first, second], 3) = (&caps[..], walls.len()) else { return None };
     let from_back = |back: usize| {

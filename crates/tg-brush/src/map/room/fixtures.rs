@@ -4,8 +4,8 @@ use tg_core::report::Reporter;
 
 use super::marks::{GIVEN, ORIGIN_MARK, Placed, VALUE_MARK};
 use super::places::{Footing, Places};
-use super::scene::Scene;
 use super::skybox::{self, MARGIN, Skybox};
+use super::space::Space;
 use crate::geometry::{Bounds, Point, length, minus, whole};
 use crate::map::document::{Document, Entity, Solid};
 use crate::map::edits::Edits;
@@ -62,18 +62,18 @@ impl<'a> Fixtures<'a> {
         if let Some([x, y]) = settings.start {
             let given @ [x, y, _] = whole([x, y, settings.start_height.unwrap_or(0.0)]);
             if settings.start_height.is_some() {
-                self.warn_if(!places.scene.is_clear(given, places.player.grown(-1)), "--start lies inside a brush");
+                self.warn_if(!places.space.is_clear(given, places.player.grown(-1)), "--start lies inside a brush");
                 return Ok(Some(given));
             }
             let stand = places.stand_at([x, y]).ok_or(SettingError::NoFloor { x, y })?;
-            let is_off = stand.drawbacks.footing > Footing::Brush && places.scene.extent_of(Plane::Ground).is_some();
+            let is_off = stand.drawbacks.footing > Footing::Brush && places.space.extent_of(Plane::Ground).is_some();
             self.warn_if(is_off, "--start has no ground under it");
             return Ok(Some(stand.origin));
         }
         let [x, y, _] = match self.placed.starts.first().and_then(|start| start.point("origin")) {
             Some(old) => old,
             None if !settings.skybox || self.map.entities.iter().any(Entity::is_start) => return Ok(None),
-            None => places.scene.extent_of(Plane::Ground).map_or_else(
+            None => places.space.extent_of(Plane::Ground).map_or_else(
                 || {
                     let [h, v, _] = surface.bounds.centre();
                     surface.plane.to_world([h, v, surface.bounds.max[2] + MARGIN])
@@ -89,7 +89,7 @@ impl<'a> Fixtures<'a> {
         self.place_start(start);
         let Terrain { settings, profile, .. } = self.terrain;
         let [x, y, _] = places.room.centre();
-        let lit = start.or(self.map.start()).filter(|&at| places.scene.is_clear(at, places.player.grown(-1)));
+        let lit = start.or(self.map.start()).filter(|&at| places.space.is_clear(at, places.player.grown(-1)));
         let lit = || lit.or_else(|| Some(places.best_stand([x, y])?.origin));
         let wants_light = self.has_new_sky || (settings.skybox && !self.map.entities.iter().any(Entity::is_light));
         let light = (wants_light || settings.light.is_some() || self.placed.light.is_some())
@@ -150,7 +150,7 @@ impl<'a> Fixtures<'a> {
                 .unwrap_or_else(|| places.light_over(start))
         });
         if given.is_some() {
-            self.warn_if(!places.scene.is_clear(origin, Bounds::at([0; 3]).grown(1)), "--light lies inside a brush");
+            self.warn_if(!places.space.is_clear(origin, Bounds::at([0; 3]).grown(1)), "--light lies inside a brush");
         }
 
         let has_lamps = settings.level == Some(Level::Cave) && given.is_none();
@@ -196,8 +196,8 @@ impl<'a> Fixtures<'a> {
         let spacing = steps[0].max(steps[1]).unsigned_abs();
         let is_of_use = |&lamp: &Point| {
             distance(lamp, first) > spacing / 2
-                && places.scene.backstage(lamp) <= places.scene.backstage(start)
-                && places.scene.is_clear(lamp, Bounds::at([0; 3]).grown(MARGIN / 2))
+                && places.space.backstage(lamp) <= places.space.backstage(start)
+                && places.space.is_clear(lamp, Bounds::at([0; 3]).grown(MARGIN / 2))
         };
         (grid.filter_map(|place| places.light_at(place)).filter(is_of_use).collect(), spacing)
     }
@@ -213,17 +213,17 @@ impl<'a> Fixtures<'a> {
         if starts.is_empty() && lights.is_empty() {
             return;
         }
-        let scene = Scene::new(added.iter());
+        let space = Space::new(added.iter());
         // A player may touch the surface.
         let (player, point) = (self.terrain.profile.player.grown(-1), Bounds::at([0; 3]).grown(1));
         for (what, origins, body) in [("player start", &starts, player), ("light", &lights, point)] {
-            if let Some(origin) = origins.iter().find(|&&origin| !scene.is_clear(origin, body)) {
+            if let Some(origin) = origins.iter().find(|&&origin| !space.is_clear(origin, body)) {
                 self.reporter.warn(&format_args!("the surface buries the {what} at {}", text(*origin)));
             }
         }
         if let [start] = starts[..]
             && self.terrain.surface.plane == Plane::Ground
-            && scene.backstage(start) > 0
+            && space.backstage(start) > 0
         {
             self.reporter.warn(&format_args!("the player start at {} lies behind the new terrain", text(start)));
         }

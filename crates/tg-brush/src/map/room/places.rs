@@ -1,6 +1,6 @@
 //! Finds where a player can stand and where a light can hang.
 
-use super::scene::{Gap, Scene};
+use super::space::{Gap, Space};
 use crate::geometry::{Bounds, Point};
 use crate::map::document::Matter;
 use crate::settings::Plane;
@@ -47,16 +47,16 @@ pub(super) struct Drawbacks {
 
 /// A place where a player fits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stand {
+pub(super) struct Foothold {
     pub(super) origin: Point,
     pub(super) drawbacks: Drawbacks,
     /// The highest that the origin could be there.
     high: i32,
 }
 
-/// A scene within a room.
+/// The part of a map's space that lies within a room.
 pub(super) struct Places<'a> {
-    pub(super) scene: &'a Scene<'a>,
+    pub(super) space: &'a Space<'a>,
     pub(super) room: Bounds,
     /// Whether a sky box lies around the room, and so gives it a floor.
     pub(super) is_boxed: bool,
@@ -65,20 +65,20 @@ pub(super) struct Places<'a> {
 
 impl Places<'_> {
     /// The best place in the room. Among equals, it is the nearest to `preferred`.
-    pub(super) fn best_stand(&self, preferred: [i32; 2]) -> Option<Stand> {
-        let areas = self.scene.extent_of(Plane::Ground).into_iter().chain([self.room]);
+    pub(super) fn best_stand(&self, preferred: [i32; 2]) -> Option<Foothold> {
+        let areas = self.space.extent_of(Plane::Ground).into_iter().chain([self.room]);
         let mut places: Vec<_> = areas.flat_map(lattice).chain([preferred]).collect();
         places.sort_unstable();
         places.dedup();
         places.sort_by_key(|place| {
             [0, 1].map(|axis| i64::from(place[axis] - preferred[axis]).pow(2)).iter().sum::<i64>()
         });
-        let footing = match (self.scene.extent_of(Plane::Ground), self.scene.has_plain_brushes) {
+        let footing = match (self.space.extent_of(Plane::Ground), self.space.has_plain_brushes) {
             (Some(_), _) => Footing::Ground,
             (None, true) => Footing::Brush,
             (None, false) => Footing::SkyboxFloor,
         };
-        let (ideal, mut best) = (Drawbacks { footing, ..Drawbacks::default() }, None::<Stand>);
+        let (ideal, mut best) = (Drawbacks { footing, ..Drawbacks::default() }, None::<Foothold>);
         for stand in places.into_iter().filter_map(|place| self.stand_at(place)) {
             if stand.drawbacks == ideal {
                 return Some(stand);
@@ -89,17 +89,17 @@ impl Places<'_> {
     }
 
     /// The best height over one place. Among equals, it is the lowest.
-    pub(super) fn stand_at(&self, [x, y]: [i32; 2]) -> Option<Stand> {
+    pub(super) fn stand_at(&self, [x, y]: [i32; 2]) -> Option<Foothold> {
         if !self.room.contains(self.player.grown(1).moved([x, y, 0]).with_heights_of(self.room)) {
             return None;
         }
-        let stands = self.scene.gaps([x, y], self.player, self.room).into_iter().map(|gap| self.stand_in([x, y], gap));
+        let stands = self.space.gaps([x, y], self.player, self.room).into_iter().map(|gap| self.stand_in([x, y], gap));
         stands.filter(|stand| stand.drawbacks.footing != Footing::Nothing).min_by_key(|stand| stand.drawbacks)
     }
 
-    fn stand_in(&self, [x, y]: [i32; 2], gap: Gap<'_>) -> Stand {
+    fn stand_in(&self, [x, y]: [i32; 2], gap: Gap<'_>) -> Foothold {
         let origin = [x, y, gap.low + CLEARANCE.min((gap.high - gap.low) / 2)];
-        let is_over_edge = || self.scene.sees(origin, [x, y, gap.low + self.player.min[2] - 2 * JUMP]);
+        let is_over_edge = || self.space.sees(origin, [x, y, gap.low + self.player.min[2] - 2 * JUMP]);
         let footing = match gap.floor.map(|(solid, _)| (solid.matter, solid.plane())) {
             None if self.is_boxed => Footing::SkyboxFloor,
             None => Footing::Nothing,
@@ -109,17 +109,17 @@ impl Places<'_> {
         };
         let drawbacks = Drawbacks {
             footing,
-            backstage: self.scene.backstage(origin),
-            is_wet: self.scene.is_wet(origin, self.player),
+            backstage: self.space.backstage(origin),
+            is_wet: self.space.is_wet(origin, self.player),
             is_steep: gap.floor.is_some_and(|(_, upright)| upright < LEAST_UPRIGHT),
             is_cramped: gap.high - gap.low < JUMP,
         };
-        Stand { origin, drawbacks, high: gap.high }
+        Foothold { origin, drawbacks, high: gap.high }
     }
 
     /// Whether anything but sky is over a point in open air.
     pub(super) fn is_roofed(&self, [x, y, z]: Point) -> bool {
-        let gaps = self.scene.gaps([x, y], Bounds::at([0; 3]).grown(1), self.room);
+        let gaps = self.space.gaps([x, y], Bounds::at([0; 3]).grown(1), self.room);
         gaps.iter().find(|gap| gap.high >= z).and_then(|gap| gap.roof).is_some_and(|roof| roof.matter != Matter::Sky)
     }
 
@@ -127,14 +127,14 @@ impl Places<'_> {
     pub(super) fn suits_light(&self, light: Point, start @ [x, y, z]: Point) -> bool {
         let heights = [self.player.min[2] + 1, 0, self.player.max[2] - CLEARANCE];
         self.room.contains(LIGHT_BODY.moved(light))
-            && self.scene.is_clear(light, LIGHT_BODY)
-            && self.scene.backstage(light) <= self.scene.backstage(start)
-            && heights.iter().all(|height| self.scene.sees(light, [x, y, z + height]))
+            && self.space.is_clear(light, LIGHT_BODY)
+            && self.space.backstage(light) <= self.space.backstage(start)
+            && heights.iter().all(|height| self.space.sees(light, [x, y, z + height]))
     }
 
     /// A place for a light in the open column over a player.
     pub(super) fn light_over(&self, start @ [x, y, z]: Point) -> Point {
-        let gaps = self.scene.gaps([x, y], self.player, self.room);
+        let gaps = self.space.gaps([x, y], self.player, self.room);
         let high = gaps.iter().find(|gap| (gap.low..=gap.high).contains(&z)).map_or(z, |gap| gap.high);
         hung(start, high)
     }

@@ -5,25 +5,25 @@ use crate::settings::Encoding;
 
 /// Samples row by row from the bottom, each row from the left. NaN is a void.
 #[derive(Debug)]
-pub(super) struct Raster {
+pub(super) struct Pixels {
     pub(super) width: usize,
     pub(super) height: usize,
     /// 1, or 3 for red, green and blue.
     pub(super) channels: usize,
     pub(super) samples: Vec<f32>,
-    pub(super) scale: Scale,
+    pub(super) scale: Unit,
 }
 
 /// What a picture is read for, which decides whether its palette counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::heights) enum Reading {
+pub(in crate::heights) enum Purpose {
     Heights(Option<Encoding>),
     Layers,
 }
 
 /// What the samples mean, which decides the default black and white.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Scale {
+pub(super) enum Unit {
     /// Whole numbers from 0 to `white`.
     Levels { white: u16 },
     /// Indices into a palette of 256.
@@ -34,13 +34,13 @@ pub(super) enum Scale {
     Real,
 }
 
-impl Raster {
+impl Pixels {
     /// Takes interleaved samples from the top row down, and drops alpha.
     pub(super) fn from_top<Sample: Copy>(
         [width, height]: [usize; 2],
         stored_channels: usize,
         stored: &[Sample],
-        scale: Scale,
+        scale: Unit,
         value: impl Fn(Sample) -> f32,
     ) -> Self {
         let channels = if stored_channels < 3 { 1 } else { 3 };
@@ -53,23 +53,22 @@ impl Raster {
 
     /// Turns colours into elevations by `encoding`, or else into their luma.
     pub(super) fn into_levels(self, encoding: Option<Encoding>, warn: &dyn Fn(&str)) -> Result<Self, HeightMapError> {
-        let is_rgb8 = self.channels == 3 && self.scale == Scale::Levels { white: 255 };
+        let is_rgb8 = self.channels == 3 && self.scale == Unit::Levels { white: 255 };
         let colours = self.samples.as_chunks::<3>().0.iter().map(|colour| colour.map(f64::from));
         let (samples, scale) = match encoding {
             Some(Encoding::TerrainRgb | Encoding::Terrarium) if !is_rgb8 => return Err(HeightMapError::NotRgb),
-            Some(Encoding::TerrainRgb) => (
-                colours.map(|[r, g, b]| ((r * 65536.0 + g * 256.0 + b) / 10.0 - 10000.0) as f32).collect(),
-                Scale::Real,
-            ),
+            Some(Encoding::TerrainRgb) => {
+                (colours.map(|[r, g, b]| ((r * 65536.0 + g * 256.0 + b) / 10.0 - 10000.0) as f32).collect(), Unit::Real)
+            }
             Some(Encoding::Terrarium) => {
-                (colours.map(|[r, g, b]| (r * 256.0 + g + b / 256.0 - 32768.0) as f32).collect(), Scale::Real)
+                (colours.map(|[r, g, b]| (r * 256.0 + g + b / 256.0 - 32768.0) as f32).collect(), Unit::Real)
             }
             _ if self.channels == 1 => return Ok(self),
             _ => {
                 if let Some(name) = is_rgb8.then(|| self.likely_encoding()).flatten() {
                     warn(&format!("read by brightness, but the colours look like elevations: try --encoding {name}"));
                 }
-                let round = if self.scale == Scale::Real { std::convert::identity } else { f64::round };
+                let round = if self.scale == Unit::Real { std::convert::identity } else { f64::round };
                 (colours.map(|colour| round(luma(colour)) as f32).collect(), self.scale)
             }
         };

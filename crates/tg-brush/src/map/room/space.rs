@@ -9,7 +9,7 @@ use crate::geometry::{Bounds, Point};
 use crate::map::document::{Matter, Solid};
 use crate::settings::Plane;
 
-pub(super) struct Scene<'a> {
+pub(super) struct Space<'a> {
     solids: RTree<GeomWithData<Rectangle<[f64; 3]>, &'a Solid>>,
     /// Each ground, wall and ceiling, with its bounds in its own coordinates.
     surfaces: Vec<(Plane, Bounds)>,
@@ -28,7 +28,7 @@ pub(super) struct Gap<'a> {
     pub(super) roof: Option<&'a Solid>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Space<'a> {
     pub(super) fn new(solids: impl Iterator<Item = &'a Solid>) -> Self {
         let (mut indexed, mut surfaces) = (Vec::new(), BTreeMap::new());
         for solid in solids.filter(|solid| solid.matter != Matter::Air) {
