@@ -78,9 +78,10 @@ impl Arguments {
         let (mut settings, bad_values) = Settings::from_files(&self.files, console)?;
         set(&mut settings.map_file, &self.output);
         self.surface.apply(&mut settings)?;
+        // Before the map's flags, so that `--detail=no` can overrule a level.
+        self.room.apply(&mut settings);
         self.map.apply(&mut settings)?;
         self.textures.apply(&mut settings);
-        self.room.apply(&mut settings);
         let Self { surface, map, room, textures, .. } = self;
         let keys =
             [surface.overridden_keys(), map.overridden_keys(), room.overridden_keys(), textures.overridden_keys()];

@@ -1,7 +1,7 @@
 //! The flags for whole levels, and for the sky, the start and the light.
 
 use clap::Args;
-use tg_brush::{Level, Settings};
+use tg_brush::{Level, Plane, Settings};
 use tg_cli::lenient::number;
 
 use crate::values::{numbers, place, set, whole};
@@ -9,7 +9,7 @@ use crate::values::{numbers, place, set, whole};
 #[derive(Args)]
 #[command(next_help_heading = "Level")]
 pub(super) struct RoomFlags {
-    /// canyon or cave: seal the ground with walls and the sky or a ceiling; sets --skybox
+    /// canyon or cave: seal the ground with walls and the sky or a ceiling; sets --skybox and --detail
     #[arg(long, value_name = "LEVEL")]
     level: Option<Level>,
     /// How far the cliffs rise above the highest ground, or the ceiling stays above it
@@ -41,6 +41,8 @@ pub(super) struct RoomFlags {
 impl RoomFlags {
     pub(super) fn apply(&self, settings: &mut Settings) {
         set(&mut settings.level, &self.level);
+        // As structural brushes, a level takes compilers many times as long.
+        settings.detail |= self.level.is_some() && settings.plane == Plane::Ground;
         set(&mut settings.wall_height, &self.wall_height);
         set(&mut settings.wall_depth, &self.wall_depth);
         set(&mut settings.sky_height, &self.sky_height);

@@ -166,7 +166,14 @@ fn a_picture_that_is_likely_misread_earns_a_warning() {
     scratch.write("rgb.png", png(ColorType::Rgb, BitDepth::Eight, &[], &[1, 140, 0, 1, 150, 9, 1, 160, 99, 1, 170, 7]));
     scratch.write("metres.r16", [100, 200, 300, 900].map(u16::to_le_bytes).concat());
     scratch.write("void.hgt", [5, i16::MIN, 7, 9].map(i16::to_be_bytes).concat());
-    for (name, advice) in [("rgb.png", "terrain-rgb"), ("metres.r16", "--stretch"), ("void.hgt", "have no height")] {
+    // 32 by 16 samples of 16 bits have the length of 32 by 32 of 8.
+    scratch.write("oblong.raw", Vec::from_iter((0..512_u16).flat_map(|at| (at * 37).to_le_bytes())));
+    for (name, advice) in [
+        ("rgb.png", "terrain-rgb"),
+        ("metres.r16", "--stretch"),
+        ("void.hgt", "have no height"),
+        ("oblong.raw", "--raw-size"),
+    ] {
         gensurf(&scratch, &format!("--bitmap {name}")).fails(0, &[advice]);
     }
 }

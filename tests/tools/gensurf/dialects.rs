@@ -1,6 +1,6 @@
 //! Appending to maps in each syntax that editors save.
 
-use super::gensurf;
+use super::{gensurf, warnings};
 use crate::support::Scratch;
 
 const POINTS: [&str; 6] = [
@@ -50,6 +50,7 @@ fn new_faces_follow_the_brushes_then_the_header_then_the_key() {
             format!("{valve} 0 0 0"),
         ),
         ("// Format: Quake3 (legacy)\n", "", "__TB_empty 0 0 0 1 1", "quake3", format!("{plain} 0 0 0")),
+        ("// Game: Quake 3\n// Format: Quake3\n", "", "", "quake3", format!("{plain} 0 0 0")),
         ("", "", "rock 0 0 0 1 1", "quake2", format!("{plain} 0 0 0")),
         ("// Game: Generic\n// Format: Standard\n", "", "a/b 0 0 0 1 1", "quake3", plain.into()),
         ("// Format: Hexen2\n", "", "rock 0 0 0 1 1 -1", "quake", format!("{plain} 0")),
@@ -58,6 +59,16 @@ fn new_faces_follow_the_brushes_then_the_header_then_the_key() {
         let added = appended(&saved(header, keys, face), &format!("--game {game} --formula 0"));
         assert!(added.contains(&format!(") {right}\n}}")), "{header}{face}: {}", &added[..400]);
     }
+}
+
+#[test]
+fn a_header_that_names_another_game_earns_a_warning() {
+    let scratch = Scratch::new();
+    let old = saved("// Game: Quake 2\n// Format: Quake2\n", "", "a/b 0 0 0 1 1");
+    scratch.write("out.map", &old);
+    gensurf(&scratch, "--append").fails(0, &["it is for Quake 2, but the surface is for Quake 3"]);
+    scratch.write("out.map", &old);
+    assert_eq!(warnings(&scratch, "--append --game quake2"), [""; 0]);
 }
 
 #[test]

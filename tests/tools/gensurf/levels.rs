@@ -39,9 +39,21 @@ fn from_the_start_and_each_light_every_ray_meets_a_front_face_or_the_sky_above_t
 #[test]
 fn a_level_keeps_its_ground_and_has_walls_of_the_given_size() {
     let map = map("--level canyon --wall-height 300 --wall-depth 100");
-    assert_eq!(map.surface(), super::map("").surface());
+    assert_eq!(map.surface(), super::map("--detail").surface());
+    assert_eq!(super::map("--level canyon --detail=no").surface(), super::map("").surface());
     let [min, max] = bounds(&map.entities[2].brushes);
     assert_eq!((min[0], max[0], max[2]), (-512, -512 + 32 + 100, map.heights().iter().max().unwrap() + 300));
+}
+
+#[test]
+fn the_tops_of_cliffs_are_drawn() {
+    let map = map("--level canyon --steep-texture rock --divisions 4x4");
+    let walls = || map.entities[2..6].iter().flat_map(|wall| &wall.brushes);
+    let rim = bounds(walls())[1][2];
+    let (tops, others): (Vec<_>, Vec<_>) =
+        walls().flat_map(|brush| &brush[..4]).partition(|face| face.points.iter().all(|point| point[2] == rim));
+    assert_eq!(Vec::from_iter(tops.iter().map(|face| &face.texture)), ["rock"; 4 * 4]);
+    assert!(others.iter().all(|face| face.texture == "common/caulk"));
 }
 
 #[test]

@@ -32,10 +32,10 @@ fn no_setting_is_dropped_in_silence() {
         };
         let plain = run("");
         assert_eq!(plain.0, [""; 0], "{base}");
-        // Layers are detail already.
-        let is_given = |flags: &str| {
-            base.contains(flags.split(' ').next().unwrap()) || (flags == "--detail" && base.contains("--layer"))
-        };
+        // Layers and levels are detail already.
+        let is_detail = base.contains("--layer") || base.contains("--level");
+        let is_given =
+            |flags: &str| base.contains(flags.split(' ').next().unwrap()) || (flags == "--detail" && is_detail);
         silent.extend(
             SETTINGS.split('|').filter(|flags| !is_given(flags) && run(flags) == plain).map(|flags| (base, flags)),
         );
