@@ -41,7 +41,7 @@ pub(super) struct RoomFlags {
 impl RoomFlags {
     pub(super) fn apply(&self, settings: &mut Settings) {
         set(&mut settings.level, &self.level);
-        // As structural brushes, a level takes compilers many times as long.
+        // Structural walls would cut one open space into hundreds of vis clusters.
         settings.detail |= self.level.is_some() && settings.plane == Plane::Ground;
         set(&mut settings.wall_height, &self.wall_height);
         set(&mut settings.wall_depth, &self.wall_depth);

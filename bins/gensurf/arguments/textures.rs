@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tg_brush::{Layer, Settings};
+use tg_brush::{BlendLayer, Settings};
 use tg_cli::lenient::number;
 
 use crate::values::{divisions, numbers, set, whole};
@@ -40,7 +40,7 @@ pub(super) struct TextureFlags {
     wad: Option<String>,
     /// Blend this texture into a Quake 3 ground; later layers cover earlier ones; repeatable
     #[arg(long, value_name = "NAME[,height=MIN..MAX][,slope=MIN..MAX]")]
-    layer: Vec<Layer>,
+    layer: Vec<BlendLayer>,
     /// A picture that chooses the layers, by palette index or from dark to light
     #[arg(long, value_name = "FILE")]
     layer_map: Option<PathBuf>,

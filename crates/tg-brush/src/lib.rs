@@ -44,6 +44,6 @@ pub use map::{MapDraft, Written};
 pub use mesh::Terrain;
 pub use preview::View;
 pub use settings::{
-    BadValues, Encoding, EntityKey, FixedArea, Formula, FormulaError, Game, Layer, Level, Plane, Settings, Textures,
-    Waveform,
+    BadValues, BlendLayer, Encoding, EntityKey, FixedArea, Formula, FormulaError, Game, Level, Plane, Settings,
+    Textures, Waveform,
 };

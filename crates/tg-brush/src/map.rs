@@ -80,7 +80,7 @@ impl Terrain {
         let terrain = TerrainText::new(self, syntax, blend.as_ref(), reporter);
 
         let is_room_needed = self.settings.has_room_settings() || existing.has_origins();
-        let added = if is_room_needed { terrain.solids(&self.textures.sky).map_err(invalid)? } else { Vec::new() };
+        let added = if is_room_needed { entities::solids(self, syntax).map_err(invalid)? } else { Vec::new() };
         let room = Room::fit(self, &existing, &added, reporter)?;
         self.profile.warn_of_reach(room.bounds.unwrap_or(self.bounds()), reporter);
         self.textures.distinct().iter().for_each(|name| self.profile.warn_of_texture(name, reporter));

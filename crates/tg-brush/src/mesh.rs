@@ -14,12 +14,12 @@ use crate::Error;
 use crate::geometry::{Bounds, Point, normal};
 use crate::heights::{HeightField, export, layers};
 use crate::settings::face_flags::Flags;
-use crate::settings::game::Profile;
+use crate::settings::game::GameProfile;
 use crate::settings::{CheckedSettings, Settings, TextureNames};
-pub(crate) use patch::{ControlGrid, Patch};
-pub(crate) use surface::Surface;
-pub(crate) use triangle::edges;
+pub(crate) use patch::{BezierPatch, ControlGrid};
+pub(crate) use surface::SurfaceMesh;
 use triangle::regular;
+pub(crate) use triangle::{Triangle, edges};
 
 /// A surface, or a whole level, that is ready to be written as a map or as a picture.
 ///
@@ -42,17 +42,17 @@ use triangle::regular;
 #[derive(Debug)]
 pub struct Terrain {
     pub(crate) settings: Settings,
-    pub(crate) profile: &'static Profile,
+    pub(crate) profile: &'static GameProfile,
     pub(crate) textures: TextureNames,
     pub(crate) contents: Flags,
     pub(crate) surface_flags: Flags,
-    pub(crate) surface: Surface,
+    pub(crate) surface: SurfaceMesh,
     /// Those of the surface, if it is made of patches.
     pub(crate) controls: Option<ControlGrid>,
     /// The layer at each vertex of the surface, if it is blended.
     pub(crate) layers: Vec<u8>,
     /// The walls and the ceiling of a level.
-    pub(crate) enclosure: Vec<Surface>,
+    pub(crate) enclosure: Vec<SurfaceMesh>,
 }
 
 impl Terrain {
@@ -65,7 +65,7 @@ impl Terrain {
         let triangles =
             if settings.decimate > 0.0 { decimate::triangles(&heights, &settings)? } else { regular(heights.cells()) };
         let bounds = controls.as_ref().map_or(&heights, |controls| &controls.0).bounds();
-        let surface = Surface { plane: settings.plane, heights, triangles, bounds };
+        let surface = SurfaceMesh { plane: settings.plane, heights, triangles, bounds };
         let enclosure = level::enclosure(&surface, &settings, profile)?;
         let terrain =
             Self { settings, profile, textures, contents, surface_flags, surface, controls, layers, enclosure };
@@ -100,13 +100,13 @@ impl Terrain {
         export::write(&self.surface.heights, self.settings.plane, path)
     }
 
-    pub(crate) fn surfaces(&self) -> impl Iterator<Item = &Surface> {
+    pub(crate) fn surfaces(&self) -> impl Iterator<Item = &SurfaceMesh> {
         std::iter::once(&self.surface).chain(&self.enclosure)
     }
 
     /// The box around all brushes and patches, in the world.
     pub(crate) fn bounds(&self) -> Bounds {
-        self.enclosure.iter().map(Surface::world_bounds).fold(self.surface.world_bounds(), Bounds::union)
+        self.enclosure.iter().map(SurfaceMesh::world_bounds).fold(self.surface.world_bounds(), Bounds::union)
     }
 
     pub(crate) fn is_steep(&self, corners: [Point; 3]) -> bool {

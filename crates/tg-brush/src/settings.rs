@@ -31,7 +31,7 @@ pub use entity_key::EntityKey;
 pub(crate) use error::SettingError;
 pub use formula::{Formula, FormulaError};
 pub use game::Game;
-pub use layer::Layer;
+pub use layer::BlendLayer;
 pub use plane::Plane;
 pub use textures::Textures;
 pub(crate) use textures::{TextureNames, is_terrain_shader};
@@ -143,7 +143,7 @@ pub struct Settings {
     /// The size of the textures in pixels, which blending and brush primitives need. `None` means 256 by 256.
     pub texture_size: Option<[usize; 2]>,
     /// The textures of a blended Quake 3 ground, from the bottom up.
-    pub layers: Vec<Layer>,
+    pub layers: Vec<BlendLayer>,
     /// A picture that chooses the layers, in place of their heights and slopes.
     pub layer_map: Option<PathBuf>,
     /// The folder that the shaders and the index map go under. Settings files do not hold it.

@@ -152,6 +152,25 @@ fn every_format_gives_the_same_ground() {
 }
 
 #[test]
+fn floats_in_a_raw_file_are_told_from_bytes() {
+    let slope = Vec::from_iter((0..16 * 16).flat_map(|at| (1000.1 + (at % 16) as f32 * 7.3).to_le_bytes()));
+    assert_eq!(heights_of("floats.raw", &slope, ""), [0, 0, 300, 300]);
+    // Four of these bytes make a float near 3.
+    assert_eq!(heights_of("bytes.raw", &[64; 32 * 32], "--black 45"), [110; 4]);
+}
+
+#[test]
+fn a_tiff_of_several_bands_gives_its_first() {
+    let scratch = Scratch::new();
+    scratch.write("a.pgm", b"P5 2 2 255\n\x55\xFF\0\xAA");
+    for order in ["PIXEL", "BAND"] {
+        let bands = "-ot Int16 -b 1 -b mask -b mask -colorinterp gray,undefined,undefined";
+        scratch.line(&format!("gdal_translate {bands} -co INTERLEAVE={order} a.pgm a.tif")).succeeds();
+        assert_eq!(heights_of("a.tif", &scratch.read("a.tif"), ""), [0, 100, 200, 300]);
+    }
+}
+
+#[test]
 fn a_jpeg_is_read_to_within_its_losses() {
     let pixels: Vec<u8> = (0..16 * 16).map(|at| [85, 255, 0, 170][at / 128 * 2 + at % 16 / 8]).collect();
     let mut jpeg = Vec::new();

@@ -64,6 +64,26 @@ fn the_start_leaves_the_middle_for_the_only_place_with_room() {
 }
 
 #[test]
+fn half_lifes_sun_moves_with_the_light() {
+    let (scratch, flat) = (Scratch::new(), "--game halflife --divisions 1x1 --roughness 0");
+    gensurf(&scratch, &format!("{flat} --formula 0 --skybox")).succeeds();
+    assert_eq!(warnings(&scratch, &format!("{flat} --formula 270 --plane ceiling --append")), [""; 0]);
+    let map = Map::parse(&scratch.read("out.map"));
+    assert!(map.origin("light_environment") == map.origin("light") && map.origin("light")[2] < 270);
+}
+
+#[test]
+fn the_player_does_not_stand_on_water() {
+    for water in ["--game quake2 --contents water", "--game quake --texture *water1", "--game sin --contents water"] {
+        let (scratch, game) = (Scratch::new(), water.rsplitn(3, ' ').last().unwrap());
+        gensurf(&scratch, &format!("{game} --divisions 2x2 --roughness 0 --formula H/2")).succeeds();
+        let map = map_in(&scratch, &format!("{water} --divisions 1x1 --formula 100 --append --skybox"));
+        let [x, _, z] = map.origin("info_player_start");
+        assert!(z - x / 2 < 64, "{water}: {x} {z}");
+    }
+}
+
+#[test]
 fn patches_count_as_floors_and_ceilings() {
     let scratch = Scratch::new();
     gensurf(&scratch, "--patches --plane ceiling --formula 500 --roughness 0 --skybox").succeeds();

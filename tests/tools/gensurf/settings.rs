@@ -1,7 +1,7 @@
 //! Settings files.
 
 use super::solids::corners;
-use super::{gensurf, map, map_in};
+use super::{gensurf, map, map_in, warnings};
 use crate::support::Scratch;
 
 /// Laid out as GenSurf saves it.
@@ -29,7 +29,9 @@ fn gensurfs_file_loads_however_an_editor_saved_it() {
         format!("\u{FEFF}{SAVED}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {
         scratch.write("hill.SRF", content);
-        assert!(!gensurf(&scratch, "hill.SRF --game quake2").stderr.contains("warning"));
+        // Only hills and fractals have linear borders.
+        let found = warnings(&scratch, "hill.SRF --game quake2");
+        assert_eq!(found, ["ignoring --linear-borders: it changes no height of this surface"]);
         assert_eq!(map_in(&scratch, "hill.SRF --game quake2"), right);
     }
 }

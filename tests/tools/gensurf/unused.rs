@@ -32,10 +32,11 @@ fn no_setting_is_dropped_in_silence() {
         };
         let plain = run("");
         assert_eq!(plain.0, [""; 0], "{base}");
-        // Layers and levels are detail already.
-        let is_detail = base.contains("--layer") || base.contains("--level");
-        let is_given =
-            |flags: &str| base.contains(flags.split(' ').next().unwrap()) || (flags == "--detail" && is_detail);
+        let is_given = |flags: &str| match flags {
+            "--detail" => base.contains("--layer") || base.contains("--level"),
+            "--terrain-key" => base.contains("--layer"),
+            _ => base.contains(flags.split(' ').next().unwrap()),
+        };
         silent.extend(
             SETTINGS.split('|').filter(|flags| !is_given(flags) && run(flags) == plain).map(|flags| (base, flags)),
         );

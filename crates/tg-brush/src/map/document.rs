@@ -82,6 +82,10 @@ impl Entity {
         self.class().starts_with("light")
     }
 
+    pub(super) fn is_sun(&self) -> bool {
+        self.class() == "light_environment"
+    }
+
     /// What its brushes are, where the class decides.
     fn matter(&self) -> Option<Matter> {
         match self.class() {

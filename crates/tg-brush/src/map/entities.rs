@@ -1,16 +1,17 @@
 //! The terrain's own entities, and the brushes that each one holds.
 
+use rayon::prelude::*;
 use tg_core::report::Reporter;
 
 use super::blend::Blend;
-use super::document::{Document, Solid};
+use super::document::{Document, Matter, Solid};
 use super::error::MapError;
 use super::faces::{FaceAttributes, Syntax};
 use super::key_list::KeyList;
 use super::text::{MapText, PrismFaces};
 use super::{hints, warnings};
 use crate::geometry::Prism;
-use crate::mesh::{Surface, Terrain};
+use crate::mesh::{SurfaceMesh, Terrain, Triangle};
 use crate::settings::face_flags::{CONTENTS_DETAIL, CONTENTS_LADDER, FlagSyntax, SURFACE_HINT, SURFACE_SKIP};
 use crate::settings::game::{SMOOTH_ANGLE, Smoothing};
 use crate::settings::{EntityKey, Game, Level};
@@ -58,16 +59,8 @@ impl TerrainText {
         text
     }
 
-    /// The text read back, so that the room is fitted to new and old brushes in one way.
-    pub(super) fn solids(&self, sky_texture: &str) -> Result<Vec<Solid>, MapError> {
-        let world = [b"{\n\"classname\" \"worldspawn\"\n", &self.world.bytes[..], b"}\n"].concat();
-        let mut solids = Document::parse(&self.entities.bytes, sky_texture)?.solids;
-        solids.extend(Document::parse(&world, sky_texture)?.solids);
-        Ok(solids)
-    }
-
-    fn add(&mut self, writer: &TerrainWriter<'_>, keys: &KeyList, surface: &Surface, fronts: [&str; 2]) {
-        let fill = |text: &mut MapText| writer.brushes(text, surface, fronts);
+    fn add(&mut self, writer: &TerrainWriter<'_>, keys: &KeyList, surface: &SurfaceMesh, fronts: [&str; 2]) {
+        let fill = |text: &mut MapText| writer.brushes(text, surface, &surface.triangles, fronts);
         // Its editor would make a group into a separate model.
         if writer.terrain.settings.game == Game::Genesis3d {
             fill(&mut self.world)
@@ -75,6 +68,28 @@ impl TerrainText {
             self.entities.entity(keys, fill)
         }
     }
+}
+
+/// The terrain as a parsed map would hold it, so that the room is fitted to new and old brushes in one way.
+pub(super) fn solids(terrain: &Terrain, syntax: Syntax) -> Result<Vec<Solid>, MapError> {
+    let (writer, Terrain { settings, textures, .. }) = (TerrainWriter { terrain, syntax }, terrain);
+    let read_back = |fill: &dyn Fn(&mut MapText)| {
+        let mut text = MapText::default();
+        text.entity(&writer.keys(&KeyList::default()), fill);
+        Document::parse(&text.bytes, &textures.sky).map(|map| map.solids)
+    };
+    let patches = terrain.controls.as_ref().map(|controls| controls.patches(settings.plane));
+    let mut solids =
+        read_back(&|text| patches.iter().flatten().for_each(|patch| text.patch(patch, &textures.surface)))?;
+    let ground = patches.is_none().then_some((&terrain.surface, &textures.surface));
+    for (surface, texture) in ground.into_iter().chain(terrain.enclosure.iter().map(|wall| (wall, &textures.steep))) {
+        // Class, texture and flags decide whether it is solid, and one brush shows them all.
+        let first = read_back(&|text| writer.brushes(text, surface, &surface.triangles[..1], [texture; 2]))?;
+        let matter = first.first().map_or(Matter::Solid, |solid| solid.matter);
+        let solid = |&triangle: &_| Solid::of_prism(surface.plane, surface.prism(triangle), matter);
+        solids.par_extend(surface.triangles.par_iter().filter_map(solid));
+    }
+    Ok(solids)
 }
 
 struct TerrainWriter<'a> {
@@ -97,7 +112,7 @@ impl TerrainWriter<'_> {
     }
 
     /// `fronts` are the textures of gentle and of steep triangles.
-    fn brushes(&self, text: &mut MapText, surface: &Surface, fronts: [&str; 2]) {
+    fn brushes(&self, text: &mut MapText, surface: &SurfaceMesh, triangles: &[Triangle], fronts: [&str; 2]) {
         let terrain @ Terrain { settings, profile, contents, surface_flags, .. } = self.terrain;
         let switched = (u32::from(settings.detail) * CONTENTS_DETAIL) | (u32::from(settings.ladder) * CONTENTS_LADDER);
         let hidden = FaceAttributes {
@@ -115,7 +130,7 @@ impl TerrainWriter<'_> {
         // A player who gets on top of a cliff must not look through it.
         let is_cliff = settings.level == Some(Level::Canyon) && surface.plane.heading().is_some();
         let rim = is_cliff.then_some(surface.bounds.max[1]);
-        text.brushes(surface.plane, &surface.triangles, |&triangle| {
+        text.brushes(surface.plane, triangles, |&triangle| {
             let prism = surface.prism(triangle);
             let front = if terrain.is_steep(prism.front) { &steep } else { &gentle };
             let is_on_rim =

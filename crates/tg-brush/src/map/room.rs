@@ -15,7 +15,7 @@ use super::text::Written;
 use super::warnings;
 use crate::geometry::{Bounds, Point, whole};
 use crate::mesh::Terrain;
-use crate::settings::game::Profile;
+use crate::settings::game::GameProfile;
 use crate::settings::{SettingError, Settings};
 use fixtures::Fixtures;
 use marks::Placed;
@@ -90,7 +90,7 @@ impl Room {
 }
 
 /// The solids of a map without its sky box, and the origin of its player or else a place for one.
-pub(crate) fn contents<'a>(map: &'a Document, profile: &Profile) -> (Vec<&'a Solid>, Option<Point>) {
+pub(crate) fn contents<'a>(map: &'a Document, profile: &GameProfile) -> (Vec<&'a Solid>, Option<Point>) {
     let slabs = Placed::find(map, profile.light_key).skybox.map_or(0..0, |(_, slabs)| slabs);
     let solids: Vec<_> = map.solids[..slabs.start].iter().chain(&map.solids[slabs.end..]).collect();
     let start = map.start().or_else(|| {

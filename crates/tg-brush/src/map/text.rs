@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::faces::FaceSuffix;
 use super::key_list::KeyList;
 use crate::geometry::{Bounds, Prism};
-use crate::mesh::Patch;
+use crate::mesh::BezierPatch;
 use crate::settings::Plane;
 
 /// Brushes are formatted in parallel, this many to a task.
@@ -114,7 +114,7 @@ impl MapText {
         self.brushes(plane, boxes, |&bounds| (bounds.into(), faces));
     }
 
-    pub(super) fn patch(&mut self, patch: &Patch, texture: &str) {
+    pub(super) fn patch(&mut self, patch: &BezierPatch, texture: &str) {
         self.push(&format!("{{\npatchDef2\n{{\n{texture}\n( {} {} 0 0 0 )\n(\n", patch.len(), patch[0].len()));
         for (s, column) in (0..).zip(patch) {
             self.push("( ");

@@ -6,7 +6,7 @@ use super::document::Document;
 use super::key_list::KeyList;
 use crate::geometry::Bounds;
 use crate::mesh::Terrain;
-use crate::settings::game::Profile;
+use crate::settings::game::GameProfile;
 use crate::settings::is_terrain_shader;
 use crate::settings::limits::{Limits, Lump};
 
@@ -36,7 +36,7 @@ pub(super) fn warn_of_missing_blend_keys(keys: &KeyList, texture: &str, reporter
     }
 }
 
-impl Profile {
+impl GameProfile {
     pub(crate) fn warn_of_reach(&self, bounds: Bounds, reporter: &dyn Reporter) {
         let (title, world) = (self.title, self.limits.world);
         let reach = bounds.min.iter().chain(&bounds.max).fold(0, |reach, at| reach.max(at.abs()));

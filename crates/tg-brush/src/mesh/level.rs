@@ -5,12 +5,12 @@
 
 use tg_core::surface::{Layout, Recipe, Shape, Span};
 
-use super::surface::Surface;
+use super::surface::SurfaceMesh;
 use super::triangle::regular;
 use crate::Error;
 use crate::geometry::Bounds;
 use crate::heights::{HeightField, even, grid_lines};
-use crate::settings::game::Profile;
+use crate::settings::game::GameProfile;
 use crate::settings::{Level, Plane, SettingError, Settings};
 
 /// The least thickness of a wall.
@@ -31,7 +31,11 @@ const MAX_CELLS: usize = 16;
 /// The shares of the overall shape, the fractal and the noise on each vertex in the relief of a wall.
 const RELIEF_SHARES: [f64; 3] = [1.0, 0.55, 0.25];
 
-pub(super) fn enclosure(ground: &Surface, settings: &Settings, profile: &Profile) -> Result<Vec<Surface>, Error> {
+pub(super) fn enclosure(
+    ground: &SurfaceMesh,
+    settings: &Settings,
+    profile: &GameProfile,
+) -> Result<Vec<SurfaceMesh>, Error> {
     let Some(level) = settings.level else { return Ok(Vec::new()) };
     let mut outline = ground.bounds;
     let sides = [0, 1].map(|axis| outline.max[axis] - outline.min[axis]);
@@ -92,7 +96,13 @@ fn normalised(values: Vec<f64>) -> Vec<f64> {
 }
 
 /// The surface on the side of `outline` that lies behind `plane`.
-fn rock_face(plane: Plane, outline: Bounds, cells: [usize; 2], depth: i32, relief: &[f64]) -> Result<Surface, Error> {
+fn rock_face(
+    plane: Plane,
+    outline: Bounds,
+    cells: [usize; 2],
+    depth: i32,
+    relief: &[f64],
+) -> Result<SurfaceMesh, Error> {
     let mut bounds = plane.bounds_to_surface(outline);
     let span = |axis: usize| Span { min: bounds.min[axis].into(), max: bounds.max[axis].into(), cells: cells[axis] };
     let base = bounds.min[2] + THICKNESS;
@@ -102,5 +112,5 @@ fn rock_face(plane: Plane, outline: Bounds, cells: [usize; 2], depth: i32, relie
         heights: relief.iter().map(|share| base + even(share * f64::from(depth))).collect(),
     };
     bounds.max[2] = heights.range()[1];
-    Ok(Surface { plane, heights, triangles: regular(cells), bounds })
+    Ok(SurfaceMesh { plane, heights, triangles: regular(cells), bounds })
 }

@@ -13,7 +13,7 @@ const MAX_CELLS: usize = 14;
 const MAX_LENGTH: i32 = 512;
 
 /// The control points of one patch in the world, column by column.
-pub(crate) type Patch = Vec<Vec<Point>>;
+pub(crate) type BezierPatch = Vec<Vec<Point>>;
 
 /// The control points of a whole surface.
 #[derive(Debug)]
@@ -34,13 +34,13 @@ impl ControlGrid {
         Self(HeightField { heights: exact.iter().map(|height| height.round() as i32).collect(), ..heights.clone() })
     }
 
-    pub(crate) fn patches(&self, plane: Plane) -> Vec<Patch> {
+    pub(crate) fn patches(&self, plane: Plane) -> Vec<BezierPatch> {
         let mut patches = Vec::new();
         let bands = spans(&self.0.rows);
         for columns in spans(&self.0.columns) {
             for rows in &bands {
                 let column = |i| rows.clone().map(|j| plane.to_world(self.0.point(vertex(i, j)))).collect();
-                let mut patch: Patch = columns.clone().map(column).collect();
+                let mut patch: BezierPatch = columns.clone().map(column).collect();
                 if plane.is_mirrored() {
                     patch.reverse();
                 }

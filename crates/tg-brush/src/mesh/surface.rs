@@ -6,7 +6,7 @@ use crate::heights::HeightField;
 use crate::settings::Plane;
 
 #[derive(Debug)]
-pub(crate) struct Surface {
+pub(crate) struct SurfaceMesh {
     pub(crate) plane: Plane,
     pub(crate) heights: HeightField,
     pub(crate) triangles: Vec<Triangle>,
@@ -14,7 +14,7 @@ pub(crate) struct Surface {
     pub(crate) bounds: Bounds,
 }
 
-impl Surface {
+impl SurfaceMesh {
     pub(crate) fn corners(&self, triangle: Triangle) -> [Point; 3] {
         triangle.map(|vertex| self.heights.point(vertex))
     }

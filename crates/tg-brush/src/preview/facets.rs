@@ -24,6 +24,9 @@ const LAYERS: [Colour; 6] = [LOW_GROUND, [164, 132, 108], [255; 3], [236, 208, 1
 /// A wall or a ceiling is cut away if the cosine between its facing and the viewer is below this.
 const SEEN_FROM_BEHIND: f64 = -0.25;
 
+/// A face is left out if that cosine is below this, or it would show as a line.
+const EDGE_ON: f64 = 1e-9;
+
 /// A triangle in the world.
 pub(super) struct Facet {
     pub(super) corners: [Vector; 3],
@@ -95,7 +98,7 @@ fn outer_faces<'a>(
     let (mut faces, mut hidden) = (Vec::new(), HashSet::new());
     for solid in solids {
         for (side, polygon) in solid.sides.iter().zip(solid.polygons()) {
-            if dot(side.normal, towards_viewer) > 0.0 {
+            if dot(side.normal, towards_viewer) > EDGE_ON {
                 faces.push((solid, side.normal, polygon));
             } else if polygon.len() == 4 {
                 hidden.insert(outline(&polygon));

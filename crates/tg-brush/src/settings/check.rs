@@ -8,7 +8,7 @@ use tg_core::report::Reporter;
 use super::entity_key::is_quotable;
 use super::error::SettingError;
 use super::face_flags::{CONTENTS, CONTENTS_DETAIL, CONTENTS_LADDER, Flags, SURFACE};
-use super::game::{Profile, Smoothing};
+use super::game::{GameProfile, Smoothing};
 use super::textures::TextureNames;
 use super::{FixedArea, Settings};
 use crate::geometry::MAX_COORDINATE;
@@ -30,7 +30,7 @@ const MAX_LAYERS: f64 = 32.0;
 #[derive(Debug)]
 pub(crate) struct CheckedSettings {
     pub(crate) settings: Settings,
-    pub(crate) profile: &'static Profile,
+    pub(crate) profile: &'static GameProfile,
     pub(crate) textures: TextureNames,
     pub(crate) contents: Flags,
     pub(crate) surface_flags: Flags,
@@ -107,7 +107,7 @@ impl Settings {
         }
         self.fixes.iter().try_for_each(FixedArea::check)?;
         let (mut settings, profile) = (self.clone(), self.game.profile());
-        let Profile { title, flags, .. } = *profile;
+        let GameProfile { title, flags, .. } = *profile;
         let contents = CONTENTS.resolve(self.contents.as_deref(), flags, profile.contents, title, reporter)?;
         let surface = SURFACE.resolve(self.surface_flags.as_deref(), flags, profile.surface_flags, title, reporter)?;
         settings.detail |= contents.bits & CONTENTS_DETAIL != 0;

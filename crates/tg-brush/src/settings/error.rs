@@ -30,7 +30,7 @@ pub(crate) enum SettingError {
     #[error("a map cannot hold the texture name {0:?}: use ASCII without spaces, quotes, brackets or comment marks")]
     TextureName(String),
     #[error("{0:?} is no layer: expected TEXTURE[,height=MIN..MAX][,slope=MIN..MAX], where MIN or MAX may be left out")]
-    Layer(String),
+    BlendLayer(String),
     #[error("{0:?} is no key: expected NAME=VALUE, without quotes, line breaks or a final backslash")]
     Key(String),
     #[error("the key {0} cannot be set on worldspawn")]

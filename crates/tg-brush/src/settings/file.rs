@@ -7,9 +7,9 @@ use tg_core::report::Reporter;
 use tg_core::{FileError, files, gzip, text};
 
 use super::error::{IniError, ValueError};
-use super::ini::{self, Entry};
+use super::ini::{self, IniEntry};
 use super::keys::{OPTIONS, is_dialog_key};
-use super::{BadValues, EntityKey, FixedArea, Layer, Settings, ini_value};
+use super::{BadValues, BlendLayer, EntityKey, FixedArea, Settings, ini_value};
 
 const FIXED_POINTS: &str = "FixedPoints";
 const KEYS: &str = "Keys";
@@ -64,7 +64,7 @@ impl Settings {
             warnings.push("the file holds no settings".into());
         }
         for entry in entries {
-            let Entry { line, section, key, value } = entry;
+            let IniEntry { line, section, key, value } = entry;
             let placed = |fault| IniError::Value { line, key: key.into(), fault };
             if self.add_to_list(&entry).map_err(placed)? {
                 continue;
@@ -85,20 +85,20 @@ impl Settings {
     }
 
     /// Returns whether the entry's section is a list. Its keys then only number the entries, except for fixed points.
-    fn add_to_list(&mut self, entry: &Entry<'_>) -> Result<bool, ValueError> {
+    fn add_to_list(&mut self, entry: &IniEntry<'_>) -> Result<bool, ValueError> {
         match [FIXED_POINTS, KEYS, WORLD_KEYS, LAYERS].into_iter().find(|list| list.eq_ignore_ascii_case(entry.section))
         {
             None => return Ok(false),
             Some(KEYS) => self.keys.push(EntityKey::parse(entry.value)?),
             Some(WORLD_KEYS) => self.world_keys.push(EntityKey::parse(entry.value)?),
-            Some(LAYERS) => self.layers.push(Layer::parse(ini::uncommented(entry.value))?),
+            Some(LAYERS) => self.layers.push(BlendLayer::parse(ini::uncommented(entry.value))?),
             Some(_) => self.fixes.extend(fixed_point(entry)?),
         }
         Ok(true)
     }
 
     /// These settings with the value of `entry`, if its key is known.
-    fn with(&self, entry: &Entry<'_>) -> Result<Option<Self>, ValueError> {
+    fn with(&self, entry: &IniEntry<'_>) -> Result<Option<Self>, ValueError> {
         let mut changed = self.clone();
         let is_entry = |section: &str, key: &str| {
             section.eq_ignore_ascii_case(entry.section) && key.eq_ignore_ascii_case(entry.key)
@@ -140,7 +140,7 @@ impl Settings {
 }
 
 /// Reads `I<column>J<row>=value range rate`.
-fn fixed_point(entry: &Entry<'_>) -> Result<Option<FixedArea>, ValueError> {
+fn fixed_point(entry: &IniEntry<'_>) -> Result<Option<FixedArea>, ValueError> {
     let indices = entry.key.strip_prefix(['I', 'i']).and_then(|rest| rest.split_once(['J', 'j']));
     let vertex = indices.and_then(|(i, j)| i.parse().ok().zip(j.parse().ok()));
     let (i, j) = vertex.ok_or(ValueError::Expected("a key such as I3J4"))?;

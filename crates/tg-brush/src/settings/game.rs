@@ -86,7 +86,7 @@ pub(crate) enum Smoothing {
 
 /// The textures, entities and limits of one game.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Profile {
+pub(crate) struct GameProfile {
     pub(crate) title: &'static str,
     pub(crate) flags: FlagSyntax,
     /// The bits of the contents that the user may set.
@@ -122,7 +122,7 @@ const fn player(radius: i32, feet: i32, head: i32) -> Bounds {
     Bounds { min: [-radius, -radius, -feet], max: [radius, radius, head] }
 }
 
-const QUAKE2: Profile = Profile {
+const QUAKE2: GameProfile = GameProfile {
     title: "Quake 2",
     flags: FlagSyntax::Numbers,
     contents: u32::MAX,
@@ -143,7 +143,7 @@ const QUAKE2: Profile = Profile {
     limits: limits::QUAKE2,
 };
 
-const QUAKE: Profile = Profile {
+const QUAKE: GameProfile = GameProfile {
     title: "Quake",
     flags: FlagSyntax::Absent,
     contents: CONTENTS_DETAIL,
@@ -161,7 +161,7 @@ const QUAKE: Profile = Profile {
     ..QUAKE2
 };
 
-const HALF_LIFE: Profile = Profile {
+const HALF_LIFE: GameProfile = GameProfile {
     title: "Half-Life",
     detail_entity: Some(&[("zhlt_detaillevel", "1")]),
     daylight: Daylight::Entity,
@@ -178,7 +178,7 @@ const HALF_LIFE: Profile = Profile {
     ..QUAKE
 };
 
-const QUAKE3: Profile = Profile {
+const QUAKE3: GameProfile = GameProfile {
     title: "Quake 3",
     contents: CONTENTS_DETAIL,
     surface_flags: 0,
@@ -194,7 +194,7 @@ const QUAKE3: Profile = Profile {
     ..QUAKE2
 };
 
-const SIN: Profile = Profile {
+const SIN: GameProfile = GameProfile {
     title: "SiN",
     flags: FlagSyntax::Words,
     contents: CONTENTS_DETAIL | CONTENTS_LADDER,
@@ -208,7 +208,7 @@ const SIN: Profile = Profile {
     ..QUAKE2
 };
 
-const HERETIC2: Profile = Profile {
+const HERETIC2: GameProfile = GameProfile {
     title: "Heretic II",
     surface: "canyon/canyon05",
     sky: "general/sky",
@@ -217,7 +217,7 @@ const HERETIC2: Profile = Profile {
     ..QUAKE2
 };
 
-const KINGPIN: Profile = Profile {
+const KINGPIN: GameProfile = GameProfile {
     title: "Kingpin",
     surface: "bricks/s_sr_m3",
     sky: "common/0_sky1",
@@ -227,7 +227,7 @@ const KINGPIN: Profile = Profile {
 };
 
 /// Its editor imports a hint as a solid brush, and a group as a separate model.
-const GENESIS3D: Profile = Profile {
+const GENESIS3D: GameProfile = GameProfile {
     title: "Genesis3D",
     // Solid, window, water, monster clip and translucent.
     contents: 0x1002_0023 | CONTENTS_DETAIL,
@@ -249,7 +249,7 @@ impl Game {
         choose(text, &SECTIONS).map_err(|_| UnknownChoice(names.into()))
     }
 
-    pub(crate) fn profile(self) -> &'static Profile {
+    pub(crate) fn profile(self) -> &'static GameProfile {
         match self {
             Self::Quake => &QUAKE,
             Self::Quake2 => &QUAKE2,
@@ -263,7 +263,7 @@ impl Game {
     }
 }
 
-impl Profile {
+impl GameProfile {
     pub(crate) fn contents_to_write(&self, bits: u32) -> u32 {
         match self.flags {
             FlagSyntax::Absent => 0,

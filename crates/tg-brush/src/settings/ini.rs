@@ -7,7 +7,7 @@ use tg_core::text;
 use super::error::IniError;
 
 /// A key and its value.
-pub(super) struct Entry<'a> {
+pub(super) struct IniEntry<'a> {
     pub(super) line: usize,
     pub(super) section: &'a str,
     pub(super) key: &'a str,
@@ -15,7 +15,7 @@ pub(super) struct Entry<'a> {
 }
 
 /// The entries of `text`. Those before any heading belong to `section`.
-pub(super) fn entries<'a>(text: &'a str, mut section: &'a str) -> Result<Vec<Entry<'a>>, IniError> {
+pub(super) fn entries<'a>(text: &'a str, mut section: &'a str) -> Result<Vec<IniEntry<'a>>, IniError> {
     let mut entries = Vec::new();
     let mut seen = HashMap::new();
     for (line, content) in text::lines(text) {
@@ -37,7 +37,7 @@ pub(super) fn entries<'a>(text: &'a str, mut section: &'a str) -> Result<Vec<Ent
         {
             return Err(IniError::Duplicate { line, key: key.into(), first });
         }
-        entries.push(Entry { line, section, key, value });
+        entries.push(IniEntry { line, section, key, value });
     }
     Ok(entries)
 }

@@ -10,14 +10,14 @@ use crate::Error;
 /// A texture of a blended ground, and where it lies. A later layer covers an earlier one.
 ///
 /// ```
-/// use tg_brush::Layer;
+/// use tg_brush::BlendLayer;
 ///
-/// let snow: Layer = "base/snow,height=200..,slope=..30".parse()?;
+/// let snow: BlendLayer = "base/snow,height=200..,slope=..30".parse()?;
 /// assert_eq!(snow.to_string(), "base/snow,height=200..,slope=..30");
 /// # Ok::<(), tg_brush::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct Layer {
+pub struct BlendLayer {
     pub(crate) texture: String,
     height: RangeInclusive<f64>,
     /// In degrees.
@@ -26,11 +26,11 @@ pub struct Layer {
 
 const ANY: RangeInclusive<f64> = f64::NEG_INFINITY..=f64::INFINITY;
 
-impl Layer {
+impl BlendLayer {
     pub(super) fn parse(text: &str) -> Result<Self, SettingError> {
         let mut parts = text.split(',').map(str::trim);
         let texture = parts.next().filter(|name| !name.is_empty() && !name.contains('='));
-        let wrong = || SettingError::Layer(text.into());
+        let wrong = || SettingError::BlendLayer(text.into());
         let mut layer = Self { texture: texture.ok_or_else(wrong)?.into(), height: ANY, slope: ANY };
         for condition in parts {
             let (name, limits) = condition.split_once('=').ok_or_else(wrong)?;
@@ -67,7 +67,7 @@ fn range(text: &str) -> Option<RangeInclusive<f64>> {
     Some(end(min, *ANY.start())?..=end(max, *ANY.end())?).filter(|range| !range.is_empty())
 }
 
-impl FromStr for Layer {
+impl FromStr for BlendLayer {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
@@ -75,7 +75,7 @@ impl FromStr for Layer {
     }
 }
 
-impl fmt::Display for Layer {
+impl fmt::Display for BlendLayer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let end = |at: &f64| if at.is_finite() { at.to_string() } else { String::new() };
         formatter.write_str(&self.texture)?;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::error::SettingError;
-use super::game::Profile;
-use super::layer::Layer;
+use super::game::GameProfile;
+use super::layer::BlendLayer;
 
 const FOLDER: &str = "textures/";
 const EXTENSIONS: [&str; 7] = [".wal", ".m8", ".m32", ".swl", ".tga", ".jpg", ".png"];
@@ -37,11 +37,11 @@ pub(crate) struct TextureNames {
 }
 
 impl Textures {
-    pub(super) fn names(&self, profile: &Profile, layers: &[Layer]) -> Result<TextureNames, SettingError> {
+    pub(super) fn names(&self, profile: &GameProfile, layers: &[BlendLayer]) -> Result<TextureNames, SettingError> {
         let blended = layers.iter().map(|layer| name(Some(&layer.texture), "")).collect::<Result<Vec<_>, _>>()?;
         let chosen = name(self.surface.as_deref(), profile.surface)?;
         let surface = blended.first().unwrap_or(&chosen).clone();
-        let for_slopes = layers.iter().rposition(Layer::is_for_slopes).map_or(&surface, |index| &blended[index]);
+        let for_slopes = layers.iter().rposition(BlendLayer::is_for_slopes).map_or(&surface, |index| &blended[index]);
         Ok(TextureNames {
             other: name(self.other.as_deref().or(profile.hidden), &surface)?,
             steep: name(self.steep.as_deref(), for_slopes)?,

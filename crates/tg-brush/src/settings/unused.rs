@@ -6,8 +6,8 @@
 use tg_core::report::Reporter;
 
 use super::face_flags::{FlagSyntax, SURFACE_LIGHT};
-use super::game::{Daylight, Profile, Smoothing};
-use super::{Game, Layer, Level, Plane, Settings, TextureNames, Waveform, is_terrain_shader};
+use super::game::{Daylight, GameProfile, Smoothing};
+use super::{BlendLayer, Game, Level, Plane, Settings, TextureNames, Waveform, is_terrain_shader};
 
 /// Warns of the settings that are given but cannot be used, for one reason.
 struct Exclusion<'a> {
@@ -36,7 +36,7 @@ fn when<'a>(is_unusable: bool, reason: &'a str, reporter: &'a dyn Reporter) -> E
 
 impl Settings {
     /// Resets what the game or another setting rules out.
-    pub(super) fn drop_unusable(&mut self, profile: &Profile, reporter: &dyn Reporter) {
+    pub(super) fn drop_unusable(&mut self, profile: &GameProfile, reporter: &dyn Reporter) {
         let not_here = format!("not available for {}", profile.title);
         let unless = |is_usable: bool| when(!is_usable, &not_here, reporter);
         unless(self.game == Game::Quake3)
@@ -93,9 +93,11 @@ impl Settings {
         when(self.game == Game::Genesis3d && surface_flags & SURFACE_LIGHT == 0, "only a light has one", reporter)
             .warn("--surface-value", self.surface_value != 0);
         when(self.layer_map.is_some(), "--layer-map chooses the layers", reporter)
-            .warn("the heights and slopes of the layers", self.layers.iter().any(Layer::has_conditions));
-        when(self.layer_map.is_none(), "it lies wherever no other does", reporter)
-            .warn("the height and slope of the first layer", self.layers.first().is_some_and(Layer::has_conditions));
+            .warn("the heights and slopes of the layers", self.layers.iter().any(BlendLayer::has_conditions));
+        when(self.layer_map.is_none(), "it lies wherever no other does", reporter).warn(
+            "the height and slope of the first layer",
+            self.layers.first().is_some_and(BlendLayer::has_conditions),
+        );
     }
 
     pub(super) fn warn_of_unused_textures(&self, names: &TextureNames, reporter: &dyn Reporter) {

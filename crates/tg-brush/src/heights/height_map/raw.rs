@@ -18,6 +18,10 @@ pub(super) fn decode(
         "r8" => &[1],
         "r16" | "hgt" => &[2],
         "r32" | "f32" => &[4],
+        _ if size.is_none() && holds_floats(bytes) => {
+            warn("read as 32-bit floats: name the file .r32 to confirm that, or .r8 for bytes");
+            &[4]
+        }
         _ => &[1, 2, 4],
     };
     let fitting = |&depth: &usize| {
@@ -36,7 +40,7 @@ pub(super) fn decode(
     }
     Ok(match depth {
         1 => {
-            if is_noise(bytes.iter().map(|&byte| u16::from(byte) << 8)) {
+            if is_noise_as_bytes(bytes) {
                 warn("as 8 bits each, the samples look like noise: give --raw-size, or name the file .r16 or .r32");
             }
             Pixels::from_top(size, 1, bytes, Unit::Levels { white: 255 }, f32::from)
@@ -58,6 +62,21 @@ pub(super) fn decode(
             Pixels::from_top(size, 1, bytes.as_chunks().0, Unit::Real, |sample| elevation(read(sample)))
         }
     })
+}
+
+/// A square of floats has the length of a square of bytes, so only the values can tell.
+fn holds_floats(bytes: &[u8]) -> bool {
+    let is_height = |&sample: &[u8; 4]| {
+        let size = elevation(f32::from_le_bytes(sample)).abs();
+        size == 0.0 || size.is_nan() || (1e-12..1e6).contains(&size)
+    };
+    let (floats, rest) = bytes.as_chunks();
+    let is_square = rest.is_empty() && floats.len().isqrt().pow(2) == floats.len();
+    is_square && floats.iter().all(is_height) && is_noise_as_bytes(bytes)
+}
+
+fn is_noise_as_bytes(bytes: &[u8]) -> bool {
+    is_noise(bytes.iter().map(|&byte| u16::from(byte) << 8))
 }
 
 /// Random neighbours differ by a third of the range on average, and terrain by far less.

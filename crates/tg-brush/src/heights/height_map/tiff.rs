@@ -21,9 +21,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Pixels, HeightMapError> {
     let (width, height) = decoder.dimensions()?;
     check_size(width.into(), height.into())?;
     let colours = decoder.colortype()?;
-    let channels = match colours {
+    let mut channels = match colours {
         ColorType::Gray(8 | 16 | 32 | 64) => 1,
-        ColorType::GrayA(8 | 16 | 32) | ColorType::Multiband { bit_depth: 8 | 16 | 32, num_samples: 2 } => 2,
+        ColorType::GrayA(8 | 16 | 32) => 2,
+        ColorType::Multiband { bit_depth: 8 | 16 | 32 | 64, num_samples } => usize::from(num_samples).max(1),
         ColorType::RGB(8 | 16 | 32) => 3,
         ColorType::RGBA(8 | 16 | 32) => 4,
         _ => return Err(HeightMapError::TiffColours(colours)),
@@ -58,6 +59,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Pixels, HeightMapError> {
     }
     if planes > 1 {
         samples = (0..samples.len()).map(|index| samples[index % channels * pixels + index / channels]).collect();
+    }
+    if matches!(colours, ColorType::Multiband { .. }) {
+        // The first band is the grey, and the others are extra.
+        (samples, channels) = (samples.into_iter().step_by(channels).collect(), 1);
     }
     // In a colour picture one channel may have the void's value by chance.
     let value = |sample: f32| if channels < 3 && Some(sample) == void { f32::NAN } else { sample };

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::geometry::{Bounds, MAX_COORDINATE, Point, Vector, cross, dot, length, minus, unit};
+use crate::geometry::{Bounds, MAX_COORDINATE, Point, Prism, Vector, cross, dot, length, minus, unit};
 use crate::settings::Plane;
 
 /// How far from a plane a corner may lie and still be on it, since editors round what they write.
@@ -59,6 +59,9 @@ impl BrushSide {
 
     /// The part of `polygon` that lies behind this plane.
     fn clip(&self, polygon: Vec<Vector>) -> Vec<Vector> {
+        if polygon.iter().all(|&corner| self.distance_to(corner) <= TOLERANCE) {
+            return polygon;
+        }
         let mut kept = Vec::with_capacity(polygon.len() + 1);
         for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
             let (before, after) = (self.distance_to(from), self.distance_to(to));
@@ -99,6 +102,14 @@ impl Solid {
         let bounds = bounds(corners()).filter(|_| corners().all(|corner| length(corner) < FAR / 2.0))?;
         let surface = facing(&sides, &polygons).map(|plane| (plane, plane.bounds_to_surface(bounds).min[2]));
         Some(Self { sides, bounds, matter, surface })
+    }
+
+    /// One brush of a surface on `plane`. `prism` is in the surface's coordinates.
+    pub(in crate::map) fn of_prism(plane: Plane, prism: Prism<3>, matter: Matter) -> Option<Self> {
+        let side = |corners| BrushSide::through(plane.to_face_points(corners).map(|point| point.map(f64::from)));
+        let bounds = plane.bounds_to_world(Bounds::around(prism.front.into_iter().chain(prism.back))?);
+        let surface = Some((plane, prism.back[0][2]));
+        Some(Self { sides: prism.faces().filter_map(side).collect(), bounds, matter, surface })
     }
 
     /// A thin plate behind a triangle whose corners run anticlockwise.

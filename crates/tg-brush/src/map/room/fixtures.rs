@@ -87,7 +87,7 @@ impl<'a> Fixtures<'a> {
     /// Adds or moves the start, and then the lights.
     pub(super) fn place(&mut self, start: Option<Point>, places: &Places<'_>) {
         self.place_start(start);
-        let Terrain { settings, profile, .. } = self.terrain;
+        let settings = &self.terrain.settings;
         let [x, y, _] = places.room.centre();
         let lit = start.or(self.map.start()).filter(|&at| places.space.is_clear(at, places.player.grown(-1)));
         let lit = || lit.or_else(|| Some(places.best_stand([x, y])?.origin));
@@ -95,16 +95,29 @@ impl<'a> Fixtures<'a> {
         let light = (wants_light || settings.light.is_some() || self.placed.light.is_some())
             .then(|| self.place_light(lit().unwrap_or(places.room.centre()), places));
         self.warn_if(light.is_none() && settings.light_value.is_some(), "ignoring --light-value: no light is placed");
+        if let Some(origin) = light {
+            self.place_sun(origin);
+        }
+    }
 
-        let has_sun = self.map.entities.iter().any(|entity| entity.class() == "light_environment");
-        if let (Some(origin), true, Daylight::Entity) = (light, self.has_new_sky, profile.daylight) {
-            self.warn_if(has_sun && settings.daylight.is_some(), "ignoring --daylight: the map has its own sun");
-            if !has_sun && settings.daylight_for(SUN) > 0 {
-                let mut sun = KeyList::of_class("light_environment");
-                sun.set_all([("origin", &*text(origin)), ("angles", "0 60 0"), ("pitch", "-60")]);
-                sun.set("_light", format!("255 248 230 {}", settings.daylight_for(SUN)));
-                self.entities.push(sun);
-            }
+    /// The sun stays with the light, where there is open air.
+    fn place_sun(&mut self, origin: Point) {
+        let Terrain { settings, profile, .. } = self.terrain;
+        let mut keys = KeyList::default();
+        keys.set_all([("origin", &*text(origin)), (ORIGIN_MARK, &text(origin))]);
+        if let Some(sun) = self.placed.sun {
+            self.edit(sun, &keys);
+            self.settled.push(sun);
+        }
+        if !self.has_new_sky || profile.daylight != Daylight::Entity {
+            return;
+        }
+        if self.map.entities.iter().any(Entity::is_sun) {
+            self.warn_if(settings.daylight.is_some(), "ignoring --daylight: the map has its own sun");
+        } else if settings.daylight_for(SUN) > 0 {
+            keys.set_all([("angles", "0 60 0"), ("pitch", "-60")]);
+            keys.set("_light", format!("255 248 230 {}", settings.daylight_for(SUN)));
+            self.add("light_environment", &keys);
         }
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Placed<'a> {
     /// Quake has two, in one place. Those that may not move are left out.
     pub(super) starts: Vec<&'a Entity>,
     pub(super) light: Option<PlacedLight<'a>>,
+    /// Half-Life's, if it may move.
+    pub(super) sun: Option<&'a Entity>,
 }
 
 #[derive(Clone, Copy)]
@@ -41,7 +43,7 @@ impl<'a> Placed<'a> {
         }
         let is_unmoved =
             |entity: &Entity| entity.point(ORIGIN_MARK).is_some_and(|at| entity.point("origin") == Some(at));
-        let light = marked().find(|entity| entity.is_light()).map(|entity| PlacedLight {
+        let light = marked().find(|entity| entity.is_light() && !entity.is_sun()).map(|entity| PlacedLight {
             entity,
             may_move: is_unmoved(entity),
             may_change_value: entity.value(VALUE_MARK) == entity.value(light_key),
@@ -50,6 +52,7 @@ impl<'a> Placed<'a> {
             skybox: skybox(map),
             starts: marked().filter(|entity| entity.is_start() && is_unmoved(entity)).collect(),
             light,
+            sun: marked().find(|entity| entity.is_sun() && is_unmoved(entity)),
         }
     }
 
@@ -63,7 +66,7 @@ impl<'a> Placed<'a> {
             .position(|entity| entity.class() == "light" && entity.value(light_key) == Some(&value))?;
         let starts = map.entities[..index].iter().rev().take_while(|entity| entity.is_start()).collect();
         let light = PlacedLight { entity: &map.entities[index], may_move: true, may_change_value: true };
-        Some(Self { skybox: Some(skybox), starts, light: Some(light) })
+        Some(Self { skybox: Some(skybox), starts, light: Some(light), sun: None })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::error::FormulaError;
 use super::functions::{self, Function};
 use super::lexer::Token;
-use super::value::{Operator, Value};
+use super::value::{CellValue, Operator};
 
 /// How deep brackets and calls may nest, as in Excel.
 const MAX_DEPTH: usize = 64;
@@ -26,7 +26,7 @@ const LEVELS: [&[(&str, Operator)]; 5] = [
 
 #[derive(Clone, Debug)]
 pub(super) enum Expression {
-    Constant(Value),
+    Constant(CellValue),
     H,
     V,
     Radius,
@@ -37,7 +37,7 @@ pub(super) enum Expression {
 
 impl Expression {
     fn number(number: f64) -> Self {
-        Self::Constant(Value::Number(number))
+        Self::Constant(CellValue::Number(number))
     }
 
     fn followed_by(self, rest: Vec<(Operator, Self)>) -> Self {
@@ -126,7 +126,7 @@ impl Parser {
         self.next += 1;
         match token {
             Token::Number(number) => Ok(Expression::number(number)),
-            Token::Text(text) => Ok(Expression::Constant(Value::Text(text.into()))),
+            Token::Text(text) => Ok(Expression::Constant(CellValue::Text(text.into()))),
             Token::Name(name) if self.take_symbol("(") => self.call(&name, column),
             Token::Name(name) => variable(&name, column),
             _ => {
@@ -186,7 +186,7 @@ fn variable(name: &str, column: usize) -> Result<Expression, FormulaError> {
         "H" => Ok(Expression::H),
         "V" => Ok(Expression::V),
         "RADIUS" => Ok(Expression::Radius),
-        "TRUE" | "FALSE" => Ok(Expression::Constant(Value::Boolean(name == "TRUE"))),
+        "TRUE" | "FALSE" => Ok(Expression::Constant(CellValue::Boolean(name == "TRUE"))),
         _ if functions::find(name).is_some() => fault(format!("{name} is a function and needs brackets: {name}()")),
         _ => fault(format!("unknown name {name}; the variables are H, V and radius")),
     }

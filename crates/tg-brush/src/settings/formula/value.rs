@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::maths;
 
 #[derive(Clone, Debug)]
-pub(super) enum Value {
+pub(super) enum CellValue {
     Number(f64),
     Text(Arc<str>),
     Boolean(bool),
@@ -14,7 +14,7 @@ pub(super) enum Value {
 
 /// Why an expression has no value.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum NoValue {
     #[error("division by zero")]
     DivisionByZero,
     #[error("{0} is undefined or too large")]
@@ -39,13 +39,13 @@ pub(super) enum Operator {
     Power,
 }
 
-impl Value {
-    pub(super) fn number(&self) -> Result<f64, Fault> {
+impl CellValue {
+    pub(super) fn number(&self) -> Result<f64, NoValue> {
         match self {
             Self::Number(number) => Ok(*number),
             Self::Boolean(truth) => Ok(f64::from(*truth)),
             Self::Text(text) => {
-                text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or(Fault::Text(text.clone()))
+                text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or(NoValue::Text(text.clone()))
             }
         }
     }
@@ -72,8 +72,8 @@ impl Value {
 }
 
 impl Operator {
-    pub(super) fn apply(self, left: &Value, right: &Value) -> Result<Value, Fault> {
-        let comparison = |holds: fn(Ordering) -> bool| Ok(Value::Boolean(holds(left.compare(right))));
+    pub(super) fn apply(self, left: &CellValue, right: &CellValue) -> Result<CellValue, NoValue> {
+        let comparison = |holds: fn(Ordering) -> bool| Ok(CellValue::Boolean(holds(left.compare(right))));
         match self {
             Self::Equal => comparison(Ordering::is_eq),
             Self::Unequal => comparison(Ordering::is_ne),
@@ -81,23 +81,28 @@ impl Operator {
             Self::Greater => comparison(Ordering::is_gt),
             Self::AtMost => comparison(Ordering::is_le),
             Self::AtLeast => comparison(Ordering::is_ge),
-            Self::Join => Ok(Value::Text((left.text() + &right.text()).into())),
+            Self::Join => Ok(CellValue::Text((left.text() + &right.text()).into())),
             Self::Add => arithmetic(left, '+', right, |a, b| a + b),
             Self::Subtract => arithmetic(left, '-', right, |a, b| a - b),
             Self::Multiply => arithmetic(left, '*', right, |a, b| a * b),
-            Self::Divide if right.number()? == 0.0 => Err(Fault::DivisionByZero),
+            Self::Divide if right.number()? == 0.0 => Err(NoValue::DivisionByZero),
             Self::Divide => arithmetic(left, '/', right, |a, b| a / b),
             Self::Power => arithmetic(left, '^', right, maths::power),
         }
     }
 }
 
-fn arithmetic(left: &Value, symbol: char, right: &Value, operation: impl Fn(f64, f64) -> f64) -> Result<Value, Fault> {
+fn arithmetic(
+    left: &CellValue,
+    symbol: char,
+    right: &CellValue,
+    operation: impl Fn(f64, f64) -> f64,
+) -> Result<CellValue, NoValue> {
     let (a, b) = (left.number()?, right.number()?);
     finite(operation(a, b), || format!("{a:?} {symbol} {b:?}"))
 }
 
 /// `number` as a value, or else a fault that quotes how it came about.
-pub(super) fn finite(number: f64, origin: impl FnOnce() -> String) -> Result<Value, Fault> {
-    if number.is_finite() { Ok(Value::Number(number)) } else { Err(Fault::Undefined(origin())) }
+pub(super) fn finite(number: f64, origin: impl FnOnce() -> String) -> Result<CellValue, NoValue> {
+    if number.is_finite() { Ok(CellValue::Number(number)) } else { Err(NoValue::Undefined(origin())) }
 }
