@@ -36,12 +36,15 @@ impl Terrain {
 
 impl MapDraft<'_> {
     /// Writes a PNG picture of the whole map, with a player for scale. The sky is left out, and so are the walls and
-    /// ceilings that would be seen from behind.
+    /// ceilings that would be seen from behind. Without a `view`, it is seen from where the new surface shows.
     pub fn write_preview(&self, path: &Path, view: Option<View>) -> Result<(), FileError> {
         let (map, profile) = (self.document()?, self.terrain.profile);
         let (solids, start) = room::contents(&map, profile);
         let has_ground = solids.iter().any(|solid| solid.plane() == Some(Plane::Ground));
-        let view = view.unwrap_or(View::of(if has_ground { Plane::Ground } else { self.terrain.surface.plane }));
+        let view = view.unwrap_or(match self.terrain.surface.plane {
+            Plane::Ceiling if has_ground => View::UNDER_A_CEILING,
+            plane => View::of(plane),
+        });
         let player = start.map(|origin| facets::of_player(profile.player.moved(origin))).unwrap_or_default();
         // Light from between the viewer and the sky reaches both the ground and the far walls.
         let [x, y, z] = view.direction();

@@ -67,6 +67,21 @@ fn every_game_makes_both_levels_without_a_warning() {
 }
 
 #[test]
+fn the_picture_of_a_map_is_taken_from_where_the_new_surface_shows() {
+    let scratch = Scratch::new();
+    for plane in 1..6 {
+        gensurf(&scratch, "--divisions 1x1").succeeds();
+        let surface = format!("--plane {plane} --formula 400 --roughness 0 --divisions 1x1 --extents -99,-99,99,99");
+        gensurf(&scratch, &format!("{surface} --append --preview-map a.png")).succeeds();
+        // Seen from the same side, the ground and the player alone would look the same whatever the surface's size.
+        let first = scratch.read("a.png");
+        gensurf(&scratch, "--divisions 1x1").succeeds();
+        gensurf(&scratch, &format!("{} --append --preview-map a.png", surface.replace(",99,99", ",50,99"))).succeeds();
+        assert!(scratch.read("a.png") != first, "{plane}");
+    }
+}
+
+#[test]
 fn the_picture_of_a_map_shows_its_older_surfaces_and_a_player_to_scale() {
     let scratch = Scratch::new();
     gensurf(&scratch, "--formula 0 --roughness 0 --extents -616,-64,0,64").succeeds();

@@ -14,20 +14,22 @@ pub(super) fn pixels(bytes: &[u8]) -> Vec<u8> {
 
 #[test]
 fn every_command_of_the_manual_runs_and_makes_the_picture_above_it() {
-    let (scratch, manual) = (Scratch::new(), fs::read_to_string(in_checkout("docs/gensurf.md")).unwrap());
+    let scratch = Scratch::new();
+    let page = |suffix: &str| fs::read_to_string(in_checkout(&format!("docs/gensurf{suffix}.md"))).unwrap();
+    let manual = ["", "-heights", "-levels", "-games"].map(page).concat();
     scratch.write("heights.png", fs::read(in_checkout("docs/images/gensurf-heights.png")).unwrap());
-    for block in manual.split("```sh\n").skip(1) {
-        let stderr = scratch.run("sh", &["-ec", block.split_once("```").unwrap().0]).succeeds().stderr;
+    let mut previews = Vec::new();
+    let parts: Vec<_> = manual.split("```").collect();
+    for [text, block] in parts.as_chunks().0 {
+        let commands = block.strip_prefix("sh\n").unwrap();
+        let stderr = scratch.run("sh", &["-ec", commands]).succeeds().stderr;
         assert!(!stderr.contains("warning"), "{stderr}");
+        if let Some((_, name)) = text.strip_suffix(".png)\n\n").and_then(|text| text.rsplit_once("(images/gensurf-")) {
+            assert!(commands.ends_with(&format!(" {name}.png\n")), "{commands}");
+            previews.push(name);
+        }
     }
-    let previews: Vec<&str> = manual
-        .split("--preview ")
-        .skip(1)
-        .filter_map(|rest| rest.split_once(".png\n"))
-        .map(|(name, _)| name)
-        .filter(|name| !name.contains(' '))
-        .collect();
-    assert!(previews.len() >= 6);
+    assert!(previews.len() >= 10 && previews.starts_with(&["canyon", "cave", "blend"]));
     for name in previews {
         let shown = fs::read(in_checkout(&format!("docs/images/gensurf-{name}.png"))).unwrap();
         assert!(pixels(&shown) == pixels(&scratch.read(format!("{name}.png"))), "{name} has changed");

@@ -18,6 +18,9 @@ pub struct View {
 }
 
 impl View {
+    /// Low enough to look between a ground and its ceiling.
+    pub(super) const UNDER_A_CEILING: Self = Self { azimuth: 245.0, elevation: 6.0 };
+
     /// In degrees: `azimuth` anticlockwise from +X, from -360 to 360, and `elevation` above the horizon, from -90 to 90.
     pub fn new(azimuth: f64, elevation: f64) -> Result<Self, Error> {
         if azimuth.abs() <= 360.0 && elevation.abs() <= 90.0 {
