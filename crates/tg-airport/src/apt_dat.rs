@@ -20,15 +20,7 @@ use tg_core::bucket::Bucket;
 use tg_core::{FileError, gzip, text};
 
 use self::airport::Airport;
-
-/// What a row 10 may describe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Dialect {
-    /// Version 810, or no version at all: a runway, helipad or taxiway.
-    Old,
-    /// A taxiway, whatever its number.
-    Modern,
-}
+use self::old_rectangle::Dialect;
 
 /// The airports of one or more apt.dat files, of version 810 to 1200.
 ///

@@ -29,14 +29,64 @@ fn a_file_that_is_cut_inside_a_chain_fails_that_airport_alone() {
 }
 
 #[test]
-fn a_numbered_row_10_is_a_taxiway_after_version_810() {
-    let rows = FIELD.rows(&[format!("10 {} 09x 90 1000 0.0 0.0 100 111111 2 0 1 0.25 0\n", FIELD.at([0.0; 2]))]);
-    for (header, is_taxiway) in [("I\n850 Version\n", true), ("I\n810 Version\n", false), ("", false)] {
+fn a_numbered_row_10_is_a_runway_or_helipad_in_any_version() {
+    let (old, new) = ("I\n810 Version\n", "I\n1000 Version\n");
+    for (header, number, material) in [
+        (old, "09x", "pc_rest"),
+        ("", "09x", "pc_rest"),
+        (new, "09x", "pc_rest"),
+        (new, "H1x", "pc_heli"),
+        (new, "xxx", "pc_tiedown"),
+        (new, "A1", "pc_tiedown"),
+    ] {
         let work = Work::new();
+        let rows =
+            FIELD.rows(&[format!("10 {} {number} 90 1000 0.0 0.0 100 111111 2 0 1 0.25 0\n", FIELD.at([0.0; 2]))]);
         work.write("apt.dat", format!("{header}{rows}99\n"));
         work.line("genapts --input=apt.dat --work=work").succeeds();
-        assert_eq!(work.model(FIELD).ground([0.1, 0.1]).0, if is_taxiway { "pc_tiedown" } else { "pc_rest" });
+        assert_eq!(work.model(FIELD).ground([0.1, 0.1]).0, material, "{header}{number}");
     }
+}
+
+#[test]
+fn a_row_that_lacks_its_last_fields_is_named_and_built() {
+    let work = Work::new();
+    let rows = [
+        FIELD.runway().replace(" 1 0 0 0\n", " 1\n"),
+        format!("102 H1 {} 0 20 20 1\n", FIELD.at([300.0, 100.0])),
+        format!("19 {} Sock\n18 {0}\n", FIELD.at([0.0, 25.0])),
+        FIELD.apron().replace("0.25 0 Apron", "0.25 Apron"),
+    ];
+    let said = work.genapts(&[FIELD.rows(&rows)], "").succeeds().stderr;
+    for (line, cause) in [
+        (5, "the row ends before the approach lights; the rest is taken as 0"),
+        (6, "the row ends before the marking; the rest is taken as 0"),
+        (7, "the lighting is \"Sock\", not a number; it is taken as 0"),
+        (8, "the row ends before the beacon type; it is taken as 1"),
+        (9, "the heading is \"Apron\", not a number; it is taken as 0"),
+    ] {
+        assert!(said.contains(&format!("line {line}: airport XAAA: {cause}\n")), "{cause}: {said}");
+    }
+    assert_eq!(said.matches("airport XAAA: ").count(), 5, "{said}");
+    let whole = [
+        FIELD.runway(),
+        format!("102 H1 {} 0 20 20 1 0 0 0.25 0\n", FIELD.at([300.0, 100.0])),
+        format!("19 {} 0\n18 {0} 1\n", FIELD.at([0.0, 25.0])),
+        FIELD.apron(),
+    ];
+    work.genapts(&[FIELD.rows(&whole)], "--work=whole").succeeds();
+    work.assert_same("work", "whole");
+}
+
+#[test]
+fn a_row_that_lacks_a_field_before_its_id_or_place_is_not_misread() {
+    let work = Work::new();
+    work.genapts(&[FIELD.usual().replacen(" 0 0 XAAA", " 0 XAAA", 1)], "")
+        .fails(1, &["line 4", "\"XAAA\", not a number; three numbers come before the id"]);
+    for lacking in [("30 1 0 0.25", "30 1 0"), (" 09 ", " "), (" 27 ", " ")] {
+        work.genapts(&[FIELD.rows(&[FIELD.runway().replace(lacking.0, lacking.1)])], "").fails(1, &["airport XAAA"]);
+    }
+    assert!(work.ids("work").is_empty());
 }
 
 #[test]

@@ -109,6 +109,39 @@ fn a_helipad_is_a_marked_square_with_shoulders() {
 }
 
 #[test]
+fn unpaved_ground_has_its_own_material_at_the_scale_of_terrain() {
+    for (surface, of_pad, of_pavement) in
+        [(3, "grass_rwy", "Grass"), (4, "Dirt", "Dirt"), (5, "Gravel", "Gravel"), (14, "SnowCover", "SnowCover")]
+    {
+        let pad = format!("102 H1 {} 0 30 20 {surface} 0 0 0.25 0\n", FIELD.at([0.0, 0.0]));
+        let built = FIELD.build(&[pad, FIELD.pavement(surface, [100.0, 0.0, 400.0, 200.0])]);
+        built.assert_ground([9.0, 14.0], of_pad, [-0.009, -0.014]);
+        built.assert_ground([350.0, 100.0], of_pavement, [-0.25, -0.1]);
+        assert!(built.triangles.iter().all(|triangle| !triangle.material.starts_with('p')));
+    }
+    let clear = FIELD.build(&[format!("102 H1 {} 0 20 20 15 0 0 0.25 2\n", FIELD.at([0.0, 0.0]))]);
+    assert!(clear.triangles.iter().all(|triangle| triangle.material == "Grass"));
+    assert!(clear.lights("YELLOW").is_empty() && !clear.lights("WHITE").is_empty());
+    runway("40 14 0 0.25 0 0", 500.0, [("09", PLAIN_END), ("27", PLAIN_END)]).assert_ground(
+        [100.0, 10.0],
+        "SnowCover",
+        [0.01, -0.6],
+    );
+}
+
+#[test]
+fn skid_marks_and_threshold_lights_of_version_1200_are_known() {
+    let work = Work::new();
+    let ends = [("09", [-500.0, 0.0], "0 0 1 0 0 3"), ("27", [500.0, 0.0], PLAIN_END)];
+    let rows = [FIELD.runway_with("30 1 0 0.25 0 0", ends), "105 0 1 0.0 0.50 0.50 0.50 0.50\n".to_owned()];
+    let said = work.genapts(&[FIELD.rows(&rows)], "").succeeds().stderr;
+    assert!(!said.contains(": line "), "{said}");
+    let built = work.model(FIELD);
+    assert_eq!((built.lights("GREEN").len(), built.lights("REIL").len()), (8, 0));
+    built.lights("GREEN").iter().for_each(|light| assert_near(light.at[0], -500.0, 0.01));
+}
+
+#[test]
 fn earlier_shapes_cut_later_ones_and_holes_stay_open() {
     let holed = FIELD.pavement(2, [-100.0, -50.0, 100.0, 150.0]) + &FIELD.ring([-10.0, 60.0, 10.0, 80.0], "");
     let old = format!("10 {} xxx 0 1000 0.0 0.0 100 161161 1 0 0 0.25 0\n", FIELD.at([100.0, 150.0]));

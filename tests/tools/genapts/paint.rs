@@ -94,3 +94,20 @@ fn code_0_on_a_repeated_node_ends_the_line() {
         assert_near(built.area("lf_sng_solid_yellow"), metres, 0.2);
     }
 }
+
+#[test]
+fn a_node_with_two_paints_or_two_lights_gets_both() {
+    let line = |codes| FIELD.build(&[FIELD.runway(), FIELD.line(&[[0.0, 0.0], [95.0, 0.0]], codes)]);
+    for (codes, upper, lower) in [
+        ("51 59", "lf_sng_solid_yellow_border", "lf_dbl_lane_queue_border"),
+        ("59 51", "lf_sng_solid_yellow_border", "lf_dbl_lane_queue_border"),
+        ("1 20", "lf_sng_solid_yellow", "lf_sng_solid_white"),
+    ] {
+        let built = line(codes);
+        assert_eq!([0.0, 0.2, -0.2].map(|north| built.paint([40.0, north]).unwrap().0), [upper, lower, lower]);
+        assert_near(built.area(upper) + built.area(lower), 95.0 * 0.5, 0.3);
+    }
+    assert_near(line("1 1").area("lf_sng_solid_yellow"), 95.0 * 0.25, 0.2);
+    let lit = line("1 102 106");
+    assert_eq!((lit.lights("BLUE_TAXIWAY").len(), lit.lights("RED").len()), (10, 10));
+}

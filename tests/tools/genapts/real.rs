@@ -25,6 +25,14 @@ fn airports_of_every_version_have_no_crack() {
 }
 
 #[test]
+fn no_row_of_the_hubs_of_version_1200_is_warned_of() {
+    let (scratch, Some(input)) = (Scratch::new(), shared("data/apt/1200_hubs.dat")) else { return };
+    let said = scratch.run("genapts", &["--work=work", "--input", &input]).succeeds().stderr;
+    assert!(!said.contains(": line "), "{said}");
+    scratch.line("tg-inspect check work/AirportObj").succeeds();
+}
+
+#[test]
 fn hubs_have_terragears_lights_without_its_repeats() {
     let Some(airports) = built("data/apt/hubs.dat") else { return };
     // TerraGear's triangles, and its lights that differ in place, direction or colour.

@@ -75,6 +75,8 @@ pub(crate) struct RunwayEnd {
     pub(crate) marking: Marking,
     pub(crate) approach: Option<Approach>,
     pub(crate) has_touchdown_lights: bool,
+    /// It has threshold lights even if the runway has no edge lights.
+    pub(crate) has_threshold_lights: bool,
     pub(crate) reil: Option<Reil>,
 }
 
@@ -153,7 +155,15 @@ pub(crate) struct Helipad {
     pub(crate) rectangle: Rectangle,
     pub(crate) covering: Covering,
     pub(crate) shoulder: Option<Shoulder>,
-    pub(crate) has_lights: bool,
+    pub(crate) lights: Option<PadLights>,
+}
+
+/// The colour of the lights around a helipad.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum PadLights {
+    Yellow,
+    White,
+    Red,
 }
 
 /// The rectangle of version 810, which later versions still take.
@@ -187,11 +197,14 @@ pub(crate) struct Node {
     pub(crate) place: LonLat,
     /// The outgoing control point of a Bezier curve. The incoming one is its mirror image.
     pub(crate) control: Option<LonLat>,
-    pub(crate) paint: Option<Paint>,
-    pub(crate) lights: Option<LineLights>,
+    pub(crate) paint: Layers<Paint>,
+    pub(crate) lights: Layers<LineLights>,
     /// It has a code 0, which ends the paint and lights of earlier nodes at the same place.
     pub(crate) clears_codes: bool,
 }
+
+/// Up to two kinds of paint or lights along one line, the upper first.
+pub(crate) type Layers<Kind> = [Option<Kind>; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Paint {

@@ -23,6 +23,15 @@ pub(super) struct Fields<'a> {
     line: usize,
     words: SplitAsciiWhitespace<'a>,
     warnings: &'a mut Vec<Fault>,
+    early_end: EarlyEnd,
+}
+
+/// What it means if a row ends before a field.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum EarlyEnd {
+    Fails,
+    Warns,
+    Reported,
 }
 
 impl<'a> Fields<'a> {
@@ -30,7 +39,7 @@ impl<'a> Fields<'a> {
     pub(super) fn new(line: usize, text: &'a str, warnings: &'a mut Vec<Fault>) -> Self {
         let mut words = text.split_ascii_whitespace();
         words.next();
-        Self { line, words, warnings }
+        Self { line, words, warnings, early_end: EarlyEnd::Fails }
     }
 
     pub(super) fn line(&self) -> usize {
@@ -55,8 +64,28 @@ impl<'a> Fields<'a> {
         self.words.next().filter(|word| !word.starts_with('#'))
     }
 
+    /// Says that the shape is known by now. Fields that the row lacks from here on are read as 0, with a warning.
+    pub(super) fn allow_early_end(&mut self) {
+        self.early_end = EarlyEnd::Warns;
+    }
+
     pub(super) fn word(&mut self, name: &str) -> Result<&'a str, Fault> {
-        self.words.next().ok_or_else(|| self.fault(format!("the row ends before the {name}")))
+        match (self.words.next(), self.early_end) {
+            (Some(word), _) => return Ok(word),
+            (None, EarlyEnd::Fails) => return Err(self.fault(format!("the row ends before the {name}"))),
+            (None, EarlyEnd::Warns) => self.warn(format!("the row ends before the {name}; the rest is taken as 0")),
+            (None, EarlyEnd::Reported) => {}
+        }
+        self.early_end = EarlyEnd::Reported;
+        Ok("0")
+    }
+
+    /// The last number before a name. If the row lacks it, it is `usual`, with a warning.
+    pub(super) fn number_or(&mut self, name: &str, usual: f64) -> f64 {
+        self.number(name).unwrap_or_else(|fault| {
+            self.warn(format!("{}; it is taken as {usual}", fault.cause));
+            usual
+        })
     }
 
     pub(super) fn number(&mut self, name: &str) -> Result<f64, Fault> {

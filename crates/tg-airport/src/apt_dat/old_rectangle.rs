@@ -1,18 +1,38 @@
 //! Row 10: the rectangle with which version 810 describes runways, helipads and taxiways alike.
 
 use super::airport::{
-    Airport, Approach, Covering, FOOT, Fixture, FixtureKind, Helipad, Intensity, Marking, Reil, Runway, RunwayEnd,
-    Taxiway, WaterRunway,
+    Airport, Approach, Covering, FOOT, Fixture, FixtureKind, Helipad, Intensity, Marking, PadLights, Reil, Runway,
+    RunwayEnd, Taxiway, WaterRunway,
 };
+use super::codes;
 use super::fault::Fault;
 use super::fields::{Fields, MAX_DIMENSION, quoted};
-use super::{Dialect, codes};
 use crate::geometry::{Axis, Projection, Rectangle};
 
 const WIDEST_LANE: f64 = 50.0;
 
 /// The row gives no place for a VASI or PAPI. These are the usual metres past the threshold and from the edge.
 const SLOPE_LIGHTS_AT: [f64; 2] = [300.0, 27.0];
+
+/// Which rows 10 are taxiways.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Dialect {
+    /// Version 810, or no version at all: those numbered `xxx`.
+    Old,
+    /// All that are not numbered as a runway or helipad is. Later versions may still hold airports of version 810.
+    Modern,
+}
+
+impl Dialect {
+    fn is_taxiway(self, number: &str) -> bool {
+        match self {
+            Self::Old => number.eq_ignore_ascii_case("xxx"),
+            Self::Modern => {
+                !number.strip_prefix(['H', 'h']).unwrap_or(number).starts_with(|first: char| first.is_ascii_digit())
+            }
+        }
+    }
+}
 
 /// The three lighting digits of one end.
 #[derive(Clone, Copy)]
@@ -58,16 +78,22 @@ pub(super) fn read(fields: &mut Fields, dialect: Dialect, airport: &mut Airport)
     });
     let with_helipad = |code| Some((codes::covering(code)?, (6..=9).contains(&code)));
     let (covering, is_helipad) = fields.code("surface", with_helipad, (codes::ASPHALT, false))?;
+    fields.allow_early_end();
     let rectangle = Rectangle { centre, heading, length, width };
     if !fields.has_size(length, width) {
         return Ok(());
     }
-    if dialect == Dialect::Modern || number.eq_ignore_ascii_case("xxx") {
+    if dialect.is_taxiway(number) {
         let is_lane = matches!(covering, Covering::Paved(_)) && width <= WIDEST_LANE && lighting[0].runway == 6;
         airport.taxiways.push(Taxiway { rectangle, covering, is_lane });
     } else if is_helipad || number.starts_with(['H', 'h']) {
         let shoulder = fields.code("shoulder", codes::shoulder, None)?;
-        airport.helipads.push(Helipad { rectangle, covering, shoulder, has_lights: lighting[0].has(2) });
+        airport.helipads.push(Helipad {
+            rectangle,
+            covering,
+            shoulder,
+            lights: lighting[0].has(2).then_some(PadLights::Yellow),
+        });
     } else {
         let displacements = pair(displacements, "displaced thresholds", fields)?;
         let overruns = pair(overruns, "overruns", fields)?;
@@ -110,6 +136,7 @@ fn runway(row: &Row, fields: &mut Fields, airport: &mut Airport) -> Result<(), F
         marking,
         approach: row.lighting[end].approach(),
         has_touchdown_lights: row.lighting[end].has(5),
+        has_threshold_lights: false,
         reil: row.lighting[end].has(3).then_some(Reil::OneWay),
     });
     airport.fixtures.extend([0, 1].into_iter().filter_map(|end| slope_lights(row, end, axes[end], &projection)));

@@ -3,12 +3,13 @@
 use tg_core::geodesy::LonLat;
 
 use super::airport::{
-    Airport, Chain, FOOT, Fixture, FixtureKind, Helipad, Intensity, Marking, Node, Object, ObjectKind, Pavement, Reil,
-    Runway, RunwayEnd, WaterRunway,
+    Airport, Chain, FOOT, Fixture, FixtureKind, Helipad, Intensity, Layers, Marking, Node, Object, ObjectKind,
+    PadLights, Pavement, Reil, Runway, RunwayEnd, WaterRunway,
 };
+use super::codes;
 use super::fault::Fault;
 use super::fields::{Fields, quoted, row_code};
-use super::{Dialect, codes, old_rectangle};
+use super::old_rectangle::{self, Dialect};
 use crate::geometry::{Rectangle, distance};
 use crate::settings::Overrides;
 
@@ -84,14 +85,15 @@ impl Reader {
         match code.parse::<u32>().unwrap_or(0) {
             1 | 16 | 17 => airport.elevation = elevation(fields)?,
             1302 if fields.optional().is_some_and(|key| key.eq_ignore_ascii_case("flatten")) => {
-                airport.is_flat =
-                    fields.flag("value of flatten").map(Some).unwrap_or_else(left_out(fields)) == Some(true);
+                airport.is_flat = fields.number_or("value of flatten", 0.0) != 0.0;
             }
             code @ 111..=116 => self.node(code, fields)?,
             110 => {
                 let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
+                fields.allow_early_end();
                 fields.word("smoothness")?;
-                let pavement = Pavement { covering, texture_heading: fields.heading()?, rings: Vec::new() };
+                let texture_heading = fields.number_or("heading", 0.0).rem_euclid(360.0);
+                let pavement = Pavement { covering, texture_heading, rings: Vec::new() };
                 self.start(Feature::Pavement, fields).pavements.push(pavement);
             }
             120 => _ = self.start(Feature::Line, fields),
@@ -102,8 +104,8 @@ impl Reader {
             10 => old_rectangle::read(fields, self.dialect, airport)?,
             code @ (14 | 18..=20) => airport.objects.extend(object(code, fields).unwrap_or_else(left_out(fields))),
             21 => airport.fixtures.extend(fixture(fields).unwrap_or_else(left_out(fields))),
-            // Start positions, frequencies, traffic flows, routes and the like have no geometry to build.
-            15 | 50..=56 | 1000.. => {}
+            // Start positions, frequencies, skid marks, traffic flows, routes and the like have no geometry to build.
+            15 | 50..=56 | 105 | 1000.. => {}
             _ => fields.warn(format!("unknown row code {}", quoted(code))),
         }
         Ok(())
@@ -119,7 +121,7 @@ impl Reader {
     fn node(&mut self, row: u32, fields: &mut Fields) -> Result<(), Fault> {
         let place = fields.place()?;
         let control = if row.is_multiple_of(2) { Some(fields.place()?) } else { None };
-        let mut node = Node { place, control, paint: None, lights: None, clears_codes: false };
+        let mut node = Node { place, control, paint: [None; 2], lights: [None; 2], clears_codes: false };
         match self.feature {
             None => return Err(fields.fault("a node comes before any pavement, line or boundary".into())),
             Some(Feature::Boundary) => {}
@@ -171,8 +173,10 @@ fn left_out<T>(fields: &mut Fields) -> impl FnOnce(Fault) -> Option<T> {
 /// Reads an airport's first row. If that lacks a field, the word that was taken for its id is a part of its name.
 fn elevation(fields: &mut Fields) -> Result<f64, Fault> {
     let feet = fields.number("elevation");
-    fields.number("tower flag")?;
-    fields.number("buildings flag")?;
+    fields.word("tower flag")?;
+    let lacks_field =
+        |fault: Fault| Fault { cause: format!("{}; three numbers come before the id", fault.cause), ..fault };
+    fields.number("third field").map_err(lacks_field)?;
     let metres = feet.ok().map(|feet| feet * FOOT).filter(|metres| Overrides::HEIGHTS.contains(metres));
     if metres.is_none() {
         fields.warn("its elevation is no height in feet, and is taken as 0".into());
@@ -181,15 +185,31 @@ fn elevation(fields: &mut Fields) -> Result<f64, Fault> {
 }
 
 fn line_codes(node: &mut Node, fields: &mut Fields) {
-    for _ in 0..2 {
-        let Some(word) = fields.optional() else { return };
+    for count in 0.. {
+        // After two codes, a word that is no number starts a remark.
+        let Some(word) = fields.optional().filter(|word| count < 2 || word.parse::<u32>().is_ok()) else { break };
         let code = word.parse().ok();
         match (code.and_then(codes::paint), code.and_then(codes::line_lights)) {
-            (Some(paint), _) => node.paint = Some(paint),
-            (_, Some(lights)) => node.lights = Some(lights),
+            (Some(paint), _) => add_layer(&mut node.paint, paint, word, fields),
+            (_, Some(lights)) => add_layer(&mut node.lights, lights, word, fields),
             _ if code == Some(0) => node.clears_codes = true,
             _ => fields.warn(format!("unknown line code {}", quoted(word))),
         }
+    }
+    // The lower paint shows only where it is wider than the upper.
+    if let [Some(upper), Some(lower)] = &mut node.paint {
+        if lower.width == upper.width {
+            lower.width *= 2.0;
+        } else if lower.width < upper.width {
+            std::mem::swap(upper, lower);
+        }
+    }
+}
+
+fn add_layer<Kind: Copy + PartialEq>(layers: &mut Layers<Kind>, kind: Kind, code: &str, fields: &mut Fields) {
+    match layers.iter_mut().find(|layer| layer.is_none_or(|known| known == kind)) {
+        Some(layer) => *layer = Some(kind),
+        None => fields.warn(format!("line code {code} is left out, since the node has two of its kind already")),
     }
 }
 
@@ -201,21 +221,35 @@ fn runway(fields: &mut Fields) -> Result<Option<Runway>, Fault> {
     let has_centre_lights = fields.flag("centre lights")?;
     let edge_lights = fields.choice("edge lights", &[Intensity::Low, Intensity::Medium, Intensity::High])?;
     fields.word("distance signs")?;
-    let ends = [runway_end(fields)?, runway_end(fields)?];
+    let ends = [runway_end(fields, false)?, runway_end(fields, true)?];
     let is_kept = fields.has_size(distance(ends[0].place, ends[1].place), width);
     Ok(is_kept.then_some(Runway { width, covering, shoulder, has_centre_lights, edge_lights, ends }))
 }
 
-fn runway_end(fields: &mut Fields) -> Result<RunwayEnd, Fault> {
+fn runway_end(fields: &mut Fields, is_last: bool) -> Result<RunwayEnd, Fault> {
+    let designator = codes::designator(fields.word("runway number")?);
+    // Without a field after it, the longitude may have been cut short.
+    let (place, displacement) = (fields.place()?, fields.extension("displaced threshold")?);
+    if is_last {
+        fields.allow_early_end();
+    }
+    let overrun = fields.extension("overrun")?;
+    let marking = fields.code("marking", codes::marking, Marking::Visual)?;
+    let approach = fields.choice("approach lights", &codes::APPROACHES)?;
+    let has_touchdown_lights = fields.flag("touchdown lights")?;
+    // Code 3 asks for threshold lights and no REIL.
+    let chosen = fields.choice("REIL", &[Some(Reil::AllRound), Some(Reil::OneWay), None])?;
+    let (has_threshold_lights, reil) = (matches!(chosen, Some(None)), chosen.flatten());
     Ok(RunwayEnd {
-        designator: codes::designator(fields.word("runway number")?),
-        place: fields.place()?,
-        displacement: fields.extension("displaced threshold")?,
-        overrun: fields.extension("overrun")?,
-        marking: fields.code("marking", codes::marking, Marking::Visual)?,
-        approach: fields.choice("approach lights", &codes::APPROACHES)?,
-        has_touchdown_lights: fields.flag("touchdown lights")?,
-        reil: fields.choice("REIL", &[Reil::AllRound, Reil::OneWay])?,
+        designator,
+        place,
+        displacement,
+        overrun,
+        marking,
+        approach,
+        has_touchdown_lights,
+        has_threshold_lights,
+        reil,
     })
 }
 
@@ -230,20 +264,21 @@ fn helipad(fields: &mut Fields) -> Result<Option<Helipad>, Fault> {
     let (centre, heading) = (fields.place()?, fields.heading()?);
     let (length, width) = (fields.length("length", 1.0)?, fields.length("width", 1.0)?);
     let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
+    fields.allow_early_end();
     fields.word("marking")?;
     let shoulder = fields.code("shoulder", codes::shoulder, None)?;
     fields.word("smoothness")?;
-    let has_lights = fields.flag("edge lights")?;
-    let helipad = Helipad { rectangle: Rectangle { centre, heading, length, width }, covering, shoulder, has_lights };
+    let lights = fields.choice("edge lights", &[PadLights::Yellow, PadLights::White, PadLights::Red])?;
+    let helipad = Helipad { rectangle: Rectangle { centre, heading, length, width }, covering, shoulder, lights };
     Ok(fields.has_size(length, width).then_some(helipad))
 }
 
 fn object(row: u32, fields: &mut Fields) -> Result<Option<Object>, Fault> {
     let place = fields.place()?;
     let kind = match row {
-        14 => fields.word("height").and_then(|_| fields.flag("tower flag"))?.then_some(ObjectKind::Tower),
-        18 => fields.flag("beacon type")?.then_some(ObjectKind::Beacon),
-        19 => Some(ObjectKind::Windsock { is_lit: fields.number("lighting")? == 1.0 }),
+        14 => fields.word("height").map(|_| fields.number_or("tower flag", 0.0) != 0.0)?.then_some(ObjectKind::Tower),
+        18 => (fields.number_or("beacon type", 1.0) != 0.0).then_some(ObjectKind::Beacon),
+        19 => Some(ObjectKind::Windsock { is_lit: fields.number_or("lighting", 0.0) == 1.0 }),
         _ => Some(sign(fields)?),
     };
     Ok(kind.map(|kind| Object { place, kind }))

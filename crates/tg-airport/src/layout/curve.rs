@@ -1,8 +1,10 @@
 //! Chains of nodes and Bezier curves, as polylines.
 
+use std::mem::take;
+
 use geo::Vector2DOps;
 
-use crate::apt_dat::airport::{Airport, Chain, LineLights, Paint};
+use crate::apt_dat::airport::{Airport, Chain, Layers, LineLights, Node, Paint};
 use crate::geometry::{Axis, Measured, Projection, Xy, edges, steps};
 
 /// Paint and lights on a pavement's edge stand this far to its left, in metres.
@@ -18,8 +20,8 @@ const SAME_PLACE: f64 = 0.001;
 struct Span {
     /// The start, up to two control points, and the end.
     polygon: Vec<Xy>,
-    paint: Option<Paint>,
-    lights: Option<LineLights>,
+    paint: Layers<Paint>,
+    lights: Layers<LineLights>,
 }
 
 impl Span {
@@ -90,19 +92,23 @@ fn spans(chain: &Chain, projection: &Projection) -> Vec<Span> {
         .map(|node| (node, projection.project(node.place), node.control.map(|at| projection.project(at))));
     let nodes: Vec<_> = nodes.collect();
     let mut spans = Vec::with_capacity(nodes.len());
-    let (mut paint, mut lights) = (None, None);
+    let (mut paint, mut lights) = Default::default();
     for ((node, from, outgoing), (_, to, mirrored)) in edges(&nodes).take(nodes.len() - usize::from(!chain.is_closed)) {
         if node.clears_codes {
-            (paint, lights) = (None, None);
+            (paint, lights) = Default::default();
         }
-        (paint, lights) = (node.paint.or(paint), node.lights.or(lights));
+        (paint, lights) = (replacing(node.paint, paint), replacing(node.lights, lights));
         if (to - from).length() >= SAME_PLACE {
             let polygon = [Some(from), outgoing, mirrored.map(|control| to + to - control), Some(to)];
             let polygon = polygon.into_iter().flatten().collect();
-            spans.push(Span { polygon, paint: paint.take(), lights: lights.take() });
+            spans.push(Span { polygon, paint: take(&mut paint), lights: take(&mut lights) });
         }
     }
     spans
+}
+
+fn replacing<Kind>(later: Layers<Kind>, earlier: Layers<Kind>) -> Layers<Kind> {
+    if later[0].is_some() { later } else { earlier }
 }
 
 /// The outline and holes of a pavement or boundary.
@@ -160,7 +166,7 @@ impl<Kind> Run<Kind> {
 fn runs<Kind: Copy + PartialEq>(
     spans: &[Span],
     is_closed: bool,
-    kind_of: fn(&Span) -> Option<Kind>,
+    kind_of: impl Fn(&Span) -> Option<Kind>,
 ) -> impl Iterator<Item = Run<Kind>> {
     let mut stretches: Vec<Vec<&Span>> =
         spans.chunk_by(|one, next| kind_of(one) == kind_of(next)).map(|stretch| stretch.iter().collect()).collect();
@@ -199,11 +205,13 @@ impl Lines {
     }
 
     fn add<'a>(&mut self, chains: impl Iterator<Item = &'a Chain>, projection: &Projection) {
-        for chain in chains.filter(|chain| chain.nodes.iter().any(|node| node.paint.is_some() || node.lights.is_some()))
-        {
+        let has_codes = |node: &Node| node.paint[0].is_some() || node.lights[0].is_some();
+        for chain in chains.filter(|chain| chain.nodes.iter().any(has_codes)) {
             let spans = spans(chain, projection);
-            self.paint.extend(runs(&spans, chain.is_closed, |span| span.paint));
-            self.lights.extend(runs(&spans, chain.is_closed, |span| span.lights));
+            for layer in 0..2 {
+                self.paint.extend(runs(&spans, chain.is_closed, |span| span.paint[layer]));
+                self.lights.extend(runs(&spans, chain.is_closed, |span| span.lights[layer]));
+            }
         }
     }
 }

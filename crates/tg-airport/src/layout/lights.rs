@@ -7,7 +7,7 @@ use geo::Vector2DOps;
 
 use super::curve::Run;
 use super::patches::Strip;
-use crate::apt_dat::airport::{Airport, Fixture, FixtureKind, Helipad, LineLights, Taxiway};
+use crate::apt_dat::airport::{Airport, Fixture, FixtureKind, Helipad, LineLights, PadLights, Taxiway};
 use crate::geometry::{Axis, Projection, Rectangle, Xy, spaced_round, steps, whole_times};
 
 const WHITE: &str = "RWY_WHITE_LIGHTS";
@@ -90,12 +90,17 @@ impl Lights {
     }
 
     fn helipad(&mut self, helipad: &Helipad, projection: &Projection) {
-        if helipad.has_lights {
+        if let Some(lights) = helipad.lights {
+            let colour = match lights {
+                PadLights::Yellow => YELLOW,
+                PadLights::White => WHITE,
+                PadLights::Red => RED,
+            };
             let Rectangle { centre, length, width, .. } = helipad.rectangle;
-            self.steady(YELLOW, Facing::UP, spaced_round(&projection.corners(helipad.rectangle), 5.0));
+            self.steady(colour, Facing::UP, spaced_round(&projection.corners(helipad.rectangle), 5.0));
             let spoke =
                 |eighth: u8| projection.axis(centre, 45.0 * f64::from(eighth)).at(0.46 * length.min(width), 0.0);
-            self.steady(YELLOW, Facing::UP, (0..8).map(spoke));
+            self.steady(colour, Facing::UP, (0..8).map(spoke));
         }
     }
 

@@ -14,6 +14,12 @@ use crate::geometry::{Axis, Projection, Xy, subdivided};
 /// The side of the square in which a pavement's texture repeats, in metres.
 const PAVEMENT_REPEAT: f64 = 5.0;
 
+/// The metres in which the texture coordinates of terrain grow by 1.
+const TERRAIN_REPEAT: f64 = 1000.0;
+
+/// The materials that state the size of their texture. FlightGear scales their coordinates as those of terrain.
+const SIZED_MATERIALS: [&str; 6] = ["Grass", "Dirt", "Gravel", "Lake", "SnowCover", "grass_rwy"];
+
 /// No edge of a runway or helipad is longer, in metres, so that it follows the fitted surface.
 const LONGEST_EDGE: f64 = 400.0;
 /// The same for an old taxiway.
@@ -54,6 +60,11 @@ pub(crate) struct Mapping {
 impl Mapping {
     fn repeating(axis: Axis, repeat: [f64; 2]) -> Self {
         Self { axis, repeat, is_clamped: [false; 2] }
+    }
+
+    /// Repeating at the size that the texture of `material` is made for.
+    fn tiled(axis: Axis, material: &str) -> Self {
+        Self::repeating(axis, [if SIZED_MATERIALS.contains(&material) { -TERRAIN_REPEAT } else { -PAVEMENT_REPEAT }; 2])
     }
 
     fn once(axis: Axis, repeat: [f64; 2]) -> Self {
@@ -99,6 +110,7 @@ fn unpaved_strip(covering: Covering) -> Option<&'static str> {
         Covering::Grass => Some("grass_rwy"),
         Covering::Dirt | Covering::Gravel => Some("dirt_rwy"),
         Covering::LakeBed => Some("lakebed_taxiway"),
+        Covering::Snow => Some("SnowCover"),
         _ => None,
     }
 }
@@ -121,7 +133,7 @@ fn pavement(pavement: &Pavement, projection: &Projection) -> Option<Patch> {
     let material = area_material(pavement.covering)?;
     let axis = projection.axis(pavement.rings.first()?.nodes.first()?.place, pavement.texture_heading);
     let rings = Some(curve::rings(&pavement.rings, projection)).filter(|rings| !rings.is_empty())?;
-    Some(Patch { rank: Rank::Pavement, rings, material, mapping: Mapping::repeating(axis, [-PAVEMENT_REPEAT; 2]) })
+    Some(Patch { rank: Rank::Pavement, rings, mapping: Mapping::tiled(axis, &material), material })
 }
 
 fn taxiway(&Taxiway { rectangle, covering, is_lane }: &Taxiway, projection: &Projection) -> Option<Patch> {
@@ -130,6 +142,11 @@ fn taxiway(&Taxiway { rectangle, covering, is_lane }: &Taxiway, projection: &Pro
         _ => unpaved_strip(covering).map(str::to_owned).or_else(|| area_material(covering))?,
     };
     let corners = projection.corners(rectangle);
-    let mapping = Mapping::repeating(Axis::between(corners[0], corners[3]).0, [-rectangle.width, -25.0 * FOOT]);
+    let (axis, _) = Axis::between(corners[0], corners[3]);
+    let mapping = if SIZED_MATERIALS.contains(&&*material) {
+        Mapping::tiled(axis, &material)
+    } else {
+        Mapping::repeating(axis, [-rectangle.width, -25.0 * FOOT])
+    };
     Some(Patch { rank: Rank::Taxiway, rings: vec![subdivided(&corners, LONGEST_TAXIWAY_EDGE)], material, mapping })
 }

@@ -55,7 +55,7 @@ impl Lights {
             if end.has_touchdown_lights {
                 self.touchdown_zone(landing);
             }
-            if has_bars || runway.edge_lights.is_some() {
+            if has_bars || end.has_threshold_lights || runway.edge_lights.is_some() {
                 self.threshold(landing, has_bars);
             }
             if let Some(reil) = end.reil {

@@ -1,7 +1,7 @@
-//! A helipad: a marked square in a rectangle, and its shoulders.
+//! A helipad: if it is paved, a marked square in a rectangle, and its shoulders.
 
 use super::{LONGEST_EDGE, Mapping, PAVEMENT_REPEAT, Patch, Rank};
-use crate::apt_dat::airport::{Covering, Helipad, Paving};
+use crate::apt_dat::airport::{Covering, Helipad};
 use crate::geometry::{Axis, Projection, Rectangle, Xy, subdivided};
 
 const SHOULDER_WIDTH: f64 = 6.0;
@@ -11,10 +11,17 @@ pub(crate) fn shoulder_width(helipad: &Helipad) -> f64 {
     super::shoulder(helipad.covering, helipad.shoulder, SHOULDER_WIDTH).map_or(0.0, |(_, width)| width)
 }
 
+/// A grass pad is mown like a runway, or it could not be told from the grass around it.
+fn unpaved_material(covering: Covering) -> Option<String> {
+    match covering {
+        Covering::Grass => super::unpaved_strip(covering).map(str::to_owned),
+        _ => super::area_material(covering),
+    }
+}
+
 pub(super) fn patches(helipad: &Helipad, projection: &Projection) -> Vec<Patch> {
     let Rectangle { centre, heading, length, width } = helipad.rectangle;
     let axis = projection.axis(centre, heading);
-    let paving = if helipad.covering == Covering::Paved(Paving::Asphalt) { Paving::Asphalt } else { Paving::Concrete };
     let patch = |rank, corners: &[Xy], material, mapping| Patch {
         rank,
         rings: vec![subdivided(corners, LONGEST_EDGE)],
@@ -24,6 +31,11 @@ pub(super) fn patches(helipad: &Helipad, projection: &Projection) -> Vec<Patch> 
 
     let side = length.min(width);
     let (square, whole) = (axis.centred(side, side), axis.centred(length, width));
+    let Covering::Paved(paving) = helipad.covering else {
+        let unpaved =
+            |material: String| patch(Rank::Helipad, &whole, material.clone(), Mapping::tiled(axis, &material));
+        return unpaved_material(helipad.covering).map(unpaved).into_iter().collect();
+    };
     let marked = Mapping::once(axis.moved(side / 2.0, side / 2.0), [-side; 2]);
     let mut patches = vec![patch(Rank::Helipad, &square, paving.material("heli"), marked)];
 

@@ -131,7 +131,11 @@ impl<'a> Strip<'a> {
                 Covering::Paved(paving) => paving.material(texture),
                 _ => texture.clone(),
             };
-            Patch { rank: Rank::Runway, rings: vec![ring], material, mapping: Mapping::once(corner, repeat) }
+            let mapping = match self.runway.covering {
+                Covering::Snow => Mapping::tiled(self.axis, &material),
+                _ => Mapping::once(corner, repeat),
+            };
+            Patch { rank: Rank::Runway, rings: vec![ring], material, mapping }
         };
         rings.into_iter().zip(&section.textures).enumerate().map(patch).collect()
     }
