@@ -95,6 +95,15 @@ impl Built {
         Self { triangles, groups: model.lights.iter().map(group).collect() }
     }
 
+    /// The triangles of several airports and tiles.
+    #[track_caller]
+    pub(super) fn read_all(paths: &[PathBuf], field: Field) -> Self {
+        Self {
+            triangles: paths.iter().flat_map(|path| Self::read(path, field).triangles).collect(),
+            groups: Vec::new(),
+        }
+    }
+
     pub(super) fn of(&self, material: &str) -> impl Iterator<Item = &Triangle> {
         self.triangles.iter().filter(move |triangle| triangle.material == material)
     }

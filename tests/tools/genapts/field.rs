@@ -34,6 +34,13 @@ impl Field {
         EnuFrame::new(self.centre)
     }
 
+    /// The buckets within 3 km.
+    pub(super) fn buckets(self) -> Vec<Bucket> {
+        let LonLat { lon, lat } = self.centre;
+        let wide = (0.03 / lat.to_radians().cos()).min(180.0);
+        Bucket::covering(Bounds { west: lon - wide, south: lat - 0.03, east: lon + wide, north: lat + 0.03 })
+    }
+
     /// Another airport, this far away.
     pub(super) fn neighbour(self, id: &'static str, at: Xy) -> Self {
         Self { id, centre: self.plane().unproject(at) }
@@ -72,6 +79,10 @@ impl Field {
 
     pub(super) fn pavement(self, surface: u32, sides: [f64; 4]) -> String {
         format!("110 {surface} 0.25 0 Apron\n{}", self.ring(sides, ""))
+    }
+
+    pub(super) fn boundary(self, sides: [f64; 4]) -> String {
+        format!("130 Fence\n{}", self.ring(sides, ""))
     }
 
     /// Concrete, 200 by 100 m, north of the runway.
@@ -129,12 +140,15 @@ impl Work {
 
     /// Writes grids into `work/<folder>` for the buckets within 3 km of `field`, and returns these.
     pub(super) fn terrain(&self, folder: &str, field: Field, height: impl Fn(LonLat) -> f64) -> Vec<Bucket> {
-        let LonLat { lon, lat } = field.centre;
-        let wide = (0.03 / lat.to_radians().cos()).min(180.0);
-        let buckets =
-            Bucket::covering(Bounds { west: lon - wide, south: lat - 0.03, east: lon + wide, north: lat + 0.03 });
+        let buckets = field.buckets();
         self.write_grids(&format!("work/{folder}"), &buckets, height);
         buckets
+    }
+
+    /// The same in `SRTM-3`, by metres from the centre of `field`.
+    pub(super) fn terrain_in_metres(&self, field: Field, height: impl Fn(Xy) -> f64) -> Vec<Bucket> {
+        let plane = field.plane();
+        self.terrain("SRTM-3", field, |place| height(plane.project(place.at_height(0.0).to_ecef())))
     }
 
     /// Runs on a file of these airports. The work folder is `work`, unless `options` name another.

@@ -66,9 +66,9 @@ fn the_grade_along_each_runway_keeps_to_the_limit() {
 fn a_gentle_slope_is_followed_and_a_steep_one_is_cut_to_the_limit() {
     for (slope, grade) in [(0.01, 0.01), (0.08, 0.0196)] {
         let work = Work::new();
-        work.terrain("SRTM-1", FIELD, |place| -50.0 + (place.lon - 10.06) * 108_880.0 * slope);
+        work.terrain("SRTM-1", FIELD, |place| 500.0 + (place.lon - 10.06) * 108_880.0 * slope);
         let built = work.build(FIELD, &[FIELD.runway()], "");
-        assert_near(built.ground([0.0, 0.0]).1.height, -50.0, 1.0);
+        assert_near(built.ground([0.0, 0.0]).1.height, 500.0, 1.0);
         assert_near(
             (built.ground([500.0, 0.0]).1.height - built.ground([-500.0, 0.0]).1.height) / 1000.0,
             grade,
@@ -98,7 +98,7 @@ fn the_first_elevation_folder_with_a_grid_supplies_it() {
         ("--dem-path=One", 30.0),
         ("--clear-dem-path --dem-path=Two --dem-path=One", 2.0),
         ("--dem-path=Two --clear-dem-path --dem-path /One", 1.0),
-        ("--dem-path=Two --clear-dem-path", 0.0),
+        ("--dem-path=Two --clear-dem-path", 30.48),
     ] {
         assert_near(work.build(FIELD, &[FIELD.runway()], options).ground([0.0, 0.0]).1.height, height, 0.01);
     }

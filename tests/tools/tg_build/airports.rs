@@ -1,6 +1,10 @@
 //! The table `[airports]`.
 
+use tg_core::geodesy::Position;
+use tg_mesh::btg::Model;
+
 use super::project::{FIRST_TILE, Project, airport};
+use crate::support::assert_near;
 
 /// The airports that each of the four tiles lists.
 fn listed(project: &Project) -> Vec<String> {
@@ -30,4 +34,81 @@ fn files_folders_and_patterns_are_read_and_the_later_airport_wins() {
     project.edit("scenery.toml", "custom", "costum");
     project.build("").fails(1, &["costum: there is no such apt.dat file"]);
     assert_eq!(listed(&project), ["XAAA", "", "", "XBBB"]);
+}
+
+/// The lowest and the highest point of an airport's runway.
+fn runway_heights(project: &Project, id: &str) -> [f64; 2] {
+    let model = Model::read(&project.path(format!("scenery/Terrain/e010n10/e010n12/{id}.btg.gz"))).unwrap();
+    let paved = model.surfaces.iter().filter(|surface| surface.material.starts_with("pa_"));
+    let corners = paved.flat_map(|surface| surface.triangles.iter().flatten());
+    let heights = corners.map(|corner| Position::from_ecef(model.position(corner.vertex).unwrap()).height);
+    heights.fold([f64::MAX, f64::MIN], |[low, high], height| [low.min(height), high.max(height)])
+}
+
+fn add_table(project: &Project, keys: &str) {
+    project.edit(
+        "scenery.toml",
+        "file = \"apt.dat\"\n",
+        &format!("file = \"apt.dat\"\n[[airports.airport]]\n{keys}\n"),
+    );
+}
+
+#[test]
+fn one_airport_is_given_a_height_and_another_is_left_out() {
+    let project = Project::built();
+    add_table(&project, "id = 'xaaa'\nheight = 520\nflat = true\nmargin = 60");
+    let said = project.build("").succeeds().stderr;
+    assert!(said.contains("airport XAAA") && !said.contains("airport XBBB"), "{said}");
+    runway_heights(&project, "XAAA").into_iter().for_each(|height| assert_near(height, 520.0, 0.01));
+
+    add_table(&project, "id = 'XBBB'\nskip = true");
+    add_table(&project, "id = 'XTYPO'\nskip = true");
+    let said = project.build("").succeeds().stderr;
+    assert_eq!(said.matches("there is no airport XTYPO").count(), 1, "{said}");
+    assert_eq!(listed(&project), ["XAAA", "", "", ""]);
+    project.assert_clean();
+
+    add_table(&project, "id = 'XAAA'");
+    project.build("").fails(1, &["scenery.toml", "has two tables"]);
+    project.edit("scenery.toml", "520", "52000");
+    project.build("").fails(1, &["scenery.toml", "a height is from -500 to 9000 m"]);
+}
+
+#[test]
+fn an_altiport_keeps_its_slope_unless_the_project_limits_it() {
+    let project = Project::new();
+    // 9 m to each sample of 90.7 m, so the runway of 0.01 degrees climbs 108 m.
+    let height = |index: i32| 1000 + 9 * (index % 1201).min(150) as i16;
+    project
+        .write("dem/N12E010.hgt", (0..1201 * 1201).flat_map(|index| height(index).to_be_bytes()).collect::<Vec<_>>());
+    let rise = || {
+        project.build("").succeeds();
+        let [low, high] = runway_heights(&project, "XAAA");
+        high - low
+    };
+    assert_near(rise(), 108.0, 1.0);
+    add_table(&project, "id = 'XAAA'\nmax-slope = 0.05");
+    assert_near(rise(), 0.05 * 1089.0, 2.0);
+}
+
+#[test]
+fn an_airport_that_the_edge_of_the_area_cuts_is_whole() {
+    // Its middle lies outside the area, and then inside.
+    for lon in [10.122, 10.118] {
+        let project = Project::new();
+        project.write("apt.dat", format!("I\n1100\n{}99\n", airport("XAAA", lon)));
+        project.edit("scenery.toml", "east = 10.5", "east = 10.125");
+        let said = project.build("").succeeds().stderr;
+        assert!(said.contains(&format!("airport XAAA reaches beyond the area into tile {}", FIRST_TILE + 1)), "{said}");
+        let models =
+            || project.tree("scenery/Terrain").into_keys().filter(|path| path.extension().unwrap() == "gz").count();
+        assert_eq!(models(), 3);
+        project.line("tg-inspect check scenery/Terrain").succeeds();
+
+        // Without land beyond the edge, the model is there and no sea is made up.
+        project.edit("land.geojson", "10.49", "10.125");
+        project.edit("lakes.geojson", "10.3", "10.11");
+        assert!(project.build("").succeeds().stderr.contains("which has no data"));
+        assert_eq!(models(), 2);
+    }
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use tg_construct::Land;
 use tg_core::bucket::Bucket;
-use tg_core::{FileError, grid, polygon};
+use tg_core::{FileError, fit, grid, polygon};
 
 use super::{Context, vectors};
 
@@ -39,8 +40,9 @@ impl Extent {
 
 /// Whether the tile would be more than a plain at 0 m, or a sea in the place of land.
 fn has_data(&Context { project, work, .. }: &Context, bucket: Bucket) -> Result<bool, FileError> {
-    let has_heights = project.rasters.is_empty() || grid::find(&work.elevation(), bucket).is_some();
-    let mut has_cover = project.ignores_landmass;
+    let has_heights =
+        project.rasters.is_empty() || grid::find(&work.elevation(), bucket).is_some_and(|path| fit::is_fittable(&path));
+    let mut has_cover = project.ignores_landmass || project.land != Land::Polygons;
     for folder in vectors::load_dirs(project, work) {
         has_cover |= !polygon::files_of(&folder, bucket)?.is_empty();
     }
