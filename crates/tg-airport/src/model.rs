@@ -8,7 +8,7 @@ pub(crate) mod paint;
 
 pub(crate) use btg::Scene;
 use tg_core::bucket::Bucket;
-use tg_mesh::bank::Ring;
+use tg_mesh::bank::GradedRing;
 use tg_mesh::btg::Model;
 
 use self::areas::Parts;
@@ -23,7 +23,7 @@ pub(crate) struct Product {
     /// The parts of its hole, then of its clearing.
     pub(crate) areas: Parts,
     /// Its outline, and the buckets that its banks reach.
-    pub(crate) banks: (Vec<Ring>, Vec<Bucket>),
+    pub(crate) banks: (Vec<GradedRing>, Vec<Bucket>),
     pub(crate) elevation: Coverage,
     pub(crate) remark: Option<Remark>,
 }

@@ -16,7 +16,7 @@ pub(crate) use ledger::{Ledger, Record};
 use tg_core::bucket::Bucket;
 use tg_core::polygon::{self, Polygon};
 use tg_core::{FileError, files, system};
-use tg_mesh::bank::{self, Ring};
+use tg_mesh::bank::{self, GradedRing};
 use tg_mesh::stg;
 
 use crate::model::Product;
@@ -108,7 +108,7 @@ impl Store {
         bucket: Bucket,
         id: &str,
         polygons: Vec<Polygon>,
-        rings: &[Ring],
+        rings: &[GradedRing],
         lines: &[String],
     ) -> Result<(), FileError> {
         let counter = self.areas.join(bucket.folder()).join("chop.idx");
@@ -140,7 +140,7 @@ fn update_polygons(path: &Path, id: &str, new: Vec<Polygon>) -> Result<(), FileE
     }
 }
 
-fn update_banks(path: &Path, id: &str, new: &[Ring]) -> Result<(), FileError> {
+fn update_banks(path: &Path, id: &str, new: &[GradedRing]) -> Result<(), FileError> {
     let old = if path.exists() { bank::file::read(path)? } else { Vec::new() };
     let mut all: Vec<_> = old.iter().filter(|ring| ring.airport != id).chain(new).cloned().collect();
     all.sort_by(|one, other| one.airport.cmp(&other.airport));

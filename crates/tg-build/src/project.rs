@@ -1,6 +1,7 @@
 //! The checked project file. Its relative paths start at the file's own folder.
 
 mod airports;
+mod amount;
 mod file;
 mod formats;
 mod lines;

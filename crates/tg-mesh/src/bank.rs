@@ -6,11 +6,11 @@
 //!
 //! ```
 //! use tg_core::lattice::Point;
-//! use tg_mesh::bank::{Banks, Ring, Station};
+//! use tg_mesh::bank::{Banks, GradedRing, Station};
 //!
 //! // A square at 110 m, on a plain at 100 m.
 //! let corners = [(0, 0), (90, 0), (90, 90), (0, 90)].map(|(x, y)| Station::new(Point::new(x, y), 110.0, 100.0));
-//! let banks = Banks::new(&[Ring::new(corners.to_vec())], |point| [point.x as f64, point.y as f64]);
+//! let banks = Banks::new(&[GradedRing::new(corners.to_vec())], |point| [point.x as f64, point.y as f64]);
 //! assert_eq!([0.0, -25.0, -60.0].map(|x| banks.height([x, 45.0], 100.0).round()), [110.0, 105.0, 100.0]);
 //! ```
 
@@ -18,8 +18,8 @@ pub mod file;
 mod nodes;
 mod ring;
 
-pub use nodes::{BLOCK_CELLS, Sample, TOLERANCE, nodes};
-pub use ring::{Ring, Station};
+pub use nodes::{BLOCK_CELLS, TOLERANCE, nodes};
+pub use ring::{GradedRing, Station};
 use serde::{Deserialize, Serialize};
 
 /// What a bank adds to the slope of the terrain, as rise over run.
@@ -61,11 +61,11 @@ pub struct Banks {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Stretch {
     bounds: [Xy; 2],
-    corners: Vec<Corner>,
+    corners: Vec<Stake>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Corner {
+struct Stake {
     at: Xy,
     height: f64,
     offset: f64,
@@ -84,10 +84,10 @@ struct Foot {
 
 impl Banks {
     /// The banks around `rings`. `project` gives a point in metres.
-    pub fn new(rings: &[Ring], project: impl Fn(tg_core::lattice::Point) -> Xy) -> Self {
+    pub fn new(rings: &[GradedRing], project: impl Fn(tg_core::lattice::Point) -> Xy) -> Self {
         let mut stretches = Vec::new();
-        for Ring { stations, .. } in rings {
-            let corner = |&Station { point, height, offset }: &Station| Corner { at: project(point), height, offset };
+        for GradedRing { stations, .. } in rings {
+            let corner = |&Station { point, height, offset }: &Station| Stake { at: project(point), height, offset };
             let closed: Vec<_> = stations.iter().chain(stations.first()).map(corner).collect();
             let starts = (0..stations.len()).step_by(EDGES_PER_STRETCH);
             stretches.extend(
@@ -122,7 +122,7 @@ impl Banks {
     /// Whether `at` is in a graded area.
     pub fn is_graded(&self, at: Xy) -> bool {
         let level = |stretch: &&Stretch| (stretch.bounds[0][1]..=stretch.bounds[1][1]).contains(&at[1]);
-        let winding = |pair: &[Corner]| {
+        let winding = |pair: &[Stake]| {
             let (from, to) = (pair[0].at, pair[1].at);
             let direction = i32::from(to[1] > at[1]) - i32::from(from[1] > at[1]);
             if f64::from(direction) * cross(minus(to, from), minus(at, from)) > 0.0 { direction } else { 0 }
@@ -161,7 +161,7 @@ fn width(offset: f64) -> f64 {
 }
 
 impl Stretch {
-    fn new(corners: &[Corner]) -> Self {
+    fn new(corners: &[Stake]) -> Self {
         Self { bounds: bounds(corners.iter().map(|corner| corner.at)), corners: corners.to_vec() }
     }
 
@@ -172,7 +172,7 @@ impl Stretch {
 
 impl Foot {
     /// `None` if the edge has no length, or is `reach` or more from `at`.
-    fn on(edge: &[Corner], at: Xy, reach: f64) -> Option<Self> {
+    fn on(edge: &[Stake], at: Xy, reach: f64) -> Option<Self> {
         let (from, to) = (edge[0], edge[1]);
         let (along, towards) = (minus(to.at, from.at), minus(at, from.at));
         let share = (dot(along, towards) / dot(along, along)).clamp(0.0, 1.0);
@@ -226,7 +226,10 @@ mod tests {
             (0..steps).map(move |step| Point::new(x + (to_x - x) * step / steps, y + (to_y - y) * step / steps))
         });
         let metres = |point: Point| [point.x as f64, point.y as f64];
-        Banks::new(&[Ring::new(stations.map(|at| Station::new(at, height, terrain(metres(at)))).collect())], metres)
+        Banks::new(
+            &[GradedRing::new(stations.map(|at| Station::new(at, height, terrain(metres(at)))).collect())],
+            metres,
+        )
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! Runways, helipads, pavements, the base and the clearing.
 
+use tg_core::bucket::Bucket;
+
 use super::built::Built;
 use super::field::{FIELD, PLAIN_END, Work};
 use crate::support::assert_near;
@@ -239,5 +241,11 @@ fn objects_are_listed_and_a_seaplane_base_gets_its_buoys() {
         "OBJECT_SIGN {@L}A1 10.062000 12.061000 0.0 330.00 3",
     ];
     assert_eq!(objects[..5], listed);
-    assert_eq!(objects[5..].iter().filter(|line| line.contains("water_rw_buoy.xml")).count(), 2 * 10 + 2);
+    assert_eq!(objects[5..].iter().filter(|line| line.contains("Maritime/Misc/MarkerBuoy.ac")).count(), 2 * 10 + 2);
+
+    // The buoys of an earlier release are replaced too.
+    let list = Bucket::containing(FIELD.centre).file("work/AirportObj".as_ref(), "ind");
+    work.write(list, objects.join("\n").replace("Maritime/Misc/MarkerBuoy.ac", "Airport/water_rw_buoy.xml"));
+    work.build(FIELD, &rows, "");
+    assert_eq!(work.objects(), objects);
 }

@@ -2,7 +2,7 @@
 
 use tg_core::FileError;
 use tg_core::geodesy::LonLat;
-use tg_mesh::bank::{self, BLOCK_CELLS, Banks, Ring, Station};
+use tg_mesh::bank::{self, BLOCK_CELLS, Banks, GradedRing, Station};
 
 use super::dem::Dem;
 use super::surface::Surface;
@@ -35,7 +35,8 @@ impl<'a> Earthworks<'a> {
             let height = surface.height(at);
             Ok(Station::new(to_grid(at), height, dem.above_sea_bed(projection.place(at))?.unwrap_or(height)))
         };
-        let rings = graded.iter().map(|ring| ring.iter().map(&mut station).collect::<Result<_, _>>().map(Ring::new));
+        let rings =
+            graded.iter().map(|ring| ring.iter().map(&mut station).collect::<Result<_, _>>().map(GradedRing::new));
         let banks = Banks::new(&rings.collect::<Result<Vec<_>, FileError>>()?, |point| from_grid(point).into());
         Ok(Self { projection, surface, banks: Some(banks) })
     }

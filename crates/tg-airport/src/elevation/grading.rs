@@ -5,7 +5,7 @@ use std::fmt;
 use tg_core::FileError;
 
 use super::dem::Dem;
-use super::profile::{self, Profile};
+use super::profile::{self, RunwayProfile};
 use super::surface::Surface;
 use crate::apt_dat::airport::Airport;
 use crate::geometry::{Projection, Xy};
@@ -117,7 +117,7 @@ impl<'a> Grading<'a> {
         let limits = self.limits(&strips);
         strips.sort_by(|one, other| other.length.total_cmp(&one.length));
         let profiles =
-            strips.iter().map(|&strip| Profile::of(strip, projection, dem)).collect::<Result<Vec<_>, _>>()?;
+            strips.iter().map(|&strip| RunwayProfile::of(strip, projection, dem)).collect::<Result<Vec<_>, _>>()?;
         let longest = profiles.first().and_then(Option::as_ref).filter(|_| self.keeps_altiport);
         let tilt = longest.and_then(|profile| profile.altiport_gradient(max_slope)).unwrap_or_default();
 

@@ -17,7 +17,7 @@ const MAX_UNEVENNESS: f64 = 0.1;
 /// Metres off the ground at which the ends of a runway that keeps to the limit show that it is an altiport.
 const ALTIPORT_LIFT: f64 = 5.0;
 
-pub(super) struct Profile {
+pub(super) struct RunwayProfile {
     axis: Axis,
     length: f64,
     /// At equal steps, from one end to the other.
@@ -29,7 +29,7 @@ pub(super) fn stations(Strip { axis, length, .. }: Strip) -> impl Iterator<Item 
     (0..=STEPS).map(move |step| axis.at(length * f64::from(step) / f64::from(STEPS), 0.0))
 }
 
-impl Profile {
+impl RunwayProfile {
     /// `None` unless the data has land under all of the runway.
     pub(super) fn of(strip: Strip, projection: &Projection, dem: &mut Dem) -> Result<Option<Self>, FileError> {
         let heights = stations(strip).map(|at| dem.land(projection.place(at))).collect::<Result<Option<_>, _>>()?;

@@ -4,7 +4,7 @@ use tg_core::FileError;
 use tg_core::bucket::{Bounds, Bucket};
 use tg_core::geodesy::{LonLat, metres_per_degree, wrap_lon};
 use tg_core::lattice::Point;
-use tg_mesh::bank::{Banks, Ring, Station};
+use tg_mesh::bank::{Banks, GradedRing, Station};
 
 use crate::apt_dat::Extent;
 use crate::elevation::{Coverage, Dem, DrapedMesh, STATION_SPACING};
@@ -19,7 +19,7 @@ pub(crate) fn rings(
     coverage: Coverage,
     draped: &DrapedMesh,
     dem: &mut Dem,
-) -> Result<Vec<Ring>, FileError> {
+) -> Result<Vec<GradedRing>, FileError> {
     let mut rings = Vec::new();
     for ring in perimeter.iter().filter(|ring| draped.places[ring[0] as usize].lat.abs() < LAST_LATITUDE) {
         let mut stations = Vec::new();
@@ -40,22 +40,22 @@ pub(crate) fn rings(
                 stations.push(Station::new(Point::nearest(place), height, terrain));
             }
         }
-        rings.push(Ring::new(stations));
+        rings.push(GradedRing::new(stations));
     }
     Ok(rings)
 }
 
 /// The banks of `rings`, in the metres of `projection`.
-pub(crate) fn around(rings: &[Ring], projection: &Projection) -> Banks {
+pub(crate) fn around(rings: &[GradedRing], projection: &Projection) -> Banks {
     Banks::new(rings, |point| projection.project(point.lon_lat()).into())
 }
 
 /// The buckets within `metres` of the box around `rings`.
-pub(crate) fn buckets(rings: &[Ring], metres: f64, extent: &Extent) -> Vec<Bucket> {
+pub(crate) fn buckets(rings: &[GradedRing], metres: f64, extent: &Extent) -> Vec<Bucket> {
     if rings.is_empty() {
         return Vec::new();
     }
-    let places = rings.iter().flat_map(Ring::points).map(Point::lon_lat);
+    let places = rings.iter().flat_map(GradedRing::points).map(Point::lon_lat);
     let [low, high] = bounds(places.map(|place| [wrap_lon(place.lon, extent.centre.lon), place.lat].into()));
     let [wide, tall] = metres_per_degree(extent.centre.lat).map(|degree| metres / degree);
     let reached = Bounds { west: low.x - wide, south: low.y - tall, east: high.x + wide, north: high.y + tall };

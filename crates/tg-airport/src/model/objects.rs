@@ -14,12 +14,15 @@ const WINDSOCK: &str = "Models/Airport/windsock.xml";
 const LIT_WINDSOCK: &str = "Models/Airport/windsock_lit.xml";
 const BEACON: &str = "Models/Airport/beacon.xml";
 const TOWER: &str = "Models/Airport/tower.xml";
-const BUOY: &str = "Models/Airport/water_rw_buoy.xml";
+const BUOY: &str = "Models/Maritime/Misc/MarkerBuoy.ac";
+
+/// FlightGear does not ship it, but TerraGear and earlier releases listed it.
+const FORMER_BUOY: &str = "Models/Airport/water_rw_buoy.xml";
 
 /// Whether a line of an object list is of a kind that [`lines`] makes.
 pub(crate) fn is_airport_line(line: &str) -> bool {
     match line.split_ascii_whitespace().take(2).collect::<Vec<_>>()[..] {
-        ["OBJECT_SHARED", model] => [WINDSOCK, LIT_WINDSOCK, BEACON, TOWER, BUOY].contains(&model),
+        ["OBJECT_SHARED", model] => [WINDSOCK, LIT_WINDSOCK, BEACON, TOWER, BUOY, FORMER_BUOY].contains(&model),
         ["OBJECT_SIGN", _] => true,
         _ => false,
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer};
 use tg_airport::{Margin, Overrides};
 use tg_core::{FileError, files};
 
-use super::file::Amount;
+use super::amount::Amount;
 use super::paths;
 
 /// The navigation data that X-Plane and FlightGear keep beside an apt.dat. Some of it would pass for airports.

@@ -9,6 +9,7 @@ use tg_core::fit::Goal;
 use tg_vector::Rule;
 
 use super::airports::AirportsTable;
+use super::amount::Amount;
 use super::formats::{Formats, Ws3Table};
 
 #[derive(Deserialize)]
@@ -117,23 +118,6 @@ pub(super) struct Tiles {
     pub(super) ignore_landmass: bool,
     pub(super) match_dir: Option<PathBuf>,
 }
-
-/// A finite number that is not negative.
-#[derive(Deserialize)]
-#[serde(try_from = "f64")]
-pub(super) struct Amount(pub(super) f64);
-
-impl TryFrom<f64> for Amount {
-    type Error = AmountError;
-
-    fn try_from(number: f64) -> Result<Self, AmountError> {
-        if number.is_finite() && number >= 0.0 { Ok(Self(number)) } else { Err(AmountError(number)) }
-    }
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{0} is not a number of 0 or more")]
-pub(super) struct AmountError(f64);
 
 fn work_dir() -> PathBuf {
     "work".into()

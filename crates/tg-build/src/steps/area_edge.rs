@@ -9,14 +9,14 @@ use tg_core::{FileError, fit, grid, polygon};
 use super::{Context, vectors};
 
 /// The tiles of a project.
-pub(super) struct Extent {
+pub(super) struct AreaTiles {
     /// Those of the area, and those beyond it that hold a part of one of its airports and have data.
     pub(super) tiles: Vec<Bucket>,
     /// Other tiles with a part of an airport. They only list its model, so that they hide no other scenery.
     pub(super) lists: Vec<Bucket>,
 }
 
-impl Extent {
+impl AreaTiles {
     pub(super) fn of(context: &Context) -> Result<Self, FileError> {
         let &Context { project, work, reporter, .. } = context;
         let mut tiles = Bucket::covering(project.area);

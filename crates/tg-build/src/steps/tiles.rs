@@ -9,7 +9,7 @@ use tg_construct::{Cache, Rebuild, Settings};
 use tg_core::bucket::Bucket;
 use tg_core::{FileError, files};
 
-use super::area_edge::Extent;
+use super::area_edge::AreaTiles;
 use super::{Context, airports, cells, finish, vectors};
 use crate::{BuildError, Shard, StepReport, work};
 
@@ -23,7 +23,7 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
     settings.land = project.land;
     settings.ignores_landmass = project.ignores_landmass;
     settings.match_dir = project.match_dir.clone();
-    let Extent { tiles, lists } = Extent::of(context)?;
+    let AreaTiles { tiles, lists } = AreaTiles::of(context)?;
     settings.replaced_tiles = tiles;
     settings.rebuild = if options.is_dry_run { Rebuild::DryRun } else { Rebuild::Stale };
     settings.cache = Some(Cache::new(work.stamps(), &options.program));

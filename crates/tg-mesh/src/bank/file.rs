@@ -9,7 +9,7 @@ use tg_core::bucket::Bucket;
 use tg_core::lattice::{Point, UNITS_PER_DEGREE};
 use tg_core::{FileError, files, gzip, text};
 
-use super::{Ring, Station};
+use super::{GradedRing, Station};
 
 const HEADER: &str = "banks 1";
 const FOOTER: &str = "end";
@@ -28,7 +28,7 @@ pub fn bucket_of(path: &Path) -> Option<Bucket> {
 }
 
 /// Reads rings on the world grid.
-pub fn read(path: &Path) -> Result<Vec<Ring>, FileError> {
+pub fn read(path: &Path) -> Result<Vec<GradedRing>, FileError> {
     let bytes = gzip::read(path)?;
     let content = text::decode(&bytes);
     let mut lines =
@@ -36,12 +36,12 @@ pub fn read(path: &Path) -> Result<Vec<Ring>, FileError> {
     if lines.next().is_none_or(|(_, line)| line != HEADER) {
         return Err(FileError::invalid(path, format!("it does not start with `{HEADER}`; run genapts again")));
     }
-    let mut rings: Vec<Ring> = Vec::new();
+    let mut rings: Vec<GradedRing> = Vec::new();
     for (number, line) in lines {
         if line == FOOTER {
             return Ok(rings);
         } else if let Some(airport) = line.strip_prefix("ring ") {
-            rings.push(Ring { airport: airport.to_owned(), stations: Vec::new() });
+            rings.push(GradedRing { airport: airport.to_owned(), stations: Vec::new() });
         } else {
             let fault = || FileError::invalid(path, format!("line {number}: not a point of a ring"));
             rings.last_mut().ok_or_else(fault)?.stations.push(station(line).ok_or_else(fault)?);
@@ -58,9 +58,9 @@ fn station(line: &str) -> Option<Station> {
 }
 
 /// Writes rings on the world grid, with their heights to the millimetre.
-pub fn write(path: &Path, rings: &[Ring]) -> Result<(), FileError> {
+pub fn write(path: &Path, rings: &[GradedRing]) -> Result<(), FileError> {
     let mut content = format!("{HEADER}\n");
-    for Ring { airport, stations } in rings {
+    for GradedRing { airport, stations } in rings {
         // Writing to a string cannot fail.
         _ = writeln!(content, "ring {airport}");
         for Station { point, height, offset } in stations {
@@ -80,7 +80,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("banks-3119488.txt");
         let stations = vec![Station::new(Point::new(-5, 7), 12.5, 20.0), Station::new(Point::new(9, -1), -3.125, -4.0)];
-        let rings = [Ring { airport: "XAAA".into(), stations }];
+        let rings = [GradedRing { airport: "XAAA".into(), stations }];
         write(&path, &rings).unwrap();
         assert_eq!((read(&path).unwrap(), bucket_of(&path).unwrap().index()), (rings.to_vec(), 3_119_488));
 

@@ -8,15 +8,13 @@ pub const TOLERANCE: f64 = 1.0;
 
 const SIDE: usize = BLOCK_CELLS as usize + 1;
 
-/// The height at a point of the lattice, and the height that the mesh would have there without banks.
-pub type Sample = [f64; 2];
-
 /// The points of a lattice that become nodes, as sorted columns and rows.
 ///
+/// `sample` gives the height at a point, and the height that the mesh would have there without banks.
 /// The block `[1, 0]` starts at column [`BLOCK_CELLS`] of row 0. A block in which banks change nothing gets no nodes.
 pub fn nodes<Error>(
     blocks: impl IntoIterator<Item = [i64; 2]>,
-    mut sample: impl FnMut([i64; 2]) -> Result<Sample, Error>,
+    mut sample: impl FnMut([i64; 2]) -> Result<[f64; 2], Error>,
 ) -> Result<Vec<[i64; 2]>, Error> {
     let mut nodes = Vec::new();
     for block in blocks {

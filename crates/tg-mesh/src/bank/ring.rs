@@ -21,13 +21,13 @@ impl Station {
 /// A closed outline, with the graded area to its left.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Ring {
+pub struct GradedRing {
     /// The id of its airport: one word, which a ring needs before it is written.
     pub airport: String,
     pub(super) stations: Vec<Station>,
 }
 
-impl Ring {
+impl GradedRing {
     /// The first station is not repeated at the end.
     pub fn new(stations: Vec<Station>) -> Self {
         Self { airport: String::new(), stations }
