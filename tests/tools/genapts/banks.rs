@@ -14,9 +14,11 @@ const AT_CORNER: Field = Field::new("XAAA", 10.124, 12.1244);
 
 /// Builds the tiles within 3 km of `field`, and gives them with its airport as one surface, which has no crack.
 #[track_caller]
-fn scenery(work: &Work, field: Field, buckets: &[Bucket]) -> Built {
-    let tiles: String = buckets.iter().map(|bucket| format!(" --tile-id={bucket}")).collect();
-    work.line(&format!("{CONSTRUCT} --output-dir=out{tiles}")).succeeds();
+fn scenery(work: &Work, field: Field) -> Built {
+    let LonLat { lon, lat } = field.centre;
+    let [west, south, east, north] = [lon - 0.03, lat - 0.03, lon + 0.03, lat + 0.03];
+    let sides = format!("--min-lon={west} --min-lat={south} --max-lon={east} --max-lat={north}");
+    work.line(&format!("{CONSTRUCT} --output-dir=out {sides}")).succeeds();
     let models = work.models("out");
     assert_no_crack(&models);
     Built::read_all(&models, field)
@@ -25,10 +27,10 @@ fn scenery(work: &Work, field: Field, buckets: &[Bucket]) -> Built {
 /// The airport of these rows in terrain that is `height` at so many metres from its centre.
 #[track_caller]
 fn set_into(work: &Work, field: Field, height: impl Fn(Xy) -> f64, parts: &[String], options: &str) -> Built {
-    let buckets = work.terrain_in_metres(field, height);
+    work.terrain_in_metres(field, height);
     work.line("terrafit -e 2 -x 3000 work/SRTM-3").succeeds();
     work.genapts(&[field.rows(parts)], options).succeeds();
-    scenery(work, field, &buckets)
+    scenery(work, field)
 }
 
 /// Over 3 m tall, and steeper than 45°.
@@ -82,7 +84,7 @@ fn an_airport_without_any_grid_is_joined_to_the_plain_at_0() {
     let work = Work::new();
     work.genapts(&[AT_CORNER.rows(&[AT_CORNER.runway()])], "").succeeds();
     std::fs::create_dir(work.path("work/SRTM-3")).unwrap();
-    let built = scenery(&work, AT_CORNER, &AT_CORNER.buckets());
+    let built = scenery(&work, AT_CORNER);
     // It is stated at 100 ft.
     for north in [0.0, 60.0, 67.0, 100.0, 250.0] {
         let right = (30.48 - 0.2 * f64::max(north - 37.0, 0.0)).max(0.0);

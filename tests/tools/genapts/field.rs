@@ -34,13 +34,6 @@ impl Field {
         EnuFrame::new(self.centre)
     }
 
-    /// The buckets within 3 km.
-    pub(super) fn buckets(self) -> Vec<Bucket> {
-        let LonLat { lon, lat } = self.centre;
-        let wide = (0.03 / lat.to_radians().cos()).min(180.0);
-        Bucket::covering(Bounds { west: lon - wide, south: lat - 0.03, east: lon + wide, north: lat + 0.03 })
-    }
-
     /// Another airport, this far away.
     pub(super) fn neighbour(self, id: &'static str, at: Xy) -> Self {
         Self { id, centre: self.plane().unproject(at) }
@@ -140,7 +133,10 @@ impl Work {
 
     /// Writes grids into `work/<folder>` for the buckets within 3 km of `field`, and returns these.
     pub(super) fn terrain(&self, folder: &str, field: Field, height: impl Fn(LonLat) -> f64) -> Vec<Bucket> {
-        let buckets = field.buckets();
+        let LonLat { lon, lat } = field.centre;
+        let wide = (0.03 / lat.to_radians().cos()).min(180.0);
+        let buckets =
+            Bucket::covering(Bounds { west: lon - wide, south: lat - 0.03, east: lon + wide, north: lat + 0.03 });
         self.write_grids(&format!("work/{folder}"), &buckets, height);
         buckets
     }

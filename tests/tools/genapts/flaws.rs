@@ -86,6 +86,9 @@ fn a_row_that_lacks_a_field_before_its_id_or_place_is_not_misread() {
     for lacking in [("30 1 0 0.25", "30 1 0"), (" 09 ", " "), (" 27 ", " ")] {
         work.genapts(&[FIELD.rows(&[FIELD.runway().replace(lacking.0, lacking.1)])], "").fails(1, &["airport XAAA"]);
     }
+    for lacking in [(" H1 ", " "), (" 0 20 20 ", " 20 20 ")] {
+        work.genapts(&[FIELD.rows(&[FIELD.helipad().replace(lacking.0, lacking.1)])], "").fails(1, &["line 5"]);
+    }
     assert!(work.ids("work").is_empty());
 }
 

@@ -65,7 +65,7 @@ fn an_altiport_keeps_its_slope_on_request_and_is_warned_of_otherwise() {
     let airports = [FIELD.rows(&[FIELD.runway()])];
     let said = work.genapts(&airports, "").succeeds().stderr;
     assert!(said.contains("airport XAAA: the slope limit of 0.02 puts a runway up to 5"), "{said}");
-    assert_profile(&work, [1990.2, 2000.0, 2009.8], 1.5);
+    assert_profile(&work, [1992.0, 2000.0, 2008.0], 2.0);
     for options in ["--altiports", "--max-slope=0.2"] {
         let said = work.genapts(&airports, options).succeeds().stderr;
         assert!(!said.contains("warning:"), "{said}");

@@ -82,10 +82,10 @@ fn each_approach_system_has_its_lights() {
 
 #[test]
 fn snow_and_transparent_runways_are_lit() {
-    for surface in [14, 15] {
+    for (surface, material) in [(14, "SnowCover"), (15, "Grass")] {
         let built = runway(&format!("{surface} 0 0.25 0 3"), PLAIN_END);
         assert_eq!(built.lights("WHITE").len(), 2 * 46);
-        assert!(built.triangles.iter().all(|triangle| triangle.material == "Grass"));
+        assert_eq!(built.ground([0.0, 0.0]).0, material);
     }
 }
 

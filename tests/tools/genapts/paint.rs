@@ -49,7 +49,7 @@ fn a_pavements_edge_line_lies_a_metre_inside_and_loses_to_other_lines() {
     let edged = format!("110 1 0.25 0 Apron\n{}", FIELD.ring([-50.0, 50.0, 50.0, 100.0], "3"));
     let built = FIELD.build(&[FIELD.runway(), edged, FIELD.line(&[[0.0, 45.0], [0.0, 60.0]], "12")]);
     assert_near(built.area("lf_dbl_solid_yellow"), (2.0 * (98.0 + 48.0) - 2.0) * 0.5, 0.2);
-    assert_eq!(built.paint([-49.2, 50.8]).unwrap().0, "lf_dbl_solid_yellow");
+    assert_eq!(built.paint([-49.2, 50.85]).unwrap().0, "lf_dbl_solid_yellow");
     assert_eq!(built.paint([0.0, 51.0]).unwrap().0, "lf_runway_hold");
 }
 

@@ -227,10 +227,11 @@ fn runway(fields: &mut Fields) -> Result<Option<Runway>, Fault> {
 }
 
 fn runway_end(fields: &mut Fields, is_last: bool) -> Result<RunwayEnd, Fault> {
-    let designator = codes::designator(fields.word("runway number")?);
+    let number = fields.word("runway number")?;
     // Without a field after it, the longitude may have been cut short.
     let (place, displacement) = (fields.place()?, fields.extension("displaced threshold")?);
-    if is_last {
+    // A latitude in the place of the number shows that the row lacks an earlier field, and not its last.
+    if is_last && !number.contains('.') {
         fields.allow_early_end();
     }
     let overrun = fields.extension("overrun")?;
@@ -241,7 +242,7 @@ fn runway_end(fields: &mut Fields, is_last: bool) -> Result<RunwayEnd, Fault> {
     let chosen = fields.choice("REIL", &[Some(Reil::AllRound), Some(Reil::OneWay), None])?;
     let (has_threshold_lights, reil) = (matches!(chosen, Some(None)), chosen.flatten());
     Ok(RunwayEnd {
-        designator,
+        designator: codes::designator(number),
         place,
         displacement,
         overrun,
@@ -263,8 +264,12 @@ fn helipad(fields: &mut Fields) -> Result<Option<Helipad>, Fault> {
     fields.word("name")?;
     let (centre, heading) = (fields.place()?, fields.heading()?);
     let (length, width) = (fields.length("length", 1.0)?, fields.length("width", 1.0)?);
-    let covering = fields.code("surface", codes::covering, codes::ASPHALT)?;
-    fields.allow_early_end();
+    let known = fields.code("surface", |code| codes::covering(code).map(Some), None)?;
+    // If the row lacks an earlier field, the marking stands here, and that is no surface.
+    if known.is_some() {
+        fields.allow_early_end();
+    }
+    let covering = known.unwrap_or(codes::ASPHALT);
     fields.word("marking")?;
     let shoulder = fields.code("shoulder", codes::shoulder, None)?;
     fields.word("smoothness")?;
