@@ -2,6 +2,7 @@
 
 mod heights;
 mod t_junctions;
+mod walls;
 
 use tg_core::geodesy::Vector;
 use tg_core::lattice::Point;
@@ -51,13 +52,18 @@ impl TileMesh {
         let drawn =
             mesh.triangles.into_iter().zip(mesh.owners).filter_map(|(corners, owner)| Some((corners, drawn(owner)?)));
         let seam_normals = on_seam.iter().enumerate().filter_map(|(index, vertex)| Some((index, (*vertex)?.normal())));
-        Ok(Self {
+        let mut tile = Self {
             points: mesh.points,
             heights,
             seam_normals: seam_normals.collect(),
             triangles: drawn.chain(fillers).collect(),
             holes,
-        })
+        };
+        let is_free = |vertex: usize, point| {
+            on_seam[vertex].is_none() && !marked[vertex] && cover.airports.height(point).is_none()
+        };
+        walls::ease(&mut tile, &cover.elevation, scale, is_free);
+        Ok(tile)
     }
 
     pub(crate) fn has_land(&self) -> bool {

@@ -46,6 +46,9 @@ const ON_OUTLINE: f64 = 0.01;
 /// This many edges in a row share a bounding box.
 const EDGES_PER_STRETCH: usize = 16;
 
+/// So do this many stretches. Most vertices of a tile are far from all of them.
+const STRETCHES_PER_GROUP: usize = 16;
+
 /// Metres east and north, on any map of the neighbourhood.
 type Xy = [f64; 2];
 
@@ -53,6 +56,7 @@ type Xy = [f64; 2];
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Banks {
     stretches: Vec<Stretch>,
+    group_bounds: Vec<[Xy; 2]>,
     /// The width of the widest bank.
     reach: f64,
 }
@@ -95,7 +99,9 @@ impl Banks {
             );
         }
         let offsets = rings.iter().flat_map(|ring| &ring.stations).map(|station| station.offset);
-        Self { stretches, reach: offsets.map(width).fold(MIN_REACH, f64::max) }
+        let of_group = |group: &[Stretch]| bounds(group.iter().flat_map(|stretch| stretch.bounds));
+        let group_bounds = stretches.chunks(STRETCHES_PER_GROUP).map(of_group).collect();
+        Self { stretches, group_bounds, reach: offsets.map(width).fold(MIN_REACH, f64::max) }
     }
 
     /// Whether there is no graded area.
@@ -116,7 +122,16 @@ impl Banks {
 
     /// Whether the box with these two corners may touch the banks or their surroundings.
     pub fn is_near(&self, one: Xy, other: Xy) -> bool {
-        self.stretches.iter().any(|stretch| stretch.is_within(self.extent(), bounds([one, other])))
+        self.stretches_within(self.extent(), bounds([one, other])).next().is_some()
+    }
+
+    fn stretches_within(&self, metres: f64, [low, high]: [Xy; 2]) -> impl Iterator<Item = &Stretch> {
+        let is_within = move |[least, most]: [Xy; 2]| {
+            (0..2).all(|axis| low[axis] - metres <= most[axis] && high[axis] + metres >= least[axis])
+        };
+        let groups = self.stretches.chunks(STRETCHES_PER_GROUP).zip(&self.group_bounds);
+        let near = groups.filter(move |&(_, &bounds)| is_within(bounds)).flat_map(|(group, _)| group);
+        near.filter(move |stretch| is_within(stretch.bounds))
     }
 
     /// Whether `at` is in a graded area.
@@ -134,7 +149,7 @@ impl Banks {
     ///
     /// Just inside a graded area it is the height of the nearest point of the outline.
     pub fn height(&self, at: Xy, terrain: f64) -> f64 {
-        let near = self.stretches.iter().filter(|stretch| stretch.is_within(self.reach, [at, at]));
+        let near = self.stretches_within(self.reach, [at, at]);
         let feet =
             near.flat_map(|stretch| stretch.corners.windows(2)).filter_map(|edge| Foot::on(edge, at, self.reach));
         let (mut nearest, mut sums) = (None::<Foot>, [0.0; 3]);
@@ -163,10 +178,6 @@ fn width(offset: f64) -> f64 {
 impl Stretch {
     fn new(corners: &[Stake]) -> Self {
         Self { bounds: bounds(corners.iter().map(|corner| corner.at)), corners: corners.to_vec() }
-    }
-
-    fn is_within(&self, metres: f64, [low, high]: [Xy; 2]) -> bool {
-        (0..2).all(|axis| low[axis] - metres <= self.bounds[1][axis] && high[axis] + metres >= self.bounds[0][axis])
     }
 }
 

@@ -43,6 +43,14 @@ fn the_stated_elevation_stands_in_for_sea_bed_sea_and_voids() {
 }
 
 #[test]
+fn an_airport_stated_at_0_is_not_sunk_into_a_void_in_high_ground() {
+    let work = Work::new();
+    work.terrain_in_metres(FIELD, |[east, north]| if east.hypot(north) < 900.0 { i16::MIN.into() } else { 400.0 });
+    work.genapts(&[FIELD.usual().replace("1 100 ", "1 0 ")], "").succeeds();
+    assert_profile(&work, [400.0; 3], 0.1);
+}
+
+#[test]
 fn a_runway_that_runs_out_over_the_sea_bed_stays_dry() {
     let work = Work::new();
     work.terrain_in_metres(FIELD, |[east, _]| if east < 0.0 { 3.0 } else { -80.0 });

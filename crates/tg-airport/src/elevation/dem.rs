@@ -104,10 +104,12 @@ impl<'a> Dem<'a> {
 
     /// Whether the data has only sea, voids or nothing at these places. Many data sets show the sea as 0.
     pub(crate) fn is_blank(&mut self, places: &[LonLat]) -> Result<bool, FileError> {
-        let lowest = self.lowest_land();
+        // A stated 0 often means that nobody knew, and then filled voids are the better guess.
+        let (lowest, is_unknown) = (self.lowest_land(), self.stated == 0.0);
         for place in places.iter().copied().map(wrapped) {
-            if self.ground(place)?.is_some_and(|loaded| !loaded.is_void(place) && loaded.ground.height(place) > lowest)
-            {
+            let has_land =
+                |loaded: &Loaded| (is_unknown || !loaded.is_void(place)) && loaded.ground.height(place) > lowest;
+            if self.ground(place)?.is_some_and(has_land) {
                 return Ok(false);
             }
         }

@@ -19,7 +19,7 @@ pub(super) struct AirportsTable {
     file: Option<String>,
     files: Vec<String>,
     max_slope: Option<Amount>,
-    margin: Option<Checked<Margin>>,
+    margin: Option<Bounded<Margin>>,
     airport: Vec<AirportTable>,
 }
 
@@ -28,17 +28,17 @@ pub(super) struct AirportsTable {
 struct AirportTable {
     id: String,
     max_slope: Option<Amount>,
-    margin: Option<Checked<Margin>>,
-    height: Option<Checked<Height>>,
+    margin: Option<Bounded<Margin>>,
+    height: Option<Bounded<Height>>,
     flat: Option<bool>,
     #[serde(default)]
     skip: bool,
 }
 
 /// A number that is checked as it is read, so that a fault has its line.
-struct Checked<Value>(Value);
+struct Bounded<Value>(Value);
 
-impl<'de, Value: TryFrom<f64, Error: Display>> Deserialize<'de> for Checked<Value> {
+impl<'de, Value: TryFrom<f64, Error: Display>> Deserialize<'de> for Bounded<Value> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Value::try_from(f64::deserialize(deserializer)?).map(Self).map_err(serde::de::Error::custom)
     }

@@ -22,6 +22,7 @@ impl AreaTiles {
         let mut tiles = Bucket::covering(project.area);
         let mut known: BTreeSet<Bucket> = tiles.iter().copied().collect();
         for (id, buckets) in tg_airport::beyond(&work.airports(), &known)? {
+            let mut outcomes = Vec::new();
             for bucket in buckets {
                 let outcome = if has_data(context, bucket)? {
                     tiles.extend(known.insert(bucket).then_some(bucket));
@@ -29,8 +30,9 @@ impl AreaTiles {
                 } else {
                     "which has no data and gets no terrain"
                 };
-                reporter.warn(&format_args!("airport {id} reaches beyond the area into tile {bucket}, {outcome}"));
+                outcomes.push(format!("tile {bucket}, {outcome}"));
             }
+            reporter.warn(&format_args!("airport {id} reaches beyond the area into {}", outcomes.join("; and ")));
         }
         let cut = tg_airport::beyond(&work.airports(), &known)?;
         let lists: BTreeSet<Bucket> = cut.into_iter().flat_map(|(_, buckets)| buckets).collect();

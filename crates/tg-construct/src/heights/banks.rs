@@ -30,16 +30,16 @@ const PROBE_SPACING: f64 = 8.0;
 pub(crate) struct TileBanks {
     /// In metres from the tile's south-west corner.
     banks: Banks,
-    map: Map,
+    map: FlatMap,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-struct Map {
+struct FlatMap {
     origin: [i64; 2],
     metres_per_step: [f64; 2],
 }
 
-impl Map {
+impl FlatMap {
     fn metres(self, point: Point) -> [f64; 2] {
         let ([x, y], [east, north]) = (self.origin, self.metres_per_step);
         [(wrap_x(point.x, x) - x) as f64 * east, (point.y - y) as f64 * north]
@@ -51,7 +51,7 @@ impl TileBanks {
         let rings = paths.iter().map(|path| bank::file::read(path)).collect::<Result<Vec<_>, _>>()?.concat();
         let ([low, _], Offset(east, north)) =
             (bucket.corners(), Scale::of(bucket).offset(Point::default(), Point::new(1, 1)));
-        let map = Map { origin: [low.x, low.y], metres_per_step: [east, north] };
+        let map = FlatMap { origin: [low.x, low.y], metres_per_step: [east, north] };
         Ok(Self { banks: Banks::new(&rings, |point| map.metres(point)), map })
     }
 
@@ -60,7 +60,12 @@ impl TileBanks {
         if self.banks.is_empty() { terrain } else { self.banks.height(self.map.metres(point), terrain) }
     }
 
-    fn is_near(&self, one: Point, other: Point) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.banks.is_empty()
+    }
+
+    /// Whether the box with these two corners may touch the banks or their surroundings.
+    pub(crate) fn is_near(&self, one: Point, other: Point) -> bool {
         self.banks.is_near(self.map.metres(one), self.map.metres(other))
     }
 
