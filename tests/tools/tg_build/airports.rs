@@ -36,13 +36,17 @@ fn files_folders_and_patterns_are_read_and_the_later_airport_wins() {
     assert_eq!(listed(&project), ["XAAA", "", "", "XBBB"]);
 }
 
+/// The heights of the corners of the materials that start with `prefix`.
+fn heights(model: &Model, prefix: &str) -> impl Iterator<Item = f64> {
+    let surfaces = model.surfaces.iter().filter(move |surface| surface.material.starts_with(prefix));
+    let corners = surfaces.flat_map(|surface| surface.triangles.iter().flatten());
+    corners.map(|corner| Position::from_ecef(model.position(corner.vertex).unwrap()).height)
+}
+
 /// The lowest and the highest point of an airport's runway.
 fn runway_heights(project: &Project, id: &str) -> [f64; 2] {
     let model = Model::read(&project.path(format!("scenery/Terrain/e010n10/e010n12/{id}.btg.gz"))).unwrap();
-    let paved = model.surfaces.iter().filter(|surface| surface.material.starts_with("pa_"));
-    let corners = paved.flat_map(|surface| surface.triangles.iter().flatten());
-    let heights = corners.map(|corner| Position::from_ecef(model.position(corner.vertex).unwrap()).height);
-    heights.fold([f64::MAX, f64::MIN], |[low, high], height| [low.min(height), high.max(height)])
+    heights(&model, "pa_").fold([f64::MAX, f64::MIN], |[low, high], height| [low.min(height), high.max(height)])
 }
 
 fn add_table(project: &Project, keys: &str) {
@@ -111,4 +115,26 @@ fn an_airport_that_the_edge_of_the_area_cuts_is_whole() {
         assert!(project.build("").succeeds().stderr.contains("which has no data"));
         assert_eq!(models(), 2);
     }
+}
+
+#[test]
+fn an_airport_beyond_the_land_harms_neither_the_border_nor_another_projects_tile() {
+    let project = Project::new();
+    project.write("apt.dat", format!("I\n1100\n{}99\n", airport("XAAA", 10.122)));
+    project.build("").succeeds();
+    let beyond = format!("scenery/Terrain/e010n10/e010n12/{}.stg", FIRST_TILE + 1);
+    let list = project.read(&beyond);
+
+    project.write(
+        "west.geojson",
+        r#"{"type": "Polygon", "coordinates": [[[10, 12], [10.125, 12], [10.125, 12.125], [10, 12.125], [10, 12]]]}"#,
+    );
+    let area = "work-dir = 'west'\n[area]\nwest = 10\nsouth = 12\neast = 10.125\nnorth = 12.125\n";
+    let sources = "[elevation]\nfiles = ['dem']\n[airports]\nfile = 'apt.dat'\n[[vectors]]\nsource = 'west.geojson'\n";
+    project.write("west.toml", [area, sources].concat());
+    project.build("west.toml").succeeds();
+    assert_eq!(project.read(&beyond), list);
+    let tile = Model::read(&project.path(format!("scenery/Terrain/e010n10/e010n12/{FIRST_TILE}.btg.gz"))).unwrap();
+    // The hills go down to 310 m.
+    assert!(heights(&tile, "").all(|height| height > 300.0));
 }

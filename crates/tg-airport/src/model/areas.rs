@@ -11,9 +11,6 @@ use crate::geometry::{BorderCrossings, Projection, Region};
 
 pub(crate) const HOLE: &str = "Hole";
 
-/// No edge of an outline on the smooth surface is longer, in metres, so that it follows that surface.
-pub(crate) const LONGEST_EDGE: f64 = 200.0;
-
 pub(crate) type Parts = Vec<(Bucket, Polygon)>;
 
 /// The area that the terrain leaves open, with exactly the vertices of the model's perimeter.
@@ -37,9 +34,10 @@ pub(crate) fn hole(perimeter: &[Vec<u32>], draped: &DrapedMesh) -> Result<Parts,
     Ok(parts)
 }
 
-pub(crate) fn clearing(region: &Region, projection: &Projection) -> Result<Parts, ShapeError> {
+/// `longest_edge` is that of the hole. Longer ones would make slivers of the ground between the two.
+pub(crate) fn clearing(region: &Region, longest_edge: f64, projection: &Projection) -> Result<Parts, ShapeError> {
     // Chopping takes edges as straight in longitude and latitude. Near a pole that is far off without these vertices.
-    let mut crossings = BorderCrossings::new(projection, LONGEST_EDGE);
+    let mut crossings = BorderCrossings::new(projection, longest_edge);
     let rings = region
         .rings()
         .map(|ring| crossings.insert_into(&ring).into_iter().map(|point| crossings.place(point)).collect());

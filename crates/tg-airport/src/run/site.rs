@@ -17,11 +17,13 @@ use crate::layout::lights::{Group, Lights};
 use crate::layout::patches::{self, Patch};
 use crate::layout::stripes::{self, Stripe};
 use crate::layout::{Footprint, Lines, PlanMesh};
-use crate::model::areas::{LONGEST_EDGE, clearing, hole};
+use crate::model::areas::{clearing, hole};
 use crate::model::{Product, Scene, banks, objects, paint};
 use crate::settings::Settings;
 
-/// No edge of a base that may lie on the terrain is longer, in metres.
+/// No edge of a base on the smooth surface is longer, in metres, so that it follows that surface.
+const LONGEST_EDGE: f64 = 200.0;
+/// The same for a base that may lie on the terrain.
 const LONGEST_EDGE_ON_TERRAIN: f64 = 30.0;
 
 #[derive(Debug, thiserror::Error)]
@@ -59,8 +61,8 @@ pub(crate) fn build(members: &[Member], grids: &[PathBuf], settings: &Settings) 
         },
         || (patches(&airports, projection), lights_and_stripes(&airports, projection)),
     );
-    let mut crossings =
-        BorderCrossings::new(projection, if has_inner_banks { LONGEST_EDGE_ON_TERRAIN } else { LONGEST_EDGE });
+    let longest_edge = if has_inner_banks { LONGEST_EDGE_ON_TERRAIN } else { LONGEST_EDGE };
+    let mut crossings = BorderCrossings::new(projection, longest_edge);
     let on_grid =
         |footprint: &Footprint| footprint.base_rings().iter().map(|ring| crossings.insert_into(ring)).collect();
     let bases: Vec<_> = footprints.iter().map(on_grid).collect();
@@ -94,7 +96,7 @@ pub(crate) fn build(members: &[Member], grids: &[PathBuf], settings: &Settings) 
             home: extent.home,
             model: scene.model(index, extent.home, &lights[index]),
             objects: objects::lines(airport, draped, &banks, dem)?,
-            areas: [hole(rings, draped)?, clearing(&clearings[index], projection)?].concat(),
+            areas: [hole(rings, draped)?, clearing(&clearings[index], longest_edge, projection)?].concat(),
             banks: (outline, reached),
             elevation,
             remark: remark.filter(|_| index == 0 && !rings.is_empty() && elevation != Coverage::Nothing),

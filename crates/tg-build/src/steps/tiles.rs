@@ -23,12 +23,14 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
     settings.land = project.land;
     settings.ignores_landmass = project.ignores_landmass;
     settings.match_dir = project.match_dir.clone();
-    let AreaTiles { tiles, lists } = AreaTiles::of(context)?;
-    settings.replaced_tiles = tiles;
+    let AreaTiles { tiles, mut lists, absent } = AreaTiles::of(context)?;
+    (settings.replaced_tiles, settings.absent_tiles) = (tiles, absent);
     settings.rebuild = if options.is_dry_run { Rebuild::DryRun } else { Rebuild::Stale };
     settings.cache = Some(Cache::new(work.stamps(), &options.program));
     settings.time = options.time;
 
+    let place = Digest::of(&work::place_from(&project.work_dir, &project.output_dir));
+    lists.retain(|&bucket| !is_of_other_project(context, bucket, place));
     let mut listing = Settings::new(airports::load_dirs(&work.airports())[1..].to_vec(), project.output_dir.clone());
     (listing.replaced_tiles, listing.rebuild, listing.cache) = (lists, settings.rebuild, settings.cache.clone());
     let ground = settings.clone();
@@ -38,7 +40,6 @@ pub(crate) fn tiles(context: &Context, shard: Shard, report: &mut StepReport) ->
 
     let mut planned = tg_construct::planned_files(&settings, &settings.replaced_tiles)?;
     planned.extend(tg_construct::planned_files(&listing, &listing.replaced_tiles)?);
-    let place = Digest::of(&work::place_from(&project.work_dir, &project.output_dir));
     report.removed =
         remove_former_files(context, &planned, place)?.iter().map(|path| path.display().to_string()).collect();
     for settings in [&settings, &listing].into_iter().filter(|settings| !settings.replaced_tiles.is_empty()) {
@@ -68,6 +69,19 @@ fn share(settings: &Settings, shard: Shard) -> Result<Vec<Bucket>, FileError> {
     ))
 }
 
+/// The file that lists what this project has written to the output folder at `place`.
+fn output_list(context: &Context, place: Digest) -> PathBuf {
+    context.work.stamps().join(format!("output-{place}-{}", context.project.id()))
+}
+
+/// Whether the output folder has terrain in `bucket` that this project did not write. A list of ours would hide it.
+fn is_of_other_project(context: &Context, bucket: Bucket, place: Digest) -> bool {
+    let terrain = bucket.file(Path::new(""), "btg.gz");
+    let is_own = |own: BTreeSet<PathBuf>| own.contains(&terrain);
+    context.project.output_dir.join(&terrain).exists()
+        && !tg_cache::load(&output_list(context, place), place).is_some_and(is_own)
+}
+
 /// Removes what earlier runs wrote to the output folder and this one would not. Nothing else there is touched.
 ///
 /// The list of files is stored before any is written, so none is forgotten if the run is killed.
@@ -81,7 +95,7 @@ fn remove_former_files(
     let planned: BTreeSet<PathBuf> = planned.iter().cloned().map(relative).collect();
     let (stamps, _held) = (context.work.stamps(), context.work.lock()?);
     // Each project has its own list, so that it spares the tiles of another. The first takes over one that has none.
-    let list = stamps.join(format!("output-{place}-{}", context.project.id()));
+    let list = output_list(context, place);
     let _ = fs::rename(stamps.join(format!("output-{place}")), &list);
     let earlier: BTreeSet<PathBuf> = tg_cache::load(&list, place).unwrap_or_default();
     // Remove the .stg files first, so that none is left naming a missing model.

@@ -99,7 +99,7 @@ impl<'a> Neighbours<'a> {
             return Ok(Neighbour::Existing(existing));
         }
         let files = self.inputs(bucket)?;
-        if !has_terrain(&files, self.settings.land)? {
+        if self.settings.absent_tiles.contains(&bucket) || !has_terrain(&files, self.settings.land)? {
             return Ok(Neighbour::OpenSea);
         }
         let cache = self.settings.cache.as_ref();

@@ -190,6 +190,10 @@ impl Neighbourhood<'_> {
                 (sum, count) = ([0, 1, 2].map(|part| sum[part] + ground[part]), count + 1);
             }
         }
+        if let (0, Some(&(perimeter, summary, there))) = (count, tiles.first()) {
+            // Without any grid the ground is at 0, but an airport still has its banks.
+            sum[0] = summary.banks.height(perimeter.point(there), 0.0);
+        }
         let [ground, east, north] = sum.map(|total| total / f64::from(count.max(1)));
         let (first, there) = tiles.first().map_or((self.own, along), |&(&first, _, there)| (first, there));
         let sharing = tiles.iter().map(|(perimeter, ..)| perimeter.bucket).collect();

@@ -35,7 +35,7 @@ pub(super) struct BorderSummary {
     /// Sorted, and with the four corners among them.
     vertices: Vec<BorderVertex>,
     profile: Option<Profile>,
-    banks: Box<TileBanks>,
+    pub(super) banks: Box<TileBanks>,
     pub(super) lakes: Vec<LakePiece>,
     pub(super) reaches: Vec<Reach>,
     pub(super) sea: Sea,

@@ -1,5 +1,6 @@
 //! What a run reads, and where it writes.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use tg_cache::Digest;
@@ -27,6 +28,8 @@ pub struct Settings {
     pub match_dir: Option<PathBuf>,
     /// Tiles that other runs build anew. Like those of this run, they are not matched.
     pub replaced_tiles: Vec<Bucket>,
+    /// Tiles that get no terrain, whatever their inputs. Their neighbours do not slope down to meet them.
+    pub absent_tiles: BTreeSet<Bucket>,
     /// Which tiles are written.
     pub rebuild: Rebuild,
     /// Where to keep intermediate results for later runs.
@@ -46,6 +49,7 @@ impl Settings {
             land: Land::default(),
             match_dir: None,
             replaced_tiles: Vec::new(),
+            absent_tiles: BTreeSet::new(),
             rebuild: Rebuild::All,
             cache: None,
             time: 0,

@@ -24,6 +24,10 @@ const SLOPE_RADII: [f64; 2] = [4.0, 30.0];
 /// Easing one triangle may steepen the next.
 const MOST_SWEEPS: usize = 30;
 
+/// Metres by which a corner may leave its triangle's range in each of the first sweeps. The only free one may be the highest.
+const OVERSHOOT: f64 = 1.0;
+const OVERSHOOTING_SWEEPS: usize = 3;
+
 /// Changes the heights of the corners of walls. Those of water, and those that are not `is_free`, stay.
 pub(super) fn ease(mesh: &mut TileMesh, elevation: &Elevation, scale: Scale, is_free: impl Fn(usize, Point) -> bool) {
     if elevation.banks.is_empty() {
@@ -40,15 +44,17 @@ pub(super) fn ease(mesh: &mut TileMesh, elevation: &Elevation, scale: Scale, is_
             near.push(corners);
         }
     }
-    for _ in 0..MOST_SWEEPS {
+    let (lowest, highest) = range(near.iter().flatten().map(|&corner| heights[corner]));
+    for sweep in 0..MOST_SWEEPS {
+        let overshoot = if sweep < OVERSHOOTING_SWEEPS { OVERSHOOT } else { 0.0 };
         let mut has_changed = false;
         for corners in &near {
             let facet = Facet { points: corners.map(|at| points[at]), heights: corners.map(|at| heights[at]) };
-            if let Some(eased) =
-                facet.eased(scale, |corner| !is_wet[corners[corner]] && is_free(corners[corner], facet.points[corner]))
-                && !is_steep(facet.middle(), elevation, scale)
+            if let Some(eased) = facet.eased(scale, overshoot, |corner| {
+                !is_wet[corners[corner]] && is_free(corners[corner], facet.points[corner])
+            }) && !is_steep(facet.middle(), elevation, scale)
             {
-                corners.iter().zip(eased).for_each(|(&corner, height)| heights[corner] = height);
+                corners.iter().zip(eased).for_each(|(&corner, height)| heights[corner] = height.clamp(lowest, highest));
                 has_changed = true;
             }
         }
@@ -56,6 +62,10 @@ pub(super) fn ease(mesh: &mut TileMesh, elevation: &Elevation, scale: Scale, is_
             break;
         }
     }
+}
+
+fn range(heights: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    heights.into_iter().fold((f64::MAX, f64::MIN), |(low, high), height| (low.min(height), high.max(height)))
 }
 
 fn is_steep(point: Point, elevation: &Elevation, scale: Scale) -> bool {
@@ -77,10 +87,10 @@ impl Facet {
         Point::new((a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3)
     }
 
-    /// If it is a wall, the least change of its free corners that eases it. No height leaves the triangle's range.
-    fn eased(&self, scale: Scale, is_free: impl Fn(usize) -> bool) -> Option<[f64; 3]> {
-        let &Self { points, heights: heights @ [a, b, c] } = self;
-        let (low, high, twice_area) = (a.min(b).min(c), a.max(b).max(c), 2.0 * scale.area(points));
+    /// If it is a wall, the least change of its free corners that eases it.
+    fn eased(&self, scale: Scale, overshoot: f64, is_free: impl Fn(usize) -> bool) -> Option<[f64; 3]> {
+        let &Self { points, heights } = self;
+        let ((low, high), twice_area) = (range(heights), 2.0 * scale.area(points));
         if high - low <= WALL_HEIGHT || twice_area <= 0.0 {
             return None;
         }
@@ -98,6 +108,6 @@ impl Facet {
         let effects = [0, 1, 2].map(|corner| if is_free(corner) { pulls[corner].dot(gradient) / slope } else { 0.0 });
         let weight: f64 = effects.iter().map(|effect| effect * effect).sum();
         let eased = |corner: usize| heights[corner] - (slope - EASED_SLOPE) * effects[corner] / weight;
-        (weight > 0.0).then(|| [0, 1, 2].map(|corner| eased(corner).clamp(low, high)))
+        (weight > 0.0).then(|| [0, 1, 2].map(|corner| eased(corner).clamp(low - overshoot, high + overshoot)))
     }
 }
