@@ -73,8 +73,7 @@ fn run_steps(
         match step {
             Step::Vectors => steps::vectors(&context, shard, &mut report)?,
             Step::Elevation => steps::elevation(&context, shard, &mut report)?,
-            Step::Airports if shard.is_first() => steps::airports(&context, &mut report)?,
-            Step::Airports => {}
+            Step::Airports => steps::airports(&context, shard, &mut report)?,
             Step::Tiles => {
                 drop(held.take());
                 steps::tiles(&context, shard, &mut report)?;

@@ -71,8 +71,7 @@ impl Submission {
             let count = match step {
                 Step::Vectors if steps::has_large_source(project) => tasks,
                 Step::Vectors => project.vectors.len().clamp(1, tasks),
-                Step::Airports => 1,
-                Step::Elevation | Step::Tiles => tasks,
+                Step::Elevation | Step::Airports | Step::Tiles => tasks,
             };
             let mut sbatch = Command::new("sbatch");
             sbatch.args([

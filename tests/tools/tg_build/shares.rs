@@ -7,7 +7,7 @@ use std::process::Stdio;
 
 use tg_core::files::has_extension;
 
-use super::project::Project;
+use super::project::{Project, airport};
 use crate::support::Run;
 
 #[test]
@@ -38,6 +38,32 @@ fn shards_divide_one_large_source_and_the_last_one_finishes_it() {
     assert!(counts[1] < counts[2], "the middle band holds the land: {counts:?}");
     let run = project.build("").succeeds();
     assert!(run.stderr.contains("vectors        0 built      3 up to date"), "{}", run.stderr);
+    project.assert_clean();
+}
+
+#[test]
+fn shards_divide_the_airports_and_keep_those_that_overlap_together() {
+    let project = Project::new();
+    project.edit("apt.dat", "\n99\n", &format!("\n{}99\n", airport("XCCC", 10.052)));
+    for step in ["vectors", "elevation"] {
+        project.build(&format!("--step {step}")).succeeds();
+    }
+    let built_by = |shard: &str| {
+        let said = project.build(&format!("--step airports --shard {shard}")).succeeds().stderr;
+        ["XAAA", "XBBB", "XCCC"].map(|id| said.contains(&format!("airport {id}")))
+    };
+    assert_eq!(built_by("1/2"), [true, false, true]);
+    project.build("--step tiles").fails(1, &["the airports step has not run"]);
+    assert_eq!(built_by("2/2"), [false, true, false]);
+    project.build("--step tiles").succeeds();
+    project.assert_clean();
+
+    // The shard that finds an airport gone need not be the one that mends its neighbour.
+    project.edit("apt.dat", &airport("XCCC", 10.052), "");
+    assert!(!built_by("2/2")[0]);
+    project.build("--step tiles").fails(1, &["the airports step has not run"]);
+    assert_eq!(built_by("1/2"), [true, false, false]);
+    project.build("--step tiles").succeeds();
     project.assert_clean();
 }
 
@@ -79,7 +105,7 @@ fn slurm_gets_arrays_that_wait_for_each_other_and_build_the_scenery() {
     assert!(run.stderr.contains("an array gets 4 tasks"), "{}", run.stderr);
     let said = run.stdout;
     assert_eq!(said, "vectors: job 1\nelevation: job 2\nairports: job 3\ntiles: job 4\n");
-    assert_eq!(project.read("jobs"), b"3 \n4 afterok:1\n1 afterok:1,afterok:2\n4 afterok:1,afterok:2,afterany:3\n");
+    assert_eq!(project.read("jobs"), b"3 \n4 afterok:1\n4 afterok:1,afterok:2\n4 afterok:1,afterok:2,afterany:3\n");
     project.assert_clean();
 }
 
