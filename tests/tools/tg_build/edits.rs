@@ -57,11 +57,15 @@ fn a_removed_source_rebuilds_the_tiles_that_it_reached() {
 
 #[test]
 fn a_lake_that_grows_in_one_tile_gets_its_new_level_in_all() {
-    let project = Project::built();
+    // Narrow water on these hills would be taken for a river.
+    let project = Project::new();
+    project.edit("lakes.geojson", "[10.3, 12.04]", "[10.3, 12.04], [10.3, 12.05], [10.1, 12.05]");
+    project.build("").succeeds();
+    // The new part lies in a hollow.
     project.edit(
         "lakes.geojson",
         "[10.3, 12.03], [10.3, 12.04]",
-        "[10.3, 12.03], [10.37, 12.02], [10.37, 12.11], [10.3, 12.04]",
+        "[10.3, 12.03], [10.352, 12.015], [10.352, 12.055], [10.3, 12.04]",
     );
     assert_rebuilds(&project, &[0, 1, 2], &["3119488: a border or lake that it shares changed"]);
 }

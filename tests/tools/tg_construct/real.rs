@@ -5,7 +5,10 @@ use crate::support::{Run, Scratch, in_checkout, shared};
 /// The report on the scenery that a case script builds, which must be sound, and equal that of its project file.
 fn built(case: &str) -> Option<(Scratch, serde_json::Value)> {
     let (script, scratch) = (shared(&format!("cases/{case}.sh"))?, Scratch::new());
-    Run::of(scratch.command("bash").args([&script, "."]).env("THREADS", "2")).succeeds();
+    // The project files keep to materials that FlightGear has everywhere.
+    let kinds = ["Road-Primary", "Road-Secondary", "Road-Tertiary", "Road-Unclassified"];
+    let text = kinds.iter().fold(std::fs::read_to_string(&script).unwrap(), |text, kind| text.replace(kind, "Road"));
+    Run::of(scratch.command("bash").args(["-c", &text, &script, "."]).env("THREADS", "2")).succeeds();
     let report = scratch.measure("scenery", "Terrain");
     assert_eq!((report["cracks"].as_u64(), report["flipped"].as_u64()), (Some(0), Some(0)), "{report}");
     scratch.line("tg-inspect check Terrain").succeeds();

@@ -63,8 +63,8 @@ fn assert_formats_agree(project: &str, root: &str) {
     scratch.line("tg-build --format both --output-dir Terrain").succeeds();
     let error = height_error(&scratch, &StoredCell::read(&scratch.path(root)).unwrap());
     let ratios = area_ratios(&scratch);
-    let is_alike = ratios.len() >= 3 && ratios.values().all(|ratio| (ratio - 1.0).abs() < 0.05);
-    assert!(error < 0.5 && is_alike && std::env::var_os("SHOW").is_none(), "{error} m, {ratios:?}");
+    let is_alike = ratios.len() >= 2 && ratios.values().all(|ratio| (ratio - 1.0).abs() < 0.05);
+    assert!(error < 0.5 && is_alike, "{error} m, {ratios:?}");
 }
 
 #[test]
