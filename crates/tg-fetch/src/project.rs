@@ -70,7 +70,7 @@ fn settings(lock: &Lock) -> String {
     let mut add = |table: std::fmt::Arguments| _ = writeln!(text, "\n{table}");
     if !paths(DataKind::Elevation).is_empty() {
         let folder = DataKind::Elevation.folder();
-        add(format_args!("[elevation]\nfiles = [\"{folder}\"]\nmax-nodes = 20000\nmax-error = 5 # metres"));
+        add(format_args!("[elevation]\nfiles = [\"{folder}\"]\nmax-nodes = 30000\nmax-error = 5 # metres"));
     }
     if !paths(DataKind::Airports).is_empty() {
         add(format_args!("[airports]\nfiles = [\"{}/*.dat\"]", DataKind::Airports.folder()));

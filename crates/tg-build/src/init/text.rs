@@ -37,7 +37,7 @@ pub(super) fn project(findings: &[FileFinding], area: &ChosenArea) -> String {
     let those = |is_wanted: fn(&FileUse) -> bool| Vec::from_iter(findings.iter().filter(|it| is_wanted(&it.usage)));
     let rasters = those(|usage| matches!(usage, FileUse::Heights(_)));
     if !rasters.is_empty() {
-        tables.push(format!("[elevation]\nfiles = {}\nmax-nodes = 20000\nmax-error = 5 # metres", list(&rasters)));
+        tables.push(format!("[elevation]\nfiles = {}\nmax-nodes = 30000\nmax-error = 5 # metres", list(&rasters)));
     }
     let mut apt_dats = those(|usage| matches!(usage, FileUse::Airports(_)));
     if !apt_dats.is_empty() {
