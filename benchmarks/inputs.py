@@ -106,6 +106,7 @@ def copies(extract: str, count: str, arrangement: str) -> None:
     renumber = ["osmium", "renumber", "--start-id=10000000", "--output-format=opl,add_metadata=false", extract]
     lines = subprocess.run(renumber, check=True, capture_output=True).stdout.splitlines(keepends=True)
     write = ["osmium", "cat", "--input-format=opl", "--output-format=pbf,add_metadata=false", "-o", "copies.osm.pbf"]
+    write.append("--output-header=sorting=Type_then_ID")  # as in Geofabrik's extracts
     with subprocess.Popen(write, stdin=subprocess.PIPE) as writer:
         assert writer.stdin
         for kind in b"nwr":

@@ -65,11 +65,15 @@ pub struct Banks {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Stretch {
     bounds: [Xy; 2],
-    corners: Vec<Stake>,
+    corners: Vec<Corner>,
+    /// That of its widest bank.
+    width: f64,
+    /// The least and the greatest of its corners.
+    heights: [f64; 2],
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Stake {
+struct Corner {
     at: Xy,
     height: f64,
     offset: f64,
@@ -91,7 +95,7 @@ impl Banks {
     pub fn new(rings: &[GradedRing], project: impl Fn(tg_core::lattice::Point) -> Xy) -> Self {
         let mut stretches = Vec::new();
         for GradedRing { stations, .. } in rings {
-            let corner = |&Station { point, height, offset }: &Station| Stake { at: project(point), height, offset };
+            let corner = |&Station { point, height, offset }: &Station| Corner { at: project(point), height, offset };
             let closed: Vec<_> = stations.iter().chain(stations.first()).map(corner).collect();
             let starts = (0..stations.len()).step_by(EDGES_PER_STRETCH);
             stretches.extend(
@@ -125,7 +129,7 @@ impl Banks {
         self.stretches_within(self.extent(), bounds([one, other])).next().is_some()
     }
 
-    fn stretches_within(&self, metres: f64, [low, high]: [Xy; 2]) -> impl Iterator<Item = &Stretch> {
+    fn stretches_within(&self, metres: f64, [low, high]: [Xy; 2]) -> impl Iterator<Item = &Stretch> + Clone {
         let is_within = move |[least, most]: [Xy; 2]| {
             (0..2).all(|axis| low[axis] - metres <= most[axis] && high[axis] + metres >= least[axis])
         };
@@ -137,12 +141,14 @@ impl Banks {
     /// Whether `at` is in a graded area.
     pub fn is_graded(&self, at: Xy) -> bool {
         let level = |stretch: &&Stretch| (stretch.bounds[0][1]..=stretch.bounds[1][1]).contains(&at[1]);
-        let winding = |pair: &[Stake]| {
+        let winding = |pair: &[Corner]| {
             let (from, to) = (pair[0].at, pair[1].at);
             let direction = i32::from(to[1] > at[1]) - i32::from(from[1] > at[1]);
             if f64::from(direction) * cross(minus(to, from), minus(at, from)) > 0.0 { direction } else { 0 }
         };
-        self.stretches.iter().filter(level).flat_map(|stretch| stretch.corners.windows(2)).map(winding).sum::<i32>() > 0
+        let groups = self.stretches.chunks(STRETCHES_PER_GROUP).zip(&self.group_bounds);
+        let around = groups.filter(|(_, [low, high])| (low[1]..=high[1]).contains(&at[1])).flat_map(|(group, _)| group);
+        around.filter(level).flat_map(|stretch| stretch.corners.windows(2)).map(winding).sum::<i32>() > 0
     }
 
     /// The height at `at`, where the terrain is at `terrain`. It lies between that and the heights of the outline.
@@ -150,14 +156,25 @@ impl Banks {
     /// Just inside a graded area it is the height of the nearest point of the outline.
     pub fn height(&self, at: Xy, terrain: f64) -> f64 {
         let near = self.stretches_within(self.reach, [at, at]);
+        // Most places are beyond the banks of their own part of the outline, which the stretches' boxes can tell.
+        let (mut gap_squared, mut widest, mut difference) = (f64::INFINITY, ON_OUTLINE, 0.0_f64);
+        near.clone().for_each(|stretch| {
+            (gap_squared, widest) = (gap_squared.min(stretch.gap_squared(at)), widest.max(stretch.width));
+            difference = difference.max(terrain - stretch.heights[0]).max(stretch.heights[1] - terrain);
+        });
+        let gap = gap_squared.sqrt();
+        if gap >= self.reach || (gap > widest && leeway(gap) > difference && !self.is_graded(at)) {
+            return terrain;
+        }
+        let near = near.filter(|stretch| stretch.gap_squared(at) < self.reach * self.reach);
         let feet =
             near.flat_map(|stretch| stretch.corners.windows(2)).filter_map(|edge| Foot::on(edge, at, self.reach));
         let (mut nearest, mut sums) = (None::<Foot>, [0.0; 3]);
-        for foot in feet {
+        feet.for_each(|foot| {
             let weight = foot.weight(self.reach);
             sums = [sums[0] + weight, sums[1] + weight * foot.height, sums[2] + weight * foot.offset];
             nearest = nearest.filter(|nearest| nearest.distance <= foot.distance).or(Some(foot));
-        }
+        });
         let Some(Foot { distance, height: nearest_height, .. }) = nearest else { return terrain };
         if distance < ON_OUTLINE || sums[0] == 0.0 || self.is_graded(at) {
             return nearest_height;
@@ -165,9 +182,14 @@ impl Banks {
         // The nearest edge alone would leave a step wherever two edges are equally near.
         let (height, offset) = (sums[1] / sums[0], sums[2] / sums[0]);
         let faded = offset * (1.0 - distance / width(offset)).max(0.0);
-        let leeway = distance * (EDGE_SLOPE + distance / EDGE_WIDTH);
+        let leeway = leeway(distance);
         (terrain + faded).max(terrain.min(height)).min(terrain.max(height)).max(height - leeway).min(height + leeway)
     }
+}
+
+/// How far the ground may lie above or below the outline, `distance` metres from it.
+fn leeway(distance: f64) -> f64 {
+    distance * (EDGE_SLOPE + distance / EDGE_WIDTH)
 }
 
 /// The width of the bank that makes up `offset` metres.
@@ -176,14 +198,23 @@ fn width(offset: f64) -> f64 {
 }
 
 impl Stretch {
-    fn new(corners: &[Stake]) -> Self {
-        Self { bounds: bounds(corners.iter().map(|corner| corner.at)), corners: corners.to_vec() }
+    fn new(corners: &[Corner]) -> Self {
+        let heights = bounds(corners.iter().map(|corner| [corner.height; 2])).map(|[height, _]| height);
+        let width = corners.iter().map(|corner| width(corner.offset)).fold(0.0, f64::max);
+        Self { bounds: bounds(corners.iter().map(|corner| corner.at)), corners: corners.to_vec(), width, heights }
+    }
+
+    /// The square of the distance to its bounding box.
+    fn gap_squared(&self, at: Xy) -> f64 {
+        let [low, high] = self.bounds;
+        let gap = [0, 1].map(|axis| (low[axis] - at[axis]).max(at[axis] - high[axis]).max(0.0));
+        dot(gap, gap)
     }
 }
 
 impl Foot {
     /// `None` if the edge has no length, or is `reach` or more from `at`.
-    fn on(edge: &[Stake], at: Xy, reach: f64) -> Option<Self> {
+    fn on(edge: &[Corner], at: Xy, reach: f64) -> Option<Self> {
         let (from, to) = (edge[0], edge[1]);
         let (along, towards) = (minus(to.at, from.at), minus(at, from.at));
         let share = (dot(along, towards) / dot(along, along)).clamp(0.0, 1.0);

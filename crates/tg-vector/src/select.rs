@@ -103,11 +103,14 @@ impl<'a, Column: Clone + PartialEq, Query> Selector<'a, Column, Query> {
         R: Record<Column = Column, Query = Query>,
     {
         self.values.clear();
-        for column in &self.deciding {
-            let has_value = record.push_value(column, &mut self.values);
-            self.values.push_str(if has_value { "\0+" } else { "\0-" });
+        // Most columns have no value, so each value is followed by the number of its column.
+        for (column, number) in self.deciding.iter().zip('\u{1}'..) {
+            if record.push_value(column, &mut self.values) {
+                self.values.extend(['\0', number]);
+            }
         }
         let rules = match self.verdicts.get(&self.values) {
+            Some(rules) if rules.is_empty() => return Ok(None),
             Some(rules) => Arc::clone(rules),
             None => self.judge(record)?,
         };

@@ -288,3 +288,21 @@ fn a_member_of_an_unknown_kind_is_damage() {
     decode(file(1), "--rules osm").1.succeeds();
     decode(file(7), "--rules osm").1.fails(1, &["map.osm", "block 2 holds a damaged element"]);
 }
+
+#[test]
+fn a_file_that_says_it_is_sorted_gives_the_same_polygons_unless_that_is_untrue() {
+    let scratch = Scratch::new();
+    let nodes = "n1 x10.02 y12.02\nn2 x10.04 y12.02\nn3 x10.04 y12.04\nn4 x10.02 y12.04\n";
+    // A block holds 8,000 ways. The lake's one way is in the middle of 50 blocks.
+    let ways = |ids: std::ops::Range<u32>| ids.map(|id| format!("w{id} Nn1,n2,n3,n4,n1\n")).collect::<String>();
+    let [before, after] = [ways(1..200_000), ways(200_000..400_000)];
+    let lake = "r1 Ttype=multipolygon,natural=water Mw200000@outer\n";
+    let decode = |name: &str, parts: [&str; 4]| {
+        scratch.write("map.opl", parts.concat());
+        scratch.line(&format!("osmium cat --output-header=sorting=Type_then_ID -o {name}.pbf map.opl")).succeeds();
+        scratch.line(&format!("ogr-decode --threads 1 --rules osm {name} {name}.pbf"))
+    };
+    decode("sorted", [nodes, &before, &after, lake]).succeeds();
+    assert_near(square_degrees(&scratch, "sorted"), POND, 1e-6);
+    decode("untrue", [nodes, &before, lake, &after]).fails(1, &["untrue.pbf", "says that it is sorted"]);
+}

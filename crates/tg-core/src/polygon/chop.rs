@@ -36,10 +36,22 @@ const POLE: i64 = 90 * UNITS_PER_DEGREE;
 pub fn chop(polygon: &Polygon) -> Result<impl Iterator<Item = (Bucket, Polygon)>, ShapeError> {
     let rings = polygon.rings.iter().map(unrolled).collect::<Result<Rings, _>>()?;
     check_new_points(rings.iter().map(|ring| likely_cuts(ring)).sum())?;
-    let cells = slice(rings, Axis::Y, ROW_HEIGHT).into_iter().flat_map(|(row, rings)| slice_row(row, rings));
+    let (whole, rows) = match sole_bucket(&rings) {
+        Some(bucket) => (Some((bucket, rings)), BTreeMap::new()),
+        None => (None, slice(rings, Axis::Y, ROW_HEIGHT)),
+    };
+    let cells = whole.into_iter().chain(rows.into_iter().flat_map(|(row, rings)| slice_row(row, rings)));
     Ok(cells.flat_map(move |(bucket, rings)| {
         within_limits(rings, bucket).into_iter().map(move |rings| (bucket, part_of(polygon, bucket, rings)))
     }))
+}
+
+/// The bucket of a single ring that touches no border, as most do.
+fn sole_bucket(rings: &Rings) -> Option<Bucket> {
+    let [ring] = &rings[..] else { return None };
+    let bucket = Bucket::containing(ring.get(2)?.lon_lat());
+    let [low, high] = bucket.corners();
+    ring.iter().all(|at| low.x < at.x && at.x < high.x && low.y < at.y && at.y < high.y).then_some(bucket)
 }
 
 /// The ring on the world grid, with longitudes that run on past 180 instead of jumping.
@@ -84,9 +96,9 @@ fn slice_row(row: i64, rings: Rings) -> BTreeMap<Bucket, Rings> {
 fn within_limits(rings: Rings, bucket: Bucket) -> Vec<Vec<Ring>> {
     let [low, high] = bucket.corners();
     let centre = Point::new((low.x + high.x) / 2, (low.y + high.y) / 2);
-    let mut parts = Vec::new();
-    let mut pending = vec![(rings, high.x - low.x)];
-    while let Some((rings, width)) = pending.pop() {
+    let mut parts = Vec::with_capacity(1);
+    let (mut whole, mut pending) = (Some((rings, high.x - low.x)), Vec::new());
+    while let Some((rings, width)) = whole.take().or_else(|| pending.pop()) {
         let repaired = repair(&rings, centre);
         let fits = repaired.len() <= MAX_RINGS && repaired.iter().all(|ring| ring.points.len() <= MAX_POINTS);
         if !fits && width > 1 {

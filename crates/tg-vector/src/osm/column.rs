@@ -36,6 +36,8 @@ pub(super) struct Row<'a, 'query> {
     layer: OsmLayer,
     id: ElementId,
     tags: Tags<'a>,
+    /// The [`key_bit`] of each tag.
+    keys: u64,
     query: PhantomData<&'query Condition>,
 }
 
@@ -47,7 +49,32 @@ impl<'query> Record for Row<'_, 'query> {
     type Query = BoundCondition<'query>;
     type Error = ConditionError;
 
+    #[inline]
     fn push_value(&self, column: &Column, out: &mut String) -> bool {
+        !matches!(column, Column::Tag(key) if self.keys & key_bit(key) == 0) && self.look_up(column, out)
+    }
+
+    fn meets(&self, BoundCondition(condition, columns): &BoundCondition) -> Result<bool, ConditionError> {
+        let value = |column| {
+            let mut text = String::new();
+            self.push_value(column, &mut text).then_some(text)
+        };
+        (condition.test)(&Vec::from_iter(columns.iter().map(value)))
+    }
+}
+
+/// One of 64 bits, the same in any letter case. It rules out most of the keys that an element lacks.
+fn key_bit(key: &str) -> u64 {
+    1 << ((key.len() * 5 + key.bytes().next().map_or(0, |first| usize::from(first | 0x20))) % 64)
+}
+
+impl<'a> Row<'a, '_> {
+    pub(super) fn new(layer: OsmLayer, id: ElementId, tags: Tags<'a>) -> Self {
+        let keys = tags.0.iter().fold(0, |keys, (key, _)| keys | key_bit(key));
+        Self { layer, id, tags, keys, query: PhantomData }
+    }
+
+    fn look_up(&self, column: &Column, out: &mut String) -> bool {
         let is_way_area = self.layer == OsmLayer::Multipolygons && self.id.0 == Kind::Way;
         match column {
             Column::Tag(key) => self.tags.get(key).map(|value| out.push_str(value)).is_some(),
@@ -61,20 +88,6 @@ impl<'query> Record for Row<'_, 'query> {
             }),
             Column::AllTags => self.push_list(out, |_| true),
         }
-    }
-
-    fn meets(&self, BoundCondition(condition, columns): &BoundCondition) -> Result<bool, ConditionError> {
-        let value = |column| {
-            let mut text = String::new();
-            self.push_value(column, &mut text).then_some(text)
-        };
-        (condition.test)(&Vec::from_iter(columns.iter().map(value)))
-    }
-}
-
-impl<'a> Row<'a, '_> {
-    pub(super) fn new(layer: OsmLayer, id: ElementId, tags: Tags<'a>) -> Self {
-        Self { layer, id, tags, query: PhantomData }
     }
 
     fn push_list(&self, out: &mut String, is_listed: impl Fn(&str) -> bool) -> bool {

@@ -16,6 +16,8 @@ pub(super) enum OsmError {
     Pbf { block: usize, cause: osmpbf::Error },
     #[error("block {} holds a damaged element", block + 1)]
     BadElement { block: usize },
+    #[error("its header says that it is sorted, but it is not; `osmium sort` mends that")]
+    Unsorted,
     #[error("it needs the feature {0}; `osmium time-filter` or `osmium cat` makes a plain extract of it")]
     Unsupported(String),
     #[error("line {line}: {cause}")]

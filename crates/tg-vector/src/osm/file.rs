@@ -1,7 +1,9 @@
 //! Recognising an OpenStreetMap file by its content, and reading its blocks on all cores.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use bzip2::bufread::MultiBzDecoder;
@@ -24,6 +26,9 @@ const HEAD_BYTES: u64 = 8192;
 
 const BUFFER_BYTES: usize = 1 << 16;
 const BLOCKS_PER_THREAD: usize = 2;
+
+/// Among the ways of a sorted file, one block in this many is unpacked to see whether they have ended.
+const BLOCKS_PER_PROBE: usize = 16;
 
 type Stream<'a> = Box<dyn BufRead + Send + 'a>;
 
@@ -88,6 +93,11 @@ impl OsmFile {
         }
     }
 
+    pub(super) fn is_sorted(&self) -> bool {
+        matches!(self.format, Format::Pbf)
+            && matches!(self.blocks().and_then(|mut blocks| blocks.read_block()), Ok(Some(Block::Pbf(header))) if pbf::is_sorted(&header))
+    }
+
     /// The blocks from the start.
     pub(super) fn blocks(&self) -> Result<Blocks, OsmError> {
         let mut file = match &self.store {
@@ -103,7 +113,7 @@ impl OsmFile {
             Format::Pbf => BlockReader::Pbf(BlobReader::new(unpacked(file)?)),
             Format::Xml => BlockReader::Xml(Box::new(XmlReader::new(unpacked(file)?))),
         };
-        Ok(Blocks { reader, next_number: 0 })
+        Ok(Blocks { reader, read_ahead: VecDeque::new(), next_number: 0 })
     }
 }
 
@@ -148,6 +158,7 @@ enum Block {
 
 pub(super) struct Blocks {
     reader: BlockReader,
+    read_ahead: VecDeque<Block>,
     next_number: usize,
 }
 
@@ -177,11 +188,31 @@ impl Blocks {
         visited.collect::<Vec<_>>().into_iter().collect()
     }
 
+    /// Moves on to near the end of the ways in a sorted file, and gives the numbers of the blocks that it passed.
+    pub(super) fn pass_ways(&mut self) -> Result<Range<usize>, OsmError> {
+        let first = self.next_number;
+        loop {
+            while self.read_ahead.len() < BLOCKS_PER_PROBE
+                && let Some(block) = self.read_block()?
+            {
+                self.read_ahead.push_back(block);
+            }
+            if !matches!(self.read_ahead.back(), Some(Block::Pbf(blob)) if pbf::has_only_ways(blob)) {
+                return Ok(first..self.next_number);
+            }
+            self.next_number += self.read_ahead.drain(..).count();
+        }
+    }
+
     fn next_block(&mut self) -> Result<Option<Block>, OsmError> {
+        self.read_ahead.pop_front().map_or_else(|| self.read_block(), |block| Ok(Some(block)))
+    }
+
+    fn read_block(&mut self) -> Result<Option<Block>, OsmError> {
+        let number = self.next_number + self.read_ahead.len();
         Ok(match &mut self.reader {
             BlockReader::Pbf(blobs) => {
-                let blob =
-                    blobs.next().transpose().map_err(|cause| OsmError::Pbf { block: self.next_number, cause })?;
+                let blob = blobs.next().transpose().map_err(|cause| OsmError::Pbf { block: number, cause })?;
                 blob.map(|blob| Block::Pbf(Box::new(blob)))
             }
             BlockReader::Xml(reader) => Some(reader.next_block()?).filter(|block| !block.is_empty()).map(Block::Xml),

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -15,17 +16,50 @@ const MAX_HELD_NODES: usize = 1 << 24;
 const NODE_BYTES: usize = 16;
 const NODES_PER_PAGE: usize = 128;
 
-/// The nodes of a way were mostly made together, so the next id is looked for this near to the last one first.
-const NEARBY_NODES: usize = 16;
+/// The held nodes are indexed by ranges of ids that have about this many each.
+const NODES_PER_RANGE: usize = 16;
 
 pub(super) type Node = (i64, Location);
 
 pub(super) struct NodeStore {
     held: Vec<Node>,
+    ranges: Ranges,
     limit: usize,
     folder: PathBuf,
     overflow: Option<File>,
     runs: Vec<Run>,
+}
+
+/// Equal ranges of ids, and where each starts among sorted nodes.
+#[derive(Default)]
+struct Ranges {
+    first_id: i64,
+    /// A range is 2 to this power wide.
+    shift: u32,
+    starts: Vec<u32>,
+}
+
+impl Ranges {
+    fn of(nodes: &[Node]) -> Self {
+        let (Some(&(first_id, _)), Some(&(last_id, _))) = (nodes.first(), nodes.last()) else { return Self::default() };
+        let width = last_id.abs_diff(first_id) / (nodes.len() / NODES_PER_RANGE + 2) as u64;
+        let mut ranges = Self { first_id, shift: width.checked_ilog2().map_or(0, |bits| bits + 1), starts: Vec::new() };
+        for (index, &(id, _)) in (0..).zip(nodes) {
+            ranges.starts.resize(ranges.number(id) + 1, index);
+        }
+        ranges.starts.push(nodes.len() as u32);
+        ranges
+    }
+
+    fn number(&self, id: i64) -> usize {
+        (id.abs_diff(self.first_id) >> self.shift) as usize
+    }
+
+    /// The indices among which the node must be.
+    fn around(&self, id: i64) -> Range<usize> {
+        let starts = self.starts.get(self.number(id)..).and_then(<[u32]>::first_chunk);
+        starts.map_or(0..0, |&[start, end]| start as usize..end as usize)
+    }
 }
 
 /// Sorted nodes in the overflow file.
@@ -40,7 +74,14 @@ struct Run {
 
 impl NodeStore {
     pub(super) fn new(scratch: &Path) -> Self {
-        Self { held: Vec::new(), limit: MAX_HELD_NODES, folder: scratch.to_owned(), overflow: None, runs: Vec::new() }
+        Self {
+            held: Vec::new(),
+            ranges: Ranges::default(),
+            limit: MAX_HELD_NODES,
+            folder: scratch.to_owned(),
+            overflow: None,
+            runs: Vec::new(),
+        }
     }
 
     pub(super) fn add(&mut self, nodes: &[Node]) -> io::Result<()> {
@@ -52,7 +93,12 @@ impl NodeStore {
     }
 
     /// Makes it ready for a [`NodeFinder`].
-    pub(super) fn sort(&mut self) {
+    pub(super) fn index(&mut self) {
+        self.sort();
+        self.ranges = Ranges::of(&self.held);
+    }
+
+    fn sort(&mut self) {
         if !self.held.is_sorted_by_key(|&(id, _)| id) {
             self.held.par_sort_by_key(|&(id, _)| id);
         }
@@ -101,15 +147,21 @@ pub(super) struct NodeFinder<'a> {
 impl NodeFinder<'_> {
     /// The places of a way's nodes. `None` is one that the file lacks.
     pub(super) fn path(&mut self, nodes: &[WayNode]) -> io::Result<Vec<Option<Location>>> {
-        nodes.iter().map(|node| if node.location.is_some() { Ok(node.location) } else { self.find(node.id) }).collect()
+        let mut path = Vec::with_capacity(nodes.len());
+        for node in nodes {
+            path.push(if node.location.is_some() { node.location } else { self.find(node.id)? });
+        }
+        Ok(path)
     }
 
     fn find(&mut self, id: i64) -> io::Result<Option<Location>> {
-        let NodeStore { held, overflow, runs, .. } = self.store;
+        let NodeStore { held, ranges, overflow, runs, .. } = self.store;
         let search = |nodes: &[Node]| nodes.binary_search_by_key(&id, |&(id, _)| id).ok();
-        let first_nearby = self.last_index.saturating_sub(NEARBY_NODES);
-        let nearby = &held[first_nearby..held.len().min(self.last_index + NEARBY_NODES)];
-        if let Some(index) = search(nearby).map(|index| first_nearby + index).or_else(|| search(held)) {
+        // The nodes of a way were mostly made together, so often no id between this and the last is missing.
+        let step = held.get(self.last_index).map_or(0, |&(last, _)| id.wrapping_sub(last));
+        let guess = Some(self.last_index.wrapping_add(step as usize));
+        let in_range = || Some(ranges.around(id)).and_then(|range| Some(range.start + search(&held[range])?));
+        if let Some(index) = guess.filter(|&index| held.get(index).is_some_and(|node| node.0 == id)).or_else(in_range) {
             self.last_index = index;
             return Ok(Some(held[index].1));
         }
@@ -146,7 +198,7 @@ mod tests {
             }
             let mut store = NodeStore { limit, ..NodeStore::new(folder.path()) };
             nodes.chunks(90).for_each(|block| store.add(block).unwrap());
-            store.sort();
+            store.index();
             assert_eq!(store.runs.is_empty(), limit == MAX_HELD_NODES);
             let mut finder = store.finder();
             for id in (0..5000).map(|_| random.i64(-5000..5000)).chain(-4510..4510) {

@@ -1,8 +1,9 @@
 //! The second reading of a file: its points and ways, and then its relations.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
-use geo::Point;
+use geo::{Intersects, Point, Rect};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -33,6 +34,7 @@ pub(super) struct OsmPass<'s, 'a> {
     /// `None` once all have been read.
     blocks: Option<Blocks>,
     blocks_to_read: FxHashSet<usize>,
+    presumed_ways: Range<usize>,
     nodes: NodeStore,
     relations: VecDeque<Relation>,
     members: MemberWays,
@@ -47,7 +49,7 @@ impl<'s, 'a> OsmPass<'s, 'a> {
     pub(super) fn new(
         file: &OsmFile,
         selection: &'s Selection<'a>,
-        Survey { nodes, relations, blocks_to_read }: Survey,
+        Survey { nodes, relations, blocks_to_read, presumed_ways }: Survey,
         area: Option<Area>,
         start_record: u64,
     ) -> Result<Self, OsmError> {
@@ -58,6 +60,7 @@ impl<'s, 'a> OsmPass<'s, 'a> {
             start_record,
             blocks: Some(file.blocks()?),
             blocks_to_read,
+            presumed_ways,
             nodes,
             members: members.map(|member| (member.id.1, None)).collect(),
             relations: relations.into(),
@@ -93,7 +96,9 @@ impl<'s, 'a> OsmPass<'s, 'a> {
             found.into_iter().try_for_each(|found| found.map(|found| self.found.extend(found)))?;
             return Ok(!batch.is_empty());
         };
-        let new_visitor = |_| BlockPass {
+        let new_visitor = |number| BlockPass {
+            is_of_ways: self.presumed_ways.contains(&number),
+            area: self.area,
             judge: self.selection.judge(),
             finder: self.nodes.finder(),
             needed: &self.members,
@@ -158,6 +163,9 @@ impl Pass for OsmPass<'_, '_> {
 }
 
 struct BlockPass<'s, 'a> {
+    /// Whether the survey took it for ways alone.
+    is_of_ways: bool,
+    area: Option<Area>,
     judge: Judge<'s, 'a>,
     finder: NodeFinder<'s>,
     needed: &'s MemberWays,
@@ -168,6 +176,7 @@ struct BlockPass<'s, 'a> {
 
 impl Visitor for BlockPass<'_, '_> {
     fn node(&mut self, id: i64, location: Location, tags: Tags) {
+        self.expect_order();
         let (layer, id) = (OsmLayer::Points, ElementId(Kind::Node, id));
         if let Some(takers) = self.judge.takers(layer, id, tags) {
             self.found.push(Found { layer, id, takers, shapes: Shapes::whole(vec![Point(location.degrees()).into()]) });
@@ -198,6 +207,10 @@ impl Visitor for BlockPass<'_, '_> {
             Ok(path) => path,
             Err(fault) => return self.fault = Some(OsmError::Scratch(fault)),
         };
+        let is_coastline = [&as_line, &as_area].into_iter().flatten().any(|takers| selection.is_coastline(takers));
+        if !is_member && !is_coastline && self.is_far(&path) {
+            return;
+        }
         if let Some(takers) = as_line.filter(|_| path.len() > 1) {
             self.found.push(Found { layer: OsmLayer::Lines, id, takers, shapes: Shapes::lines([&path].into_iter()) });
         }
@@ -214,5 +227,26 @@ impl Visitor for BlockPass<'_, '_> {
         }
     }
 
-    fn relation(&mut self, _: i64, _: Tags, _: &dyn Fn() -> Vec<Member>) {}
+    fn relation(&mut self, _: i64, _: Tags, _: &dyn Fn() -> Vec<Member>) {
+        self.expect_order();
+    }
+}
+
+impl BlockPass<'_, '_> {
+    fn expect_order(&mut self) {
+        if self.is_of_ways {
+            self.fault = Some(OsmError::Unsorted);
+        }
+    }
+
+    /// Whether a whole path lies north, south, east or west of the area.
+    fn is_far(&self, path: &Path) -> bool {
+        let Some(area) = self.area.filter(|_| !path.contains(&None)) else { return false };
+        let (mut low, mut high) = ([i32::MAX; 2], [i32::MIN; 2]);
+        for &Location { lon, lat } in path.iter().flatten() {
+            (low, high) = ([low[0].min(lon), low[1].min(lat)], [high[0].max(lon), high[1].max(lat)]);
+        }
+        let [low, high] = [low, high].map(|[lon, lat]| Location { lon, lat }.degrees());
+        !area.envelope().intersects(&Rect::new(low, high))
+    }
 }

@@ -34,6 +34,18 @@ pub(super) fn bounds(header: &Blob) -> Result<Option<Bounds>, OsmError> {
     Ok(header.bbox().map(|sides| Bounds { west: sides.left, south: sides.bottom, east: sides.right, north: sides.top }))
 }
 
+/// Whether the header promises all nodes before the ways, and those before the relations.
+pub(super) fn is_sorted(header: &Blob) -> bool {
+    header
+        .to_headerblock()
+        .is_ok_and(|header| header.optional_features().iter().any(|name| name == "Sort.Type_then_ID"))
+}
+
+pub(super) fn has_only_ways(blob: &Blob) -> bool {
+    let is_of_ways = |group: PrimitiveGroup| group.ways().len() > 0 && group.relations().len() == 0;
+    blob.to_primitiveblock().is_ok_and(|block| block.groups().len() > 0 && block.groups().all(is_of_ways))
+}
+
 fn visit_group(group: &PrimitiveGroup, strings: &[&str], visitor: &mut dyn Visitor) {
     let string = |index: usize| strings.get(index).copied().unwrap_or_default();
     let pair = |(key, value): (u32, u32)| (string(key as usize), string(value as usize));

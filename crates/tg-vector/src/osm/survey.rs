@@ -1,5 +1,6 @@
 //! The first reading of a file: the places of its nodes, and the relations that rules take.
 
+use std::ops::Range;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -25,31 +26,43 @@ pub(super) struct Survey {
     pub(super) relations: Vec<Relation>,
     /// The numbers of the blocks that hold ways, or points that may be wanted.
     pub(super) blocks_to_read: FxHashSet<usize>,
+    /// Those of them that were not unpacked, since the file says that it is sorted.
+    pub(super) presumed_ways: Range<usize>,
 }
 
 impl Survey {
     pub(super) fn take(file: &OsmFile, selection: &Selection, scratch: &Path) -> Result<Self, OsmError> {
-        let mut survey =
-            Self { nodes: NodeStore::new(scratch), relations: Vec::new(), blocks_to_read: FxHashSet::default() };
+        let mut survey = Self {
+            nodes: NodeStore::new(scratch),
+            relations: Vec::new(),
+            blocks_to_read: FxHashSet::default(),
+            presumed_ways: 0..0,
+        };
         let new_visitor = |number| BlockSurvey {
             number,
             judge: selection.judge(),
             nodes: Vec::new(),
             relations: Vec::new(),
             is_read_again: false,
+            has_ways: false,
         };
-        let mut blocks = file.blocks()?;
+        let (mut blocks, mut may_pass_ways) = (file.blocks()?, file.is_sorted());
         loop {
             let batch = blocks.visit_next(|_| true, new_visitor)?;
             if batch.is_empty() {
-                survey.nodes.sort();
+                survey.nodes.index();
                 return Ok(survey);
             }
+            let is_among_ways = batch.last().is_some_and(|block| block.has_ways);
             for block in batch {
                 block.judge.finish()?;
                 survey.nodes.add(&block.nodes).map_err(OsmError::Scratch)?;
                 survey.relations.extend(block.relations);
                 survey.blocks_to_read.extend(block.is_read_again.then_some(block.number));
+            }
+            if may_pass_ways && is_among_ways && !selection.has_doubts() {
+                (survey.presumed_ways, may_pass_ways) = (blocks.pass_ways()?, false);
+                survey.blocks_to_read.extend(survey.presumed_ways.clone());
             }
         }
     }
@@ -61,11 +74,12 @@ struct BlockSurvey<'s, 'a> {
     nodes: Vec<Node>,
     relations: Vec<Relation>,
     is_read_again: bool,
+    has_ways: bool,
 }
 
 impl Visitor for BlockSurvey<'_, '_> {
     fn wants_ways(&mut self) -> bool {
-        self.is_read_again = true;
+        (self.is_read_again, self.has_ways) = (true, true);
         self.judge.selection.has_doubts()
     }
 
