@@ -82,10 +82,10 @@ struct Corner {
 /// The point of an edge that is nearest to a place.
 #[derive(Clone, Copy)]
 struct Foot {
-    distance: f64,
+    distance_squared: f64,
     /// The edge's length times the place's distance to the right of its line.
     facing: f64,
-    length: f64,
+    length_squared: f64,
     height: f64,
     offset: f64,
 }
@@ -169,13 +169,20 @@ impl Banks {
         let near = near.filter(|stretch| stretch.gap_squared(at) < self.reach * self.reach);
         let feet =
             near.flat_map(|stretch| stretch.corners.windows(2)).filter_map(|edge| Foot::on(edge, at, self.reach));
-        let (mut nearest, mut sums) = (None::<Foot>, [0.0; 3]);
+        let (mut nearest_squared, mut nearest_height, mut sums) = (f64::INFINITY, terrain, [0.0; 3]);
         feet.for_each(|foot| {
-            let weight = foot.weight(self.reach);
-            sums = [sums[0] + weight, sums[1] + weight * foot.height, sums[2] + weight * foot.offset];
-            nearest = nearest.filter(|nearest| nearest.distance <= foot.distance).or(Some(foot));
+            if foot.facing > 0.0 {
+                let weight = foot.weight(self.reach);
+                sums = [sums[0] + weight, sums[1] + weight * foot.height, sums[2] + weight * foot.offset];
+            }
+            if foot.distance_squared < nearest_squared {
+                (nearest_squared, nearest_height) = (foot.distance_squared, foot.height);
+            }
         });
-        let Some(Foot { distance, height: nearest_height, .. }) = nearest else { return terrain };
+        let distance = nearest_squared.sqrt();
+        if distance.is_infinite() {
+            return terrain;
+        }
         if distance < ON_OUTLINE || sums[0] == 0.0 || self.is_graded(at) {
             return nearest_height;
         }
@@ -220,9 +227,9 @@ impl Foot {
         let share = (dot(along, towards) / dot(along, along)).clamp(0.0, 1.0);
         let away = minus(towards, along.map(|part| part * share));
         (dot(away, away) < reach * reach).then(|| Self {
-            distance: dot(away, away).sqrt(),
+            distance_squared: dot(away, away),
             facing: cross(towards, along),
-            length: dot(along, along).sqrt(),
+            length_squared: dot(along, along),
             height: from.height + (to.height - from.height) * share,
             offset: from.offset + (to.offset - from.offset) * share,
         })
@@ -230,8 +237,9 @@ impl Foot {
 
     /// About the angle under which the edge is seen from outside, over its distance. It fades to 0 at `reach`.
     fn weight(self, reach: f64) -> f64 {
-        let (distance, fade) = (self.distance.max(ON_OUTLINE), 1.0 - self.distance / reach);
-        self.facing.max(0.0) / (distance * distance * (distance + self.length)) * fade * fade
+        let [distance, length] = [self.distance_squared, self.length_squared].map(f64::sqrt);
+        let (distance, fade) = (distance.max(ON_OUTLINE), reach - distance);
+        self.facing * fade * fade / (distance * distance * (distance + length))
     }
 }
 
