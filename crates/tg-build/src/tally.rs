@@ -42,6 +42,23 @@ impl Reporter for Tally<'_> {
     }
 }
 
+/// A reporter for things outside the area. Their warnings are only details.
+pub(crate) struct Aside<'a>(pub(crate) &'a dyn Reporter);
+
+impl Reporter for Aside<'_> {
+    fn debug(&self, message: &dyn Display) {
+        self.0.debug(message);
+    }
+
+    fn warn(&self, message: &dyn Display) {
+        self.0.debug(message);
+    }
+
+    fn fail(&self, error: &dyn Display) {
+        self.0.fail(error);
+    }
+}
+
 /// What was reported.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Said {

@@ -79,6 +79,17 @@ fn one_airport_is_given_a_height_and_another_is_left_out() {
 }
 
 #[test]
+fn an_airport_outside_the_area_gives_no_warning() {
+    let project = Project::new();
+    project.edit("apt.dat", "\n99\n", &format!("\n{}99\n", airport("XOUT", 9.85)));
+    let said = project.line("tg-build").succeeds().stderr;
+    assert!(said.contains("3 airports built") && !said.contains("warning: airport"), "{said}");
+    project.edit("scenery.toml", "west = 10\n", "west = 9.75\n");
+    project.edit("apt.dat", "XOUT Field", "XOUT Strip");
+    assert!(project.line("tg-build").succeeds().stderr.contains("warning: airport XOUT has no elevation grid"));
+}
+
+#[test]
 fn an_altiport_keeps_its_slope_unless_the_project_limits_it() {
     let project = Project::new();
     // 9 m to each sample of 90.7 m, so the runway of 0.01 degrees climbs 108 m.

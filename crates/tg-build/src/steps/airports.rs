@@ -10,12 +10,13 @@ use rayon::prelude::*;
 use tg_airport::Entry;
 use tg_cache::{Digest, Reason};
 use tg_core::bucket::Bucket;
+use tg_core::report::Reporter;
 use tg_core::{FileError, grid};
 
 pub(super) use self::folder::is_finished;
 use self::folder::{Folder, Recipe, Recipes};
 use super::Context;
-use crate::tally::Tally;
+use crate::tally::{Aside, Tally};
 use crate::{BuildError, Shard, StepReport};
 
 /// Airports are recorded this many at a time, which is all that a kill can lose.
@@ -43,14 +44,22 @@ pub(crate) fn airports(context: &Context, shard: Shard, report: &mut StepReport)
 
     let (chosen, current): (Vec<Entry>, Vec<Entry>) = own.into_iter().partition(|entry| stale.contains_key(entry.id()));
     report.current = current.len();
+    let area: BTreeSet<u32> = Bucket::covering(project.area).into_iter().map(Bucket::index).collect();
+    let is_outside = |entry: &Entry| {
+        let buckets = &recipes[entry.id()].buckets;
+        !buckets.is_empty() && !buckets.iter().any(|bucket| area.contains(bucket))
+    };
     // Those that are built give their own.
-    let warnings: Vec<_> = current.par_iter().flat_map_iter(|entry| entry.warnings()).collect();
+    let inside = current.par_iter().filter(|entry| !is_outside(entry));
+    let warnings: Vec<_> = inside.flat_map_iter(|entry| entry.warnings()).collect();
     warnings.iter().for_each(|warning| reporter.warn(warning));
     if !chosen.is_empty() {
         reporter.begin("airports", chosen.len() as u64);
     }
-    for batch in chosen.chunks(BATCH) {
-        let built = tg_airport::build(context.apt_dat()?, batch, &settings, &Tally::new(reporter))?.built;
+    let (outside, inside): (Vec<Entry>, Vec<Entry>) = chosen.into_iter().partition(is_outside);
+    let groups: [(_, &dyn Reporter); 2] = [(&outside, &Aside(reporter)), (&inside, &Tally::new(reporter))];
+    for (batch, told) in groups.iter().flat_map(|&(group, told)| group.chunks(BATCH).map(move |batch| (batch, told))) {
+        let built = tg_airport::build(context.apt_dat()?, batch, &settings, told)?.built;
         for id in &built {
             let reason = stale.get(id.as_str()).cloned().unwrap_or(Reason::Changed("an airport that it overlaps"));
             report.made.push((format!("airport {id}"), reason.to_string()));
