@@ -291,7 +291,7 @@ impl Settings {
 
     /// The strength of a source of daylight whose usual strength is `usual`.
     pub(crate) fn daylight_for(&self, usual: u32) -> u32 {
-        if self.level == Some(Level::Cave) { 0 } else { (usual * self.daylight.unwrap_or(100)).div_ceil(100) }
+        (usual * self.daylight.unwrap_or(100)).div_ceil(100)
     }
 
     /// Whether a sky box, a start or a light is asked for.

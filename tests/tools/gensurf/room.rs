@@ -187,3 +187,52 @@ fn each_games_sky_gives_daylight_whether_it_comes_first_or_last() {
     scratch.write("out.map", "{\n\"classname\" \"worldspawn\"\n\"_sunlight\" \"90\"\n}\n");
     assert_eq!(map_in(&scratch, "--game quake --skybox --append").keys("worldspawn")["_sunlight"], "90");
 }
+
+fn sky_bounds(map: &Map) -> [[i64; 3]; 2] {
+    bounds(map.sky_box())
+}
+
+/// The values of a key, in the order of the map.
+fn values(scratch: &Scratch, key: &str) -> Vec<String> {
+    let (text, start) = (String::from_utf8(scratch.read("out.map")).unwrap(), format!("\"{key}\" "));
+    text.lines().filter_map(|line| Some(line.trim().strip_prefix(&start)?.trim_matches('"').to_owned())).collect()
+}
+
+#[test]
+fn a_mappers_room_of_the_same_build_is_not_taken_for_the_sky_box() {
+    let scratch = Scratch::new();
+    let room = sky_bounds(&map_in(&scratch, &format!("{FLAT} --skybox")));
+    let text = String::from_utf8(scratch.read("out.map")).unwrap();
+    scratch.write(
+        "out.map",
+        &text[..text.rfind("classname\" \"info_player_start").and_then(|at| text[..at].rfind('{')).unwrap()],
+    );
+    map_in(&scratch, &format!("{FLAT} --append --start 0,0"));
+    assert_eq!(sky_bounds(&map_in(&scratch, &format!("{FLAT} --append --extents 2000,0,2500,500"))), room);
+}
+
+#[test]
+fn a_given_sky_height_stays_while_the_ground_fits_under_it() {
+    let scratch = Scratch::new();
+    let room = sky_bounds(&map_in(&scratch, &format!("{FLAT} --amplitude 0 --skybox --sky-height 400")));
+    let hill = format!("{FLAT} --append --amplitude 0 --corners 300,300,300,300 --extents 256,256,512,512");
+    assert_eq!(sky_bounds(&map_in(&scratch, &hill)), room);
+}
+
+#[test]
+fn a_caves_lights_keep_their_strength_and_rise_with_a_later_ground_and_a_later_canyon_has_daylight() {
+    let scratch = Scratch::new();
+    map_in(&scratch, "--game quake --level cave");
+    let (before, plain) = (values(&scratch, "light"), "--game quake --append --amplitude 0 --roughness 0");
+    map_in(&scratch, &format!("{plain} --extents 100,100,132,132 --divisions 1x1"));
+    assert_eq!(values(&scratch, "light"), before);
+
+    let height = |origin: &String| origin.rsplit(' ').next().unwrap().parse::<i32>().unwrap();
+    assert!(values(&scratch, "_gensurf_lamp").iter().any(|lamp| height(lamp) < 150));
+    map_in(&scratch, &format!("{plain} --corners 150,150,150,150 --light-value 900"));
+    assert!(values(&scratch, "_gensurf_lamp").iter().all(|lamp| height(lamp) > 150));
+    assert_eq!(values(&scratch, "light"), vec!["900"; before.len()]);
+
+    map_in(&scratch, "--game quake --append --level canyon --extents 512,-512,1536,512");
+    assert!(values(&scratch, "_sunlight")[0].parse::<u32>().unwrap() > 0);
+}

@@ -53,7 +53,8 @@ impl Room {
 
         let around_all = Skybox::around(terrain, extent(map));
         let is_boxed = is_new || old_skybox.is_some();
-        let mut skybox = adjusted(old_skybox.map_or(around_all, |old| old.enclosing(terrain)), terrain, is_boxed)?;
+        let enclosing = |old: Skybox| old.enclosing(terrain, placed.is_sky_height_given);
+        let mut skybox = adjusted(old_skybox.map_or(around_all, enclosing), terrain, is_boxed)?;
         let space = Space::new(others().chain(added));
         let places = |skybox: Skybox| Places { space: &space, room: skybox.room, is_boxed, player: profile.player };
         let mut fixtures = Fixtures::new(terrain, map, &placed, is_new, reporter);

@@ -10,7 +10,7 @@ use super::text::{MapText, PrismFaces, Written};
 use crate::mesh::Terrain;
 use crate::settings::face_flags::{FlagSyntax, SURFACE_LIGHT, SURFACE_SKY};
 use crate::settings::game::Daylight;
-use crate::settings::{EntityKey, Game, Level, Plane};
+use crate::settings::{EntityKey, Game, Plane};
 
 /// The usual strengths of Quake's sun and of its sky dome, and the value of a sky that is a surface light.
 const SUN: u32 = 150;
@@ -66,7 +66,7 @@ fn keys(terrain: &Terrain, syntax: Syntax, existing: &Document, has_new_sky: boo
     if has_new_sky {
         keys.set_all(profile.sky_keys.iter().copied().filter(|(name, _)| lacks(name)));
         let wants_sun = settings.daylight.is_some() || lacks("_sunlight");
-        if profile.daylight == Daylight::WorldKeys && wants_sun && settings.level != Some(Level::Cave) {
+        if profile.daylight == Daylight::WorldKeys && wants_sun {
             for (name, usual) in [("_sunlight", SUN), ("_sunlight2", SKY_DOME)] {
                 keys.set(name, settings.daylight_for(usual));
             }

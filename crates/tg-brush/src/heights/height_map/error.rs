@@ -29,6 +29,8 @@ pub(super) enum HeightMapError {
     Tiff(#[from] tiff::TiffError),
     #[error("cannot read a TIFF picture of the kind {0:?}: save it as grey or RGB, with 8 bits or more")]
     TiffColours(tiff::ColorType),
+    #[error("the TIFF picture is to be shown turned or mirrored (orientation {0}); save it upright")]
+    TiffOrientation(u16),
     #[error("the picture is cut short or damaged ({0})")]
     Picture(#[from] image::ImageError),
 }

@@ -20,6 +20,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Pixels, HeightMapError> {
     let mut decoder = Decoder::new(Cursor::new(bytes))?.with_limits(limits);
     let (width, height) = decoder.dimensions()?;
     check_size(width.into(), height.into())?;
+    if let Some(orientation @ 2..) = decoder.find_tag_unsigned(Tag::Orientation)? {
+        return Err(HeightMapError::TiffOrientation(orientation));
+    }
     let colours = decoder.colortype()?;
     let mut channels = match colours {
         ColorType::Gray(8 | 16 | 32 | 64) => 1,

@@ -2,7 +2,7 @@
 
 use tg_core::report::Reporter;
 
-use super::marks::{GIVEN, ORIGIN_MARK, Placed, VALUE_MARK};
+use super::marks::{BOX_MARK, GIVEN, LAMP_MARK, ORIGIN_MARK, Placed, VALUE_MARK};
 use super::places::{Footing, Places};
 use super::skybox::{self, MARGIN, Skybox};
 use super::space::Space;
@@ -86,7 +86,7 @@ impl<'a> Fixtures<'a> {
 
     /// Adds or moves the start, and then the lights.
     pub(super) fn place(&mut self, start: Option<Point>, places: &Places<'_>) {
-        self.place_start(start);
+        self.place_start(start, places);
         let settings = &self.terrain.settings;
         let [x, y, _] = places.room.centre();
         let lit = start.or(self.map.start()).filter(|&at| places.space.is_clear(at, places.player.grown(-1)));
@@ -121,7 +121,7 @@ impl<'a> Fixtures<'a> {
         }
     }
 
-    fn place_start(&mut self, origin: Option<Point>) {
+    fn place_start(&mut self, origin: Option<Point>, places: &Places<'_>) {
         let Terrain { settings, profile, surface, .. } = self.terrain;
         let mut keys = KeyList::default();
         if let Some(origin) = origin {
@@ -142,6 +142,7 @@ impl<'a> Fixtures<'a> {
             return old.into_iter().for_each(|start| self.edit(start, &keys));
         };
         keys.set(ORIGIN_MARK, if settings.start.is_some() { GIVEN.into() } else { text(origin) });
+        self.mark_box(&mut keys, places);
         for class in profile.starts.iter().filter(|_| old.is_empty()) {
             self.add(class, &keys);
         }
@@ -168,8 +169,14 @@ impl<'a> Fixtures<'a> {
 
         let has_lamps = settings.level == Some(Level::Cave) && given.is_none();
         let (lamps, lamp_value) = if has_lamps { self.lamps(origin, start, places) } else { Default::default() };
+        let old_lamp_value = self.placed.lamps.iter().find_map(|lamp| lamp.value(profile.light_key)?.parse().ok());
         let has_daylight = settings.daylight != Some(0) && !places.is_roofed(start);
-        let reach = if has_lamps || has_daylight { lamp_value } else { Skybox { room: places.room }.radius() };
+        let reach = match old_lamp_value {
+            _ if has_lamps => lamp_value,
+            Some(value) => value,
+            None if has_daylight => 0,
+            None => Skybox { room: places.room }.radius(),
+        };
         let usual = reach.max(USUAL_LIGHT).max(distance(origin, start) + LIGHT_AT_START);
         let value = settings.light_value.unwrap_or(usual);
 
@@ -183,6 +190,7 @@ impl<'a> Fixtures<'a> {
             keys.set(profile.light_key, value);
             keys.set(VALUE_MARK, if settings.light_value.is_some() { GIVEN.into() } else { value.to_string() });
         }
+        self.mark_box(&mut keys, places);
         match old {
             Some(old) => self.edit(old.entity, &keys),
             None => self.add("light", &keys),
@@ -190,10 +198,39 @@ impl<'a> Fixtures<'a> {
         self.moved.moved_light = old_origin.is_some_and(|old| old != origin);
         for lamp in lamps {
             let mut keys = KeyList::default();
-            keys.set_all([("origin", &*text(lamp)), (profile.light_key, &value.to_string())]);
+            keys.set_all([("origin", &*text(lamp)), (profile.light_key, &value.to_string()), (LAMP_MARK, &text(lamp))]);
             self.add("light", &keys);
         }
+        self.refit_lamps(places);
         origin
+    }
+
+    /// Lifts the lamps that a surface has buried, and gives all a strength that the settings give.
+    fn refit_lamps(&mut self, places: &Places<'_>) {
+        let Terrain { settings, profile, .. } = self.terrain;
+        for &lamp in &self.placed.lamps {
+            let mut keys = KeyList::default();
+            if let Some(value) = settings.light_value {
+                keys.set(profile.light_key, value);
+            }
+            if let Some(at @ [x, y, _]) = lamp.point("origin")
+                && !places.space.is_clear(at, Bounds::at([0; 3]).grown(1))
+                && let Some(origin) = places.light_at([x, y])
+            {
+                keys.set_all([("origin", &*text(origin)), (LAMP_MARK, &text(origin))]);
+                self.settled.push(lamp);
+                self.moved.moved_light = true;
+            }
+            self.edit(lamp, &keys);
+        }
+    }
+
+    /// Without this, a mapper's room of the same build would pass for the sky box.
+    fn mark_box(&self, keys: &mut KeyList, places: &Places<'_>) {
+        if places.is_boxed {
+            let is_given = self.terrain.settings.sky_height.is_some() || self.placed.is_sky_height_given;
+            keys.set(BOX_MARK, if is_given { GIVEN } else { "1" });
+        }
     }
 
     /// Further lights on a grid through a cave, and a strength that suits their spacing.

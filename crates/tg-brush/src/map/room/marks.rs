@@ -11,6 +11,12 @@ use crate::map::document::{Document, Entity};
 pub(super) const ORIGIN_MARK: &str = "_gensurf";
 pub(super) const VALUE_MARK: &str = "_gensurf_value";
 
+/// On a start or a light in a sky box of gensurf's. It is [`GIVEN`] if the user gave the height of the sky.
+pub(super) const BOX_MARK: &str = "_gensurf_box";
+
+/// Repeats the origin of a further light in a cave.
+pub(super) const LAMP_MARK: &str = "_gensurf_lamp";
+
 /// The mark of a value that the user gave.
 pub(super) const GIVEN: &str = "given";
 
@@ -24,6 +30,9 @@ pub(super) struct Placed<'a> {
     /// Quake has two, in one place. Those that may not move are left out.
     pub(super) starts: Vec<&'a Entity>,
     pub(super) light: Option<PlacedLight<'a>>,
+    pub(super) is_sky_height_given: bool,
+    /// Those that may not move are left out.
+    pub(super) lamps: Vec<&'a Entity>,
     /// Half-Life's, if it may move.
     pub(super) sun: Option<&'a Entity>,
 }
@@ -48,8 +57,12 @@ impl<'a> Placed<'a> {
             may_move: is_unmoved(entity),
             may_change_value: entity.value(VALUE_MARK) == entity.value(light_key),
         });
+        let box_marks = || marked().filter_map(|entity| entity.value(BOX_MARK));
+        let is_lamp = |entity: &&Entity| entity.point(LAMP_MARK).is_some_and(|at| entity.point("origin") == Some(at));
         Self {
-            skybox: skybox(map),
+            skybox: box_marks().next().and_then(|_| skybox(map)),
+            is_sky_height_given: box_marks().any(|mark| mark == GIVEN),
+            lamps: map.entities.iter().filter(is_lamp).collect(),
             starts: marked().filter(|entity| entity.is_start() && is_unmoved(entity)).collect(),
             light,
             sun: marked().find(|entity| entity.is_sun() && is_unmoved(entity)),
@@ -66,7 +79,7 @@ impl<'a> Placed<'a> {
             .position(|entity| entity.class() == "light" && entity.value(light_key) == Some(&value))?;
         let starts = map.entities[..index].iter().rev().take_while(|entity| entity.is_start()).collect();
         let light = PlacedLight { entity: &map.entities[index], may_move: true, may_change_value: true };
-        Some(Self { skybox: Some(skybox), starts, light: Some(light), sun: None })
+        Some(Self { skybox: Some(skybox), starts, light: Some(light), ..Self::default() })
     }
 }
 

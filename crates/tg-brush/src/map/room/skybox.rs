@@ -33,10 +33,10 @@ impl Skybox {
         Self { room: room.union(Bounds::at(middle_of_headroom(terrain)).grown(MARGIN)) }
     }
 
-    /// This box, with those sides moved out that the terrain would pass.
-    pub(super) fn enclosing(self, terrain: &Terrain) -> Self {
+    /// This box, with those sides moved out that the terrain would pass. A sky of given height leaves no headroom.
+    pub(super) fn enclosing(self, terrain: &Terrain, is_height_given: bool) -> Self {
         let reach = terrain.bounds();
-        let least = if terrain.surface.plane == Plane::Ground { LEAST_HEADROOM } else { 0 };
+        let least = if terrain.surface.plane == Plane::Ground && !is_height_given { LEAST_HEADROOM } else { 0 };
         let is_too_high = reach.max[2] + least > self.room.max[2];
         Self { room: self.room.union(if is_too_high { with_headroom(terrain, reach) } else { reach }) }
     }
