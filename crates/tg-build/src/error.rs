@@ -22,6 +22,12 @@ pub enum BuildError {
         "another project has run the {0} step in this work folder since; run it again, or give each its own folder"
     )]
     OtherProject(Step),
+    /// The sources give no land where the last build had some, as after a wrong projection or a typing error in a rule.
+    #[error(
+        "the sources give no land in the area, so all {0} tiles would be removed; look at the warnings, or remove the \
+         tiles yourself. The scenery is as it was"
+    )]
+    NothingLeft(usize),
     /// Slurm did not take a job.
     #[error("sbatch: {0}")]
     Slurm(String),

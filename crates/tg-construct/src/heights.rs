@@ -10,9 +10,11 @@ pub(crate) mod rivers;
 pub(crate) mod roads;
 pub(crate) mod sea;
 mod survey;
+mod voids;
 
 pub(crate) use airports::{AirportHeights, ON_EDGE};
 pub(crate) use banks::TileBanks;
 pub(crate) use elevation::Elevation;
 pub(crate) use overrides::HeightOverride;
 pub(crate) use survey::Basin;
+pub(crate) use voids::Voids;

@@ -35,7 +35,7 @@ impl HighSea {
             let shares = || (0..steps).map(|step| (f64::from(step) + 0.5) / f64::from(steps));
             for (across, outward) in shares().flat_map(|across| shares().map(move |outward| (across, outward))) {
                 let point = point_between(a, point_between(b, c, across), outward.sqrt());
-                high_sea.add(elevation.height(point), area / f64::from(steps * steps));
+                high_sea.add(elevation.height_or_sea(point), area / f64::from(steps * steps));
             }
         }
         high_sea

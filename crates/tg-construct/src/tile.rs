@@ -10,11 +10,16 @@ use tg_core::{FileError, files, fit};
 use crate::border::{LakeLevels, Neighbours, Seam};
 use crate::cover::{Cover, has_terrain};
 use crate::error::TileError;
-use crate::geometry::Perimeter;
-use crate::input::{Inputs, Land, Rebuild, Settings};
+use crate::geometry::{Perimeter, Scale, centre};
+use crate::heights::Elevation;
+use crate::input::{Class, Inputs, Land, Rebuild, Settings};
 use crate::mesh::TileMesh;
 use crate::output::btg;
 use crate::output::stg::Objects;
+
+/// Land without elevation data earns a warning from this many square metres, and this share of the tile's land.
+const VOID_AREA: f64 = 1e6;
+const VOID_SHARE: f64 = 0.05;
 
 pub(crate) enum Outcome {
     /// There is nothing to write.
@@ -103,6 +108,7 @@ pub(crate) fn mesh(
     let mesh = TileMesh::new(&Perimeter::of(bucket), &mut cover, seam).map_err(TileError::meshing(bucket))?;
     if mesh.has_land() {
         warn_of_missing_heights(bucket, inputs, cover.elevation.grid().is_some(), reporter);
+        warn_of_voids(bucket, &mesh, &cover.elevation, reporter);
     } else if neighbours.settings.land == Land::Polygons && !inputs.polygons.is_empty() {
         reporter.warn(&format_args!("tile {bucket} is all sea: none of its polygons is land or lies on land"));
     }
@@ -115,6 +121,25 @@ fn write_terrain(bucket: Bucket, mesh: TileMesh, cover: Cover, settings: &Settin
     drop((mesh, cover));
     model.write(&bucket.file(&settings.output_dir, "btg.gz"), settings.time)?;
     Ok(model.surfaces.iter().map(|surface| surface.triangles.len()).sum())
+}
+
+fn warn_of_voids(bucket: Bucket, mesh: &TileMesh, elevation: &Elevation, reporter: &dyn Reporter) {
+    if !elevation.has_voids() {
+        return;
+    }
+    let (scale, mut land, mut void) = (Scale::of(bucket), 0.0, 0.0);
+    for (corners, _) in mesh.triangles.iter().filter(|(_, area)| area.class != Class::Sea) {
+        let corners = corners.map(|corner| mesh.points[corner as usize]);
+        land += scale.area(corners);
+        void += if elevation.is_void(centre(corners)) { scale.area(corners) } else { 0.0 };
+    }
+    if void > VOID_AREA.max(VOID_SHARE * land) {
+        reporter.warn(&format_args!(
+            "tile {bucket} has no elevation data under about {:.0}% of its land, so the heights there are made up; \
+             add data that covers the whole tile",
+            100.0 * void / land
+        ));
+    }
 }
 
 fn warn_of_missing_heights(bucket: Bucket, inputs: &Inputs, has_ground: bool, reporter: &dyn Reporter) {

@@ -218,3 +218,39 @@ fn the_separate_tools_make_the_same_coast() {
         .succeeds();
     place.assert_same("out", "scenery/Terrain");
 }
+
+#[test]
+fn sea_that_the_elevation_data_leaves_void_is_sea() {
+    // The shore is a cliff of 80 m, but for a beach in the south.
+    let height = |lon: f64, lat: f64| {
+        if lon < 10.06 {
+            -9999.0
+        } else if lat < 12.01 {
+            2.0
+        } else {
+            80.0
+        }
+    };
+    let place = Place::new().raster("dem", height).raster("cover", |lon, _| if lon < 10.06 { 80.0 } else { 10.0 });
+    let (scenery, run) = place.build("coast", COVER);
+    assert_near(scenery.area("Ocean") / 1e6, WHOLE * 0.06 / 0.25, 1.5);
+    assert!(!run.stderr.contains("warning"), "{}", run.stderr);
+}
+
+#[test]
+fn land_beyond_the_elevation_data_earns_a_warning() {
+    let (_, run) = Place::new().raster("dem", |lon, _| if lon < 10.06 { -9999.0 } else { 500.0 }).build("all", "");
+    assert_eq!(run.stderr.matches("warning: tile").count(), 1, "{}", run.stderr);
+    let share = run.stderr.split_once("tile 3119488 has no elevation data under about ").unwrap().1;
+    assert_near(share.split_once('%').unwrap().0.parse().unwrap(), 48.0, 20.0);
+}
+
+#[test]
+fn a_typing_error_that_leaves_no_land_stops_the_build_and_keeps_the_tiles() {
+    let place = Place::new().map(&Map::default().way(&square(10.02, 12.02, 0.04), "natural=wood"));
+    place.build("polygons", "[[vectors]]\nsource = 'map.osm'\nrule = [{ match.natural = 'wood' }]\n");
+    let (before, text) = (place.tree("scenery"), String::from_utf8(place.read("scenery.toml")).unwrap());
+    place.write("scenery.toml", text.replace("wood", "wodo"));
+    place.line("tg-build").fails(1, &["map.osm: its rules take nothing", "all 1 tiles would be removed"]);
+    assert!(place.tree("scenery") == before);
+}

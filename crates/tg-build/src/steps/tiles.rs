@@ -89,7 +89,7 @@ fn remove_former_files(
     context: &Context,
     planned: &BTreeSet<PathBuf>,
     place: Digest,
-) -> Result<Vec<PathBuf>, FileError> {
+) -> Result<Vec<PathBuf>, BuildError> {
     let output = &context.project.output_dir;
     let relative = |path: PathBuf| path.strip_prefix(output).map_or_else(|_| path.clone(), Path::to_owned);
     let planned: BTreeSet<PathBuf> = planned.iter().cloned().map(relative).collect();
@@ -101,6 +101,15 @@ fn remove_former_files(
     // Remove the .stg files first, so that none is left naming a missing model.
     let mut former: Vec<PathBuf> =
         earlier.difference(&planned).map(|path| output.join(path)).filter(|path| path.exists()).collect();
+    let area = BTreeSet::from_iter(Bucket::covering(context.project.area));
+    let is_terrain = |path: &&PathBuf| {
+        files::has_extension(path, &["gz"]) && Bucket::of_file(path).is_some_and(|bucket| area.contains(&bucket))
+    };
+    let lost = former.iter().filter(is_terrain).count();
+    let has_maps = context.project.formats.has_ws2() && !context.project.vectors.is_empty();
+    if has_maps && lost > 0 && !planned.iter().any(|path| is_terrain(&path)) {
+        return Err(BuildError::NothingLeft(lost));
+    }
     former.sort_by_key(|path| path.extension().is_none_or(|extension| extension != "stg"));
     if !context.options.is_dry_run && earlier != planned {
         let folders: BTreeSet<&Path> = planned.iter().flat_map(|path| path.ancestors()).collect();

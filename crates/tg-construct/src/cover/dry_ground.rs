@@ -10,11 +10,8 @@ use tg_core::geodesy::LonLat;
 use tg_core::grid::{Axis, Grid, is_void};
 use tg_core::lattice::{Point, UNITS_PER_DEGREE};
 
-use crate::heights::sea;
+use crate::heights::{Voids, sea};
 use crate::input::{Inputs, Land};
-
-/// Metres. Voids are sea if the data beside them comes down to this height. Otherwise the data just ends there.
-const SHORE_HEIGHT: i16 = 3;
 
 /// An outline around fewer samples is a ship, or noise.
 const MIN_OUTLINE_POINTS: usize = 8;
@@ -45,10 +42,7 @@ fn lies_under_caspian(grid: &Path) -> Result<bool, FileError> {
 /// The outlines of the ground above 0, to be read by the even-odd rule.
 pub(super) fn outlines(bucket: Bucket, grid: &Grid) -> Vec<Vec<Point>> {
     let (columns, rows, heights) = (grid.columns().count as i32, grid.rows().count as i32, grid.heights());
-    let is_shore = |one: i16, other: i16| is_void(one) != is_void(other) && one.max(other) <= SHORE_HEIGHT;
-    let are_voids_sea =
-        heights.chunks(rows as usize).flat_map(|column| column.windows(2)).any(|pair| is_shore(pair[0], pair[1]))
-            || heights.iter().zip(&heights[rows as usize..]).any(|(&west, &east)| is_shore(west, east));
+    let are_voids_sea = Voids::of(grid).is_some_and(|voids| voids.are_sea);
     let is_dry = |column: i32, row: i32| {
         (0..columns).contains(&column) && (0..rows).contains(&row) && {
             let height = heights[(column * rows + row) as usize];

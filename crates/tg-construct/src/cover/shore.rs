@@ -97,7 +97,7 @@ impl Shores<'_> {
         };
         let is_low = |triangle: usize| {
             let corners = mesh.corners(triangle);
-            corners.into_iter().chain([centre(corners)]).any(|point| self.elevation.height(point) <= SEA_HEIGHT)
+            corners.into_iter().chain([centre(corners)]).any(|point| self.elevation.height_or_sea(point) <= SEA_HEIGHT)
         };
         let mut pending: BinaryHeap<(Reverse<u32>, usize)> = (region.triangles.iter().copied().filter(is_open))
             .filter_map(|triangle| is_low(triangle).then_some((Reverse(0), triangle)))
