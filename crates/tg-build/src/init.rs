@@ -1,10 +1,11 @@
 //! A first project file, from the data in a folder.
 //!
-//! `survey` gives a `finding` for each file, with the help of `names`. `area` finds where they overlap, and `text` makes
-//! the project file of them.
+//! `survey` gives a `finding` for each file, with the help of `names`. `heights` compares the elevation rasters, `area`
+//! finds where all overlap, and `text` makes the project file of them.
 
 mod area;
 mod finding;
+mod heights;
 mod names;
 mod survey;
 mod text;
@@ -30,6 +31,7 @@ impl Draft {
         }
         let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
         let mut findings = survey::survey(folder)?;
+        heights::compare(&mut findings);
         let area = area::choose(&mut findings, folder);
         finding::leave_needless_sea(&mut findings);
         findings.iter().filter_map(finding::FileFinding::warning).for_each(|warning| reporter.warn(&warning));

@@ -24,7 +24,7 @@ use self::file::File;
 pub use self::formats::Formats;
 use self::formats::Ws3;
 use self::lines::KeyLines;
-pub(crate) use self::paths::{ends_with, is_raster};
+pub(crate) use self::paths::{ends_with, is_any_raster, is_raster};
 pub(crate) use self::vectors::Vectors;
 
 /// What to build, and from what.
@@ -60,10 +60,20 @@ impl Project {
             toml_file::read(path)?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let lines = KeyLines::read(path)?;
+        let mut left = Vec::new();
         let rasters = elevation.files.iter().enumerate().map(|(index, pattern)| {
-            paths::rasters(folder, pattern).map_err(|error| lines.of(&format!("elevation.files.{index}")).error(error))
+            paths::rasters(folder, pattern, &mut left)
+                .map_err(|error| lines.of(&format!("elevation.files.{index}")).error(error))
         });
         let rasters = rasters.collect::<Result<Vec<_>, _>>()?;
+        left.retain(|path| !rasters.iter().any(|named| named.contains(path)));
+        if let Some(first) = left.first() {
+            reporter.warn(&format_args!(
+                "{} is not taken from its folder (such files: {}); name it under [elevation], or move it away",
+                first.display(),
+                left.len()
+            ));
+        }
         let match_dir = tiles.match_dir.map(|name| folder.join(name));
         if let Some(folder) = &match_dir {
             std::fs::read_dir(folder).map_err(|error| FileError::read(folder, error))?;

@@ -1,6 +1,7 @@
 //! `tg-build init`: what it takes each file for, and the scenery that follows.
 
 use super::project::airport;
+use crate::gdalchop::fixtures::zipped;
 use crate::ogr_decode::fixtures::{convert, rectangle, write_table};
 use crate::ogr_decode::osm::{Map, square};
 use crate::support::{Scratch, assert_near};
@@ -171,4 +172,43 @@ fn a_file_name_stays_a_name() {
     scratch.write("things\n[tiles]\n.geojson", "{}");
     assert_says(&init(&scratch).0, &["cannot hold its name"]);
     assert_near(built(&scratch).heights("Default").0, 50.0, 0.1);
+}
+
+#[test]
+fn a_raster_that_disagrees_with_the_elevation_is_left_or_doubted() {
+    let scratch = Scratch::new();
+    for (name, value) in [("a_dem.tif", 500), ("b_dem.tif", 1640), ("survey.tif", 510), ("trees.tif", 20)] {
+        raster(&scratch, name, "Float32", value, TWO_TILES);
+    }
+    let (said, text) = init(&scratch);
+    let doubt = "warning: b_dem.tif: its values differ from those of a_dem.tif by 1140 m";
+    assert_says(&said, &[doubt, "warning: trees.tif: left out; its values differ from those of a_dem.tif by 480 m"]);
+    assert!(text.contains("survey.tif") && !text.contains("trees.tif"), "{text}");
+}
+
+#[test]
+fn the_other_data_in_an_archive_is_named() {
+    let (scratch, parts) = (Scratch::new(), Scratch::new());
+    raster(&parts, "dem.tif", "Float32", 500, TWO_TILES);
+    raster(&parts, "nlcd.tif", "Byte", 82, TWO_TILES);
+    let [heights, cover] = ["dem.tif", "nlcd.tif"].map(|name| parts.read(name));
+    let field = airport("XAAA", 10.05);
+    scratch.write("all.zip", zipped(&[("dem.tif", &heights), ("nlcd.tif", &cover), ("XAAA.dat", field.as_bytes())]));
+    assert_says(
+        &init(&scratch).0,
+        &["all.zip: taken as land cover", "warning: all.zip: unpack it to use XAAA.dat, dem.tif too"],
+    );
+}
+
+#[test]
+fn a_zipped_bil_is_one_raster_and_a_folder_names_the_kinds_that_it_passes_over() {
+    let (scratch, parts) = (Scratch::new(), Scratch::new());
+    raster(&parts, "dem.bil", "Int16", 500, TWO_TILES);
+    let files = ["dem.bil", "dem.hdr", "dem.prj"].map(|name| (name, parts.read(name)));
+    scratch.write("dem/tile.zip", zipped(&files.each_ref().map(|(name, bytes)| (*name, &bytes[..]))));
+    let text = init(&scratch).1;
+    scratch.write("scenery.toml", text.replace("dem/tile.zip", "dem"));
+    assert_near(built(&scratch).heights("Default").1, 500.0, 0.01);
+    raster(&scratch, "dem/other.tif", "Float32", 500, TWO_TILES);
+    assert_says(&scratch.line("tg-build").succeeds().stderr, &["tile.zip is not taken from its folder"]);
 }

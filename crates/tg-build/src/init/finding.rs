@@ -16,6 +16,8 @@ pub(super) struct FileFinding {
     pub(super) usage: FileUse,
     /// Why it is taken for that, and what else there is to say.
     pub(super) remarks: Vec<String>,
+    /// What earns a warning although the file is taken.
+    pub(super) doubts: Vec<String>,
 }
 
 pub(super) enum FileUse {
@@ -84,7 +86,7 @@ impl FileFinding {
         match self.usage {
             FileUse::Unknown(_) => Some(self.described("commented out")),
             FileUse::Unusable => Some(self.described("left out")),
-            _ => None,
+            _ => (!self.doubts.is_empty()).then(|| format!("{}: {}", self.name, self.doubts.join("; "))),
         }
     }
 

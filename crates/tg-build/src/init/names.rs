@@ -5,6 +5,7 @@ use std::path::Path;
 use tg_construct::Priorities;
 
 use super::finding::MapKind;
+use crate::project::ends_with;
 
 /// Words in file names that are not area types themselves.
 const SYNONYMS: [(&str, &str); 17] = [
@@ -30,9 +31,24 @@ const SYNONYMS: [(&str, &str); 17] = [
 /// These name a source of many area types. Geofabrik's archives of all layers end in `free.shp.zip`.
 const MIXTURES: [[&str; 2]; 3] = [["land", "cover"], ["land", "use"], ["free", "shp"]];
 
-/// Rasters that are made from elevation or land cover, and come with it.
-const BY_PRODUCTS: [&str; 9] =
-    ["hillshade", "shade", "shaded", "slope", "aspect", "roughness", "std", "inputquality", "confidence"];
+const ELEVATION: [&str; 10] = ["dem", "dsm", "dtm", "dgm", "srtm", "srtmgl", "ned", "glo", "lidar", "elevation"];
+
+/// Rasters that are made from elevation or land cover, or come with them.
+const BY_PRODUCTS: [&str; 13] = [
+    "error",
+    "ndvi",
+    "canopy",
+    "population",
+    "hillshade",
+    "shade",
+    "shaded",
+    "slope",
+    "aspect",
+    "roughness",
+    "std",
+    "inputquality",
+    "confidence",
+];
 
 /// What a vector source holds, judging by its name and then by its folders'.
 pub(super) fn map_kind(source: &Path) -> Option<MapKind> {
@@ -55,6 +71,14 @@ pub(super) fn map_kind(source: &Path) -> Option<MapKind> {
         "Ocean" => Some(MapKind::Sea),
         area_type => Some(MapKind::Layer(area_type.to_owned())),
     }
+}
+
+/// Whether a raster's own name says that it is an elevation model.
+pub(super) fn is_like_elevation(raster: &Path) -> bool {
+    let name = Path::new(raster.file_name().unwrap_or_default());
+    let mut all = words(name).into_iter();
+    ends_with(name, &[".hgt", ".hgt.gz", ".hgt.zip", ".dt0", ".dt1", ".dt2"])
+        || all.any(|word| ELEVATION.contains(&&*word))
 }
 
 /// Whether a raster is named like a mask, a preview or another by-product.

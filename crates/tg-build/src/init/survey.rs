@@ -14,11 +14,8 @@ use tg_vector::osm;
 
 use super::finding::{FileFinding, FileUse, MapKind};
 use super::names;
-use crate::project::{ends_with, is_apt_dat, is_raster};
+use crate::project::{ends_with, is_any_raster, is_apt_dat, is_raster};
 use crate::tally::{Recorder, Unheard};
-
-/// Rasters that a folder in `[elevation]` is not searched for, but that can be named there.
-const OTHER_RASTERS: [&str; 7] = [".nc", ".flt", ".jp2", ".tif.gz", ".asc.gz", ".vrt", "hdr.adf"];
 
 const VECTORS: [&str; 10] =
     [".shp", ".gpkg", ".geojson", ".geojson.gz", ".fgb", ".gml", ".tab", ".mif", ".sqlite", ".gdbtable"];
@@ -87,7 +84,8 @@ fn examine(path: PathBuf, folder: &Path) -> FileFinding {
     };
     let is_writable = relative.to_str().is_some_and(|name| !name.contains(char::is_control));
     let name = relative.to_string_lossy().into_owned();
-    let mut finding = FileFinding { path, name, sidecars: Vec::new(), usage, remarks };
+    let doubts = Vec::from_iter(unread_members(&path, &usage).map(|names| format!("unpack it to use {names} too")));
+    let mut finding = FileFinding { path, name, sidecars: Vec::new(), usage, remarks, doubts };
     if !is_writable && !matches!(finding.usage, FileUse::Other) {
         finding.leave("a project file cannot hold its name, so rename it");
     }
@@ -122,10 +120,6 @@ fn judge(path: &Path, relative: &Path) -> Result<Judgement, FileError> {
     })
 }
 
-fn is_any_raster(path: &Path) -> bool {
-    is_raster(path) || ends_with(path, &OTHER_RASTERS)
-}
-
 fn is_vrt_of_vectors(path: &Path) -> bool {
     has_extension(path, &["vrt"]) && std::fs::read_to_string(path).is_ok_and(|xml| xml.contains("<OGRVRTDataSource"))
 }
@@ -148,6 +142,29 @@ fn archive(path: &Path, relative: &Path) -> Result<Judgement, FileError> {
         }
         None => because(FileUse::Other, "the archive holds neither elevation nor a map"),
     })
+}
+
+/// The data in a zip archive that is of another kind than the archive is taken for.
+fn unread_members(path: &Path, usage: &FileUse) -> Option<String> {
+    if !has_extension(path, &["zip"]) || !matches!(usage, FileUse::Heights(_) | FileUse::Map(..)) {
+        return None;
+    }
+    let archive = zip::ZipArchive::new(File::open(path).ok()?).ok()?;
+    let holds_heights = |name: &Path| {
+        let identity = cover::identify(&Path::new(&format!("/vsizip/{}", path.display())).join(name));
+        identity.is_ok_and(|identity| identity.content == RasterContent::Heights)
+    };
+    let is_unread = |name: &&Path| match usage {
+        FileUse::Map(MapKind::Osm, _) if ends_with(name, &OSM) => false,
+        _ if ends_with(name, &OSM) || is_apt_dat(name) => true,
+        _ if !is_any_raster(name) || names::is_by_product(name) => false,
+        FileUse::Map(MapKind::CoverRaster(_), _) => holds_heights(name),
+        _ => matches!(usage, FileUse::Map(..)),
+    };
+    let members = archive.file_names().map(Path::new).filter(|name| !files::is_from_a_mac(name));
+    let mut unread: Vec<String> = members.filter(is_unread).map(|name| name.display().to_string()).collect();
+    unread.sort();
+    (!unread.is_empty()).then(|| unread.join(", "))
 }
 
 fn vectors(relative: &Path) -> Judgement {

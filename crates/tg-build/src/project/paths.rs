@@ -8,6 +8,14 @@ use tg_gdal::raster::is_auxiliary;
 const RASTER_ENDINGS: [&str; 12] =
     [".hgt", ".hgt.gz", ".hgt.zip", ".tif", ".tiff", ".dt0", ".dt1", ".dt2", ".dem", ".asc", ".bil", ".img"];
 
+/// These often hold other data, or the same again. In a folder they count only where there is nothing else.
+const OTHER_RASTER_ENDINGS: [&str; 7] = [".nc", ".flt", ".jp2", ".tif.gz", ".asc.gz", ".vrt", "hdr.adf"];
+
+/// Whether a file is named like any raster that can hold elevation.
+pub(crate) fn is_any_raster(path: &Path) -> bool {
+    is_raster(path) || ends_with(path, &OTHER_RASTER_ENDINGS)
+}
+
 /// Whether a file is named like an elevation raster, or is an archive named after an SRTM tile, as `N42E010.zip` is.
 pub(crate) fn is_raster(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes().to_ascii_lowercase();
@@ -24,10 +32,10 @@ pub(crate) fn ends_with(path: &Path, endings: &[&str]) -> bool {
 /// The file of this name, the rasters in the folder of this name, or the files that match this pattern; sorted.
 ///
 /// The masks that come with elevation data count only where there is nothing else.
-pub(super) fn rasters(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, FileError> {
+pub(super) fn rasters(folder: &Path, pattern: &str, left: &mut Vec<PathBuf>) -> Result<Vec<PathBuf>, FileError> {
     let path = folder.join(pattern);
     let mut found: Vec<PathBuf> = if path.is_dir() {
-        files::walk_visible(&path)?.into_iter().filter(|file| is_raster(file)).collect()
+        rasters_under(&path, left)?
     } else if path.exists() {
         vec![path.clone()]
     } else {
@@ -37,6 +45,17 @@ pub(super) fn rasters(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, File
         found.retain(|file| !is_auxiliary(file));
     }
     if found.is_empty() { Err(FileError::invalid(&path, "there is no such elevation file")) } else { Ok(found) }
+}
+
+/// Those that are passed over are added to `left`.
+fn rasters_under(folder: &Path, left: &mut Vec<PathBuf>) -> Result<Vec<PathBuf>, FileError> {
+    let all = files::walk_visible(folder)?.into_iter().filter(|file| is_any_raster(file) || ends_with(file, &[".zip"]));
+    let (usual, others): (Vec<_>, Vec<_>) = all.partition(|file| is_raster(file));
+    if usual.is_empty() {
+        return Ok(others);
+    }
+    left.extend(others);
+    Ok(usual)
 }
 
 /// The files and folders that match a pattern in any letter case; sorted.

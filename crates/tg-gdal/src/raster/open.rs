@@ -9,8 +9,11 @@ use super::error::RasterError;
 use crate::messages::Messages;
 use crate::names;
 
-/// GDAL opens these as rasters, but in an archive of elevation they are previews, masks or overviews.
-const NOT_HEIGHTS: [&str; 11] = ["png", "jpg", "jpeg", "gif", "pdf", "kml", "kmz", "xml", "ovr", "msk", "num"];
+/// GDAL opens these as rasters, but in an archive of elevation they are previews, masks, overviews or sidecars.
+const NOT_HEIGHTS: [&str; 17] = [
+    "png", "jpg", "jpeg", "gif", "pdf", "kml", "kmz", "xml", "ovr", "msk", "num", "prj", "hdr", "blw", "stx", "clr",
+    "aux",
+];
 
 /// ASTER, ALOS, NASADEM and Copernicus end the names of their masks, counts and previews in these words.
 const AUXILIARY: [&str; 12] = ["num", "msk", "mask", "stk", "swb", "att", "wbm", "edm", "flm", "hem", "qa", "ql"];
