@@ -10,7 +10,6 @@ mod names;
 mod ogr;
 pub mod raster;
 mod secrets;
+pub mod toml_file;
 pub mod vector;
 mod wgs84;
-
-pub use tg_core::toml_file;

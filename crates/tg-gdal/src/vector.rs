@@ -10,7 +10,7 @@ use tg_core::report::Reporter;
 use tg_vector::osm::{self, Extract};
 use tg_vector::shapefile::Shapefiles;
 use tg_vector::source::Sink;
-pub use tg_vector::{AreaType, Decoded, Folder, Metres, Options, Rule, read_rules, shipped_rules};
+pub use tg_vector::{AreaType, Decoded, Folder, Metres, Options, Rule};
 
 use crate::cover::{self, Rasters};
 use crate::names;
@@ -64,4 +64,14 @@ fn extract(path: &Path, rules: &[Rule]) -> Option<Extract> {
     }
     let condition = |rule: &Rule| rule.sql().map_or(Some(None), |sql| condition::compile(sql).map(Some));
     Some(Extract::new(path, rules.iter().map(condition).collect::<Option<_>>()?))
+}
+
+/// See [`tg_vector::read_rules`].
+pub fn read_rules(name: &Path) -> Result<Vec<Rule>, FileError> {
+    tg_vector::read_rules(name)
+}
+
+/// See [`tg_vector::shipped_rules`].
+pub fn shipped_rules(name: &str) -> Option<&'static str> {
+    tg_vector::shipped_rules(name)
 }
