@@ -35,7 +35,7 @@ rule = [{{ area-type = 'Road', line-width = 6, texture-lines = true }}]
 
 def noise(seed: int, size: int, roughness: float, longest: float) -> NDArray[np.float64]:
     """Fractal noise that repeats after `size` samples, with no wave much over `longest` and a deviation of 1."""
-    frequency = np.hypot(np.fft.fftfreq(size)[:, None], np.fft.rfftfreq(size)[None, :])
+    frequency = np.hypot(np.fft.fftfreq(size, 1)[:, None], np.fft.rfftfreq(size, 1)[None, :])
     white = np.fft.rfft2(np.random.default_rng(seed).normal(size=(size, size)))
     field = np.fft.irfft2(white / (frequency + 1 / longest) ** roughness)
     return np.asarray((field - field.mean()) / field.std())

@@ -36,6 +36,7 @@ def islands() -> Iterator[Row]:
         Row(name, case(name), output=f"Terrain/{MESHES}", quality="scenery Terrain") for name in ("oahu", "elba")
     )
     yield beside_terragear(oahu, 197, "25 times")
+    yield replace(oahu, name="oahu-beside-release", peer=Peer.RELEASE, target="1.34 times")
     yield on_two_cores(oahu)
     yield beside_terragear(elba, 50, "20 times")
 
@@ -152,6 +153,11 @@ def projects() -> Iterator[Row]:
     yield on_two_cores(oahu)
     yield Row("tg-build-elba", f'{build} "$EXAMPLES/elba.toml"', output=oahu.output, baseline="elba")
     yield Row("tg-build-nothing", oahu.script, oahu.script, target="0.3 s")
+    # Outside the folder that is copied for each run, so that the files keep their times.
+    many = "area = { west = 10, south = 0, east = 20, north = 12.5 }\nelevation.files = ['*.hgt']\ntiles.land = 'all'"
+    links = f"for tile in N{{00..12}}E0{{10..19}}; do ln -s {ALPS} $tile.hgt; done"
+    setup = f"mkdir ../many && cd ../many && {links} && echo {shlex.quote(many)} >scenery.toml && tg-build -j0 && sleep 3 && tg-build"
+    yield Row("tg-build-nothing-8000-tiles", "tg-build ../many", setup, target="0.3 s")
     copy = 'sed -e "s|../../shared/data|$DATA|" -e \'s|^file = .*|file = "apt.dat"|\' "$EXAMPLES/oahu.toml" >scenery.toml'
     widen_runway = "sed -i '/ PHNL /,/^100 /s/^100  *[0-9.]*/100 70/' apt.dat"
     setup = f'{copy} && cat "$DATA/oahu/test.apt.dat" >apt.dat && {build} && {widen_runway}'
