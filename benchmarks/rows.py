@@ -157,7 +157,7 @@ def projects() -> Iterator[Row]:
     many = "area = { west = 10, south = 0, east = 20, north = 12.5 }\nelevation.files = ['*.hgt']\ntiles.land = 'all'"
     links = f"for tile in N{{00..12}}E0{{10..19}}; do ln -s {ALPS} $tile.hgt; done"
     setup = f"mkdir ../many && cd ../many && {links} && echo {shlex.quote(many)} >scenery.toml && tg-build -j0 && sleep 3 && tg-build"
-    yield Row("tg-build-nothing-8000-tiles", "tg-build ../many", setup, target="0.3 s")
+    yield Row("tg-build-nothing-8000-tiles", "cd ../many && tg-build", setup, target="0.3 s")
     copy = 'sed -e "s|../../shared/data|$DATA|" -e \'s|^file = .*|file = "apt.dat"|\' "$EXAMPLES/oahu.toml" >scenery.toml'
     widen_runway = "sed -i '/ PHNL /,/^100 /s/^100  *[0-9.]*/100 70/' apt.dat"
     setup = f'{copy} && cat "$DATA/oahu/test.apt.dat" >apt.dat && {build} && {widen_runway}'
