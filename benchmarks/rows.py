@@ -102,9 +102,10 @@ def downloads() -> Iterator[Row]:
     yield replace(tile, peer=Peer.OSMIUM, peer_script="osmium fileinfo -e copies.osm.pbf", target="0.8 times")
     yield Row("osm-1-gigabyte", decode, maltas.format(400, "beside"), POLYGONS, target="4 GB")
 
-    raster = '"$DATA"/sao-tome/ESA_WorldCover*.tif'
-    cover = Row("worldcover", f"ogr-decode --rules worldcover work {raster}", output=POLYGONS, target="4 times")
-    gdal = f"gdal_sieve.py -q -st 20 {raster} sieved.tif && gdal_polygonize.py -q sieved.tif classes.shp"
+    # The island's 6,000 by 6,000 pixels: GDAL would spend most of its time on the empty rest of the tile.
+    window = 'gdal_translate -projwin 6.35 0.5 6.85 0 -co TILED=YES -co COMPRESS=DEFLATE "$DATA"/sao-tome/ESA_*.tif cover.tif'
+    cover = Row("worldcover", "ogr-decode --rules worldcover work cover.tif", window, POLYGONS, target="4 times")
+    gdal = "gdal_sieve.py -q -st 20 cover.tif sieved.tif && gdal_polygonize.py -q sieved.tif classes.shp"
     yield replace(cover, peer=Peer.GDAL, peer_script=gdal)
     yield replace(on_two_cores(cover), target="1.7 times")
 
