@@ -19,9 +19,6 @@ use crate::tally::Said;
 use crate::work::{self, Work};
 use crate::{Finished, Options, Project, Shard, Step, StepReport, scenery};
 
-/// Beside `Terrain`, and laid out like it.
-const OTHER_TILES: &str = "vpb";
-
 #[derive(Serialize, Deserialize)]
 struct Outcome {
     said: Said,
@@ -81,7 +78,7 @@ impl<'a> LastRun<'a> {
         let Project { output_dir, area, .. } = self.project;
         let (mut trees, mut roots) = (vec![output_dir.clone()], Vec::new());
         if let Some(root) = scenery::root(output_dir) {
-            trees.push(root.join(OTHER_TILES));
+            trees.push(root.join(scenery::VPB));
             roots.extend([scenery::CREDITS, "Airports", "NavData"].map(|name| root.join(name)));
         }
         roots.extend(squares_around(*area).iter().flat_map(|square| trees.iter().map(move |tree| tree.join(square))));

@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
 
 use crate::Project;
-use crate::scenery::{self, CREDITS};
+use crate::scenery::{self, CREDITS, VPB};
 
 /// The folders that FlightGear reads. Only these are packed, since the scenery's folder may hold the sources too.
 const FOLDERS: [&str; 12] = [
@@ -24,7 +24,7 @@ const FOLDERS: [&str; 12] = [
     "Roads",
     "Terrain",
     "Trees",
-    "vpb",
+    VPB,
 ];
 
 /// Files beside them are packed if their names start with one of these, in any letter case.
@@ -38,7 +38,7 @@ pub fn pack(project: &Project, archive: &Path) -> Result<usize, FileError> {
     let terrain = &project.output_dir;
     let root = scenery::root(terrain)
         .ok_or_else(|| FileError::invalid(terrain, "FlightGear finds tiles only in a folder named Terrain"))?;
-    if !(terrain.is_dir() || root.join("vpb").is_dir()) || !root.join(CREDITS).is_file() {
+    if !(terrain.is_dir() || root.join(VPB).is_dir()) || !root.join(CREDITS).is_file() {
         return Err(FileError::invalid(root, "there is no finished scenery here; build the project first"));
     }
     if archive.exists() && !is_ours(archive) {

@@ -9,20 +9,23 @@ use crate::signature::{self, Author};
 
 pub(crate) const CREDITS: &str = "CREDITS.txt";
 
+/// The folder of World Scenery 3.0, laid out like `Terrain`.
+pub(crate) const VPB: &str = "vpb";
+
 /// `None` unless the tiles' folder is named `Terrain`. FlightGear would not find them, and the parent may be any folder.
 pub(crate) fn root(output_dir: &Path) -> Option<&Path> {
     let parent = output_dir.parent().filter(|_| output_dir.ends_with("Terrain"))?;
     Some(if parent == "" { Path::new(".") } else { parent })
 }
 
-/// The folder of World Scenery 3.0, beside `Terrain`. A project that makes it must have one.
+/// [`VPB`], beside `Terrain`. A project that makes World Scenery 3.0 must have it.
 pub(crate) fn vpb(project: &Project) -> Result<Option<PathBuf>, FileError> {
     match root(&project.output_dir) {
         None if project.formats.has_ws3() => {
             let fault = "the format ws3 needs an output folder named Terrain, and writes vpb beside it";
             Err(FileError::invalid(&project.output_dir, fault))
         }
-        root => Ok(root.map(|root| root.join("vpb"))),
+        root => Ok(root.map(|root| root.join(VPB))),
     }
 }
 

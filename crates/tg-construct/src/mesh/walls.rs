@@ -6,7 +6,7 @@
 use tg_core::lattice::Point;
 
 use super::TileMesh;
-use crate::geometry::{Offset, Scale};
+use crate::geometry::{Offset, Scale, centre};
 use crate::heights::Elevation;
 use crate::input::Class;
 
@@ -52,7 +52,7 @@ pub(super) fn ease(mesh: &mut TileMesh, elevation: &Elevation, scale: Scale, is_
             let facet = Facet { points: corners.map(|at| points[at]), heights: corners.map(|at| heights[at]) };
             if let Some(eased) = facet.eased(scale, overshoot, |corner| {
                 !is_wet[corners[corner]] && is_free(corners[corner], facet.points[corner])
-            }) && !is_steep(facet.middle(), elevation, scale)
+            }) && !is_steep(centre(facet.points), elevation, scale)
             {
                 corners.iter().zip(eased).for_each(|(&corner, height)| heights[corner] = height.clamp(lowest, highest));
                 has_changed = true;
@@ -82,11 +82,6 @@ struct Facet {
 }
 
 impl Facet {
-    fn middle(&self) -> Point {
-        let [a, b, c] = self.points;
-        Point::new((a.x + b.x + c.x) / 3, (a.y + b.y + c.y) / 3)
-    }
-
     /// If it is a wall, the least change of its free corners that eases it.
     fn eased(&self, scale: Scale, overshoot: f64, is_free: impl Fn(usize) -> bool) -> Option<[f64; 3]> {
         let &Self { points, heights } = self;
