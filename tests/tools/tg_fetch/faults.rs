@@ -186,3 +186,29 @@ fn runs_at_the_same_time_download_each_file_once() {
     world.assert_clean();
     world.assert_same("q", "p");
 }
+
+#[test]
+fn a_run_waits_for_a_download_that_is_whole_but_not_yet_recorded() {
+    let (world, cache) = (&World::fetched(), "cache/terragear/downloads-1");
+    let list = |folder: &str| tg_core::files::list(&world.path(&format!("{cache}/{folder}"))).unwrap();
+    let record = list("addresses").into_iter().find(|path| std::fs::read_to_string(path).unwrap().contains(DEM));
+    let record = record.unwrap();
+    let content = list("content").into_iter().find(|path| std::fs::read(path).unwrap() == content(1)).unwrap();
+    [&record, &content].into_iter().for_each(|path| std::fs::remove_file(path).unwrap());
+
+    // A record is written through this file, so the first run stops there.
+    let record_draft = record.with_file_name(format!(".{}.part", record.file_name().unwrap().display()));
+    let held = tg_core::files::lock(&record_draft).unwrap();
+    std::thread::scope(|scope| {
+        let first = scope.spawn(|| world.fetch("q --airport XAAA --radius 5").succeeds());
+        while !content.exists() && !first.is_finished() {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        scope.spawn(|| world.fetch("r --airport XAAA --radius 5").succeeds());
+        std::thread::sleep(Duration::from_secs(1));
+        held.unlock().unwrap();
+    });
+    assert_eq!(ranges(world), [None]);
+    assert!(list("drafts").is_empty());
+    world.assert_same("q", "r");
+}

@@ -40,12 +40,14 @@ impl Version {
     }
 }
 
-/// A download, which holds the lock on its draft. Another process that wants the same file waits for it.
+/// A download. Another process that wants the same file waits until it is closed.
 pub(crate) struct Download<'a> {
     client: &'a Client<'a>,
     address: &'a Address,
     /// For its progress bar.
     title: String,
+    /// On a file of its own, because a lock on the draft would move with it into the cache.
+    _lock: File,
     draft: File,
     path: PathBuf,
     /// The version that the draft is the start of. A file beside the draft keeps it for the next run.
@@ -62,9 +64,11 @@ impl<'a> Download<'a> {
         title: String,
         path: PathBuf,
     ) -> Result<Self, FileError> {
-        let draft = files::lock(&path).map_err(|error| FileError::write(&path, error))?;
+        let _lock = files::lock(&lock_path(&path)).map_err(|error| FileError::write(&lock_path(&path), error))?;
+        let draft = File::options().read(true).write(true).create(true).truncate(false).open(&path);
+        let draft = draft.map_err(|error| FileError::write(&path, error))?;
         let version = fs::read(version_path(&path)).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        Ok(Self { client, address, title, draft, path, version, furthest: 0, received_bytes: 0 })
+        Ok(Self { client, address, title, _lock, draft, path, version, furthest: 0, received_bytes: 0 })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -89,11 +93,12 @@ impl<'a> Download<'a> {
 
     /// Removes what is left of the draft, unless a later run could resume it.
     pub(crate) fn close(self) -> Result<(), FileError> {
-        match fs::metadata(&self.path) {
-            Ok(draft) if draft.len() > 0 => Ok(()),
-            Ok(_) => files::remove(&version_path(&self.path)).and_then(|()| files::remove(&self.path)),
-            Err(_) => files::remove(&version_path(&self.path)),
+        if !fs::metadata(&self.path).is_ok_and(|draft| draft.len() > 0) {
+            files::remove(&version_path(&self.path))?;
+            files::remove(&self.path)?;
         }
+        // This lets the next process in, so it comes last.
+        files::remove(&lock_path(&self.path))
     }
 
     fn transfer(&mut self, known: Option<&Version>) -> Result<Option<Version>, Setback> {
@@ -186,6 +191,10 @@ impl<'a> Download<'a> {
 
 fn kilobytes(bytes: u64) -> u64 {
     bytes.div_ceil(1000)
+}
+
+fn lock_path(draft: &Path) -> PathBuf {
+    draft.with_extension("lock")
 }
 
 fn version_path(draft: &Path) -> PathBuf {
