@@ -20,6 +20,13 @@ pub(crate) struct Area {
     pub(crate) shore: Shore,
 }
 
+impl Area {
+    /// Whether it is sea or lake, or a bridge over a lake.
+    pub(crate) fn is_standing_water(&self) -> bool {
+        self.class == Class::Sea || self.lake.is_some()
+    }
+}
+
 /// What is still to be decided between land and sea. In a finished cover all is settled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shore {

@@ -54,9 +54,10 @@ impl Cover {
         ranking.add_cliff_faces(&elevation, &settings.priorities);
         let scale = Scale::of(bucket);
         let lay = |dams: &[[Point; 4]]| -> Result<_, TileError> {
-            let mut overlay =
-                Overlay::new(&ranking.shapes(&elevation, dams), |covering| ranking.owner(covering, &elevation))
-                    .map_err(TileError::meshing(bucket))?;
+            let mut overlay = Overlay::without_hidden_edges(&ranking.shapes(&elevation, dams), |covering| {
+                ranking.owner(covering, &elevation)
+            })
+            .map_err(TileError::meshing(bucket))?;
             ranking.settle_shores(&mut overlay, &elevation);
             gaps::fill(&mut overlay, ranking.leftover(), scale);
             let lakes = Lakes::find(&mut overlay, &elevation, scale);
@@ -84,9 +85,8 @@ impl Cover {
             |&point| HeightOverride { airport_height: self.airports.height(point), ..HeightOverride::default() };
         let mut overrides: Vec<_> = self.outline.points().iter().map(alone).collect();
         for edge in self.outline.edges() {
-            for end in edge.ends {
-                let at_end = &mut overrides[end as usize];
-                *at_end = [edge.left, edge.right].into_iter().flatten().fold(*at_end, HeightOverride::with);
+            for area in [&edge.left, &edge.right].into_iter().flatten().filter(|area| area.is_standing_water()) {
+                edge.ends.into_iter().for_each(|end| overrides[end as usize] = overrides[end as usize].with(*area));
             }
         }
         overrides

@@ -99,7 +99,8 @@ pub fn wrap_lon(lon: f64, near: f64) -> f64 {
 
 /// What [`wrap_lon`] adds: a multiple of 360 degrees.
 pub fn lon_shift(lon: f64, near: f64) -> f64 {
-    ((near - lon) / 360.0).round() * 360.0
+    // Rounding is a library call, and is nearly never needed.
+    if (near - lon).abs() < 180.0 { 0.0 } else { ((near - lon) / 360.0).round() * 360.0 }
 }
 
 fn prime_vertical_radius(sin_lat: f64) -> f64 {

@@ -65,11 +65,19 @@ pub struct Banks {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Stretch {
     bounds: [Xy; 2],
-    corners: Vec<Corner>,
+    edges: Vec<BankEdge>,
     /// That of its widest bank.
     width: f64,
     /// The least and the greatest of its corners.
     heights: [f64; 2],
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct BankEdge {
+    ends: [Corner; 2],
+    length: f64,
+    /// A product is quicker than a division.
+    per_length_squared: f64,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -85,7 +93,7 @@ struct Foot {
     distance_squared: f64,
     /// The edge's length times the place's distance to the right of its line.
     facing: f64,
-    length_squared: f64,
+    length: f64,
     height: f64,
     offset: f64,
 }
@@ -141,14 +149,14 @@ impl Banks {
     /// Whether `at` is in a graded area.
     pub fn is_graded(&self, at: Xy) -> bool {
         let level = |stretch: &&Stretch| (stretch.bounds[0][1]..=stretch.bounds[1][1]).contains(&at[1]);
-        let winding = |pair: &[Corner]| {
-            let (from, to) = (pair[0].at, pair[1].at);
+        let winding = |edge: &BankEdge| {
+            let [from, to] = edge.ends.map(|end| end.at);
             let direction = i32::from(to[1] > at[1]) - i32::from(from[1] > at[1]);
             if f64::from(direction) * cross(minus(to, from), minus(at, from)) > 0.0 { direction } else { 0 }
         };
         let groups = self.stretches.chunks(STRETCHES_PER_GROUP).zip(&self.group_bounds);
         let around = groups.filter(|(_, [low, high])| (low[1]..=high[1]).contains(&at[1])).flat_map(|(group, _)| group);
-        around.filter(level).flat_map(|stretch| stretch.corners.windows(2)).map(winding).sum::<i32>() > 0
+        around.filter(level).flat_map(|stretch| &stretch.edges).map(winding).sum::<i32>() > 0
     }
 
     /// The height at `at`, where the terrain is at `terrain`. It lies between that and the heights of the outline.
@@ -167,8 +175,7 @@ impl Banks {
             return terrain;
         }
         let near = near.filter(|stretch| stretch.gap_squared(at) < self.reach * self.reach);
-        let feet =
-            near.flat_map(|stretch| stretch.corners.windows(2)).filter_map(|edge| Foot::on(edge, at, self.reach));
+        let feet = near.flat_map(|stretch| &stretch.edges).filter_map(|edge| Foot::on(edge, at, self.reach));
         let (mut nearest_squared, mut nearest_height, mut sums) = (f64::INFINITY, terrain, [0.0; 3]);
         feet.for_each(|foot| {
             if foot.facing > 0.0 {
@@ -208,7 +215,15 @@ impl Stretch {
     fn new(corners: &[Corner]) -> Self {
         let heights = bounds(corners.iter().map(|corner| [corner.height; 2])).map(|[height, _]| height);
         let width = corners.iter().map(|corner| width(corner.offset)).fold(0.0, f64::max);
-        Self { bounds: bounds(corners.iter().map(|corner| corner.at)), corners: corners.to_vec(), width, heights }
+        let edges = corners.iter().zip(&corners[1..]).map(|(&from, &to)| {
+            let along = minus(to.at, from.at);
+            BankEdge {
+                ends: [from, to],
+                length: dot(along, along).sqrt(),
+                per_length_squared: dot(along, along).recip(),
+            }
+        });
+        Self { bounds: bounds(corners.iter().map(|corner| corner.at)), edges: edges.collect(), width, heights }
     }
 
     /// The square of the distance to its bounding box.
@@ -221,15 +236,15 @@ impl Stretch {
 
 impl Foot {
     /// `None` if the edge has no length, or is `reach` or more from `at`.
-    fn on(edge: &[Corner], at: Xy, reach: f64) -> Option<Self> {
-        let (from, to) = (edge[0], edge[1]);
+    fn on(edge: &BankEdge, at: Xy, reach: f64) -> Option<Self> {
+        let [from, to] = &edge.ends;
         let (along, towards) = (minus(to.at, from.at), minus(at, from.at));
-        let share = (dot(along, towards) / dot(along, along)).clamp(0.0, 1.0);
+        let share = (dot(along, towards) * edge.per_length_squared).clamp(0.0, 1.0);
         let away = minus(towards, along.map(|part| part * share));
         (dot(away, away) < reach * reach).then(|| Self {
             distance_squared: dot(away, away),
             facing: cross(towards, along),
-            length_squared: dot(along, along),
+            length: edge.length,
             height: from.height + (to.height - from.height) * share,
             offset: from.offset + (to.offset - from.offset) * share,
         })
@@ -237,9 +252,9 @@ impl Foot {
 
     /// About the angle under which the edge is seen from outside, over its distance. It fades to 0 at `reach`.
     fn weight(self, reach: f64) -> f64 {
-        let [distance, length] = [self.distance_squared, self.length_squared].map(f64::sqrt);
+        let distance = self.distance_squared.sqrt();
         let (distance, fade) = (distance.max(ON_OUTLINE), reach - distance);
-        self.facing * fade * fade / (distance * distance * (distance + length))
+        self.facing * fade * fade / (distance * distance * (distance + self.length))
     }
 }
 

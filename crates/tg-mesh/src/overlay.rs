@@ -1,21 +1,25 @@
 //! All polygons in one triangulation, in which each triangle belongs to one owner.
 
 mod arrangement;
+mod border;
 mod cdt;
+mod faces;
+mod groups;
 mod hilbert;
 mod outline;
 mod snap;
 #[cfg(test)]
 mod tests;
-mod trace;
 
 pub use arrangement::Shapes;
 pub use outline::{Edge, Outline};
 
 use tg_core::lattice::Point;
 
-use self::arrangement::Arrangement;
-use self::cdt::{Cdt, SideEdges};
+use self::arrangement::Piece;
+use self::border::{Border, Borders};
+use self::cdt::{Cdt, EdgeIndex, SideEdges};
+use self::faces::OUTSIDE;
 use crate::Mesh;
 
 /// Why shapes could not be meshed.
@@ -33,11 +37,12 @@ pub enum MeshError {
     Tangled,
 }
 
-/// The triangulation of a set of shapes, hidden edges and all.
+/// The triangulation of a set of shapes.
 pub struct Overlay<Owner> {
-    arrangement: Arrangement,
+    /// The edges that the triangles were made to follow.
+    pieces: Vec<Piece>,
     mesh: Mesh<Owner>,
-    /// For each side of each triangle, the arrangement's edge that lies there.
+    /// For each side of each triangle, the piece that lies there.
     side_edges: Vec<SideEdges>,
     outside: Owner,
 }
@@ -47,21 +52,26 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
     ///
     /// `owner` is given the indices, ascending, of the shapes that cover a face. What it gives for none is the
     /// *outside*, which the final mesh leaves out.
-    pub fn new(shapes: &Shapes, mut owner: impl FnMut(&[usize]) -> Owner) -> Result<Self, MeshError> {
-        // The shapes' own vertices need not wait for the crossings.
-        let corners = shapes.points();
-        let (arranged, cdt) = rayon::join(|| Arrangement::new(shapes), || Cdt::new(corners, corners.len() / 2));
-        let ((points, arrangement), mut cdt) = (arranged?, cdt?);
-        cdt.insert(&points[corners.len()..]);
-        cdt.constrain(arrangement.edges.iter().map(|edge| edge.ends))?;
-        let outside = owner(&[]);
-        let (mesh, side_edges) = cdt.into_mesh(outside);
-        let mut overlay = Self { arrangement, mesh, side_edges, outside };
-        overlay.assign_owners(owner);
-        Ok(overlay)
+    pub fn new(shapes: &Shapes, owner: impl FnMut(&[usize]) -> Owner) -> Result<Self, MeshError> {
+        Self::triangulate(Borders::new(shapes, owner, |_| true)?)
     }
 
-    /// The triangles, which fill the convex hull of the shapes.
+    /// As [`Self::new`], but only along edges that have different owners on their two sides. That is much less work
+    /// where shapes lie over each other.
+    pub fn without_hidden_edges(shapes: &Shapes, owner: impl FnMut(&[usize]) -> Owner) -> Result<Self, MeshError> {
+        Self::triangulate(Borders::new(shapes, owner, |[left, right]| left != right)?)
+    }
+
+    fn triangulate(Borders { points, borders, owners }: Borders<Owner>) -> Result<Self, MeshError> {
+        let mut cdt = Cdt::new(&points, 0)?;
+        cdt.constrain(borders.iter().map(|border| border.piece.ends))?;
+        let outside = owners[OUTSIDE as usize];
+        let left_of = |edge: EdgeIndex, start| owners[borders[edge.get()].starting_at(start).faces[0] as usize];
+        let (mesh, side_edges) = cdt.into_mesh(left_of, outside);
+        Ok(Self { pieces: borders.into_iter().map(|border| border.piece).collect(), mesh, side_edges, outside })
+    }
+
+    /// The triangles, which fill the convex hull of the edges.
     pub fn mesh(&self) -> &Mesh<Owner> {
         &self.mesh
     }
@@ -71,47 +81,27 @@ impl<Owner: Copy + Eq> Overlay<Owner> {
         &mut self.mesh.owners
     }
 
-    /// A flood fill from the outside, face by face. Crossing a shape's edge enters that shape or leaves it.
-    fn assign_owners(&mut self, mut owner: impl FnMut(&[usize]) -> Owner) {
-        let Self { arrangement, mesh, side_edges, .. } = self;
-        let mut sides = (0..mesh.triangles.len()).flat_map(|triangle| (0..3).map(move |side| (triangle, side)));
-        let entrance = sides.find(|&(triangle, side)| mesh.neighbour(triangle, side).is_none());
-        // Each entry is a triangle, the edge crossed to reach it, and the range of `covers` for the face behind.
-        let mut entries: Vec<_> =
-            entrance.map(|(triangle, side)| (triangle, side_edges[triangle][side], 0..0)).into_iter().collect();
-        let (mut covers, mut cover, mut in_face) = (Vec::new(), Vec::new(), Vec::new());
-        let mut is_reached = vec![false; mesh.triangles.len()];
-        while let Some((first, edge, behind)) = entries.pop() {
-            if std::mem::replace(&mut is_reached[first], true) {
-                continue;
-            }
-            // The walk is depth-first, so the faces that were entered since have no entries left.
-            covers.truncate(behind.end);
-            cover.clear();
-            cover.extend_from_slice(&covers[behind]);
-            for shape in edge.into_iter().flat_map(|edge| arrangement.shapes_along(edge.get())) {
-                match cover.binary_search(&shape) {
-                    Ok(place) => drop(cover.remove(place)),
-                    Err(place) => cover.insert(place, shape),
-                }
-            }
-            let (face_owner, range) = (owner(&cover), covers.len()..covers.len() + cover.len());
-            covers.extend_from_slice(&cover);
-            in_face.push(first);
-            while let Some(triangle) = in_face.pop() {
-                mesh.owners[triangle] = face_owner;
-                for (side, &edge) in side_edges[triangle].iter().enumerate() {
-                    match mesh.neighbour(triangle, side).filter(|&next| !is_reached[next]) {
-                        Some(next) if edge.is_some() => entries.push((next, edge, range.clone())),
-                        Some(next) => {
-                            is_reached[next] = true;
-                            in_face.push(next);
-                        }
-                        None => {}
-                    }
+    /// The edges that have different owners on their two sides.
+    ///
+    /// A shape's own vertices stay wherever its side shows, even on a straight line.
+    pub fn outline(&self) -> Outline<Owner> {
+        let Self { pieces, mesh, side_edges, outside } = self;
+        let owner = |triangle: u32| mesh.owners.get(triangle as usize).copied().unwrap_or(*outside);
+        let mut borders = Vec::with_capacity(pieces.len());
+        for (triangle, neighbours) in (0..).zip(&mesh.neighbours) {
+            for (side, &beyond) in neighbours.iter().enumerate() {
+                if beyond > triangle && owner(beyond) != owner(triangle) {
+                    let ends = mesh.side(triangle as usize, side);
+                    let piece = match side_edges[triangle as usize][side] {
+                        Some(edge) => pieces[edge.get()].starting_at(ends[0]),
+                        None => Piece { ends, segment: 0, is_corner: [true; 2] },
+                    };
+                    borders.push(Border { piece, faces: [triangle, beyond] });
                 }
             }
         }
+        let (points, borders) = border::straighten(borders, mesh.points.len(), |vertex| mesh.points[vertex as usize]);
+        Outline::along(points, &borders, owner, *outside)
     }
 }
 

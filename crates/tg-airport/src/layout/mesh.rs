@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use geo::Vector2DOps;
 use tg_core::lattice::Point;
-use tg_mesh::{Mesh, MeshError, Outline, Overlay, Shapes};
+use tg_mesh::{Mesh, MeshError, Outline, Shapes};
 
 use super::patches::Patch;
 use crate::geometry::{GridIndex, Xy, convex, from_grid, to_grid};
@@ -44,7 +44,7 @@ impl PlanMesh {
             let (airports, patches) = covering.split_at(covering.partition_point(|&shape| shape < bases.len()));
             Some(Owner { airport: *airports.last()?, patch: patches.first().map(|shape| shape - bases.len()) })
         };
-        let outline = Overlay::new(&shapes, owner)?.outline();
+        let outline = Outline::new(&shapes, owner)?;
         let perimeters = (0..bases.len()).map(|airport| perimeter(&outline, airport)).collect();
         Self::triangulate(outline, perimeters, &[])
     }

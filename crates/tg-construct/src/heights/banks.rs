@@ -77,9 +77,9 @@ impl TileBanks {
         let (mut draped, scale) = (Vec::with_capacity(ring.len()), perimeter.scale());
         for (&from, &to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             draped.push(from);
-            if !perimeter.has_on_one_side(from, to) {
+            if self.probe_count(from, to, scale).is_some() && !perimeter.has_on_one_side(from, to) {
                 let first = draped.len();
-                self.split([from.min(to), from.max(to)], scale, ground, &mut draped);
+                self.split([from.min(to), from.max(to)].map(|end| (end, ground(end))), scale, ground, &mut draped);
                 if to < from {
                     draped[first..].reverse();
                 }
@@ -88,23 +88,27 @@ impl TileBanks {
         draped
     }
 
-    /// Adds the point of the edge that is furthest from the ground, and recurses into both parts.
-    fn split(&self, [from, to]: [Point; 2], scale: Scale, ground: &impl Fn(Point) -> f64, points: &mut Vec<Point>) {
-        let count = (scale.distance(from, to) / PROBE_SPACING) as u32;
-        if count < 2 || !self.is_near(from, to) {
-            return;
-        }
-        let (start, end) = (ground(from), ground(to));
+    /// `None` for an edge that is short, or far from any airport.
+    fn probe_count(&self, from: Point, to: Point, scale: Scale) -> Option<u32> {
+        Some((scale.distance(from, to) / PROBE_SPACING) as u32).filter(|&count| count >= 2 && self.is_near(from, to))
+    }
+
+    /// Adds the point of the edge that is furthest from the ground, and recurses into both parts. Each of the `ends` has
+    /// its height.
+    fn split(&self, ends: [(Point, f64); 2], scale: Scale, ground: &impl Fn(Point) -> f64, points: &mut Vec<Point>) {
+        let [(from, start), (to, end)] = ends;
+        let Some(count) = self.probe_count(from, to, scale) else { return };
         let errors = (1..count).map(|probe| f64::from(probe) / f64::from(count)).filter_map(|fraction| {
             let point = point_between(from, to, fraction);
-            self.is_near(point, point).then(|| ((ground(point) - lerp(start, end, fraction)).abs(), point))
+            let height = self.is_near(point, point).then(|| ground(point))?;
+            Some(((height - lerp(start, end, fraction)).abs(), (point, height)))
         });
         if let Some((_, worst)) =
             errors.filter(|&(error, _)| error > TOLERANCE).max_by(|one, other| one.0.total_cmp(&other.0))
         {
-            self.split([from, worst], scale, ground, points);
-            points.push(worst);
-            self.split([worst, to], scale, ground, points);
+            self.split([ends[0], worst], scale, ground, points);
+            points.push(worst.0);
+            self.split([worst, ends[1]], scale, ground, points);
         }
     }
 

@@ -22,11 +22,11 @@ const STEEP_DATA: f64 = 0.7;
 const SLOPE_RADII: [f64; 2] = [4.0, 30.0];
 
 /// Easing one triangle may steepen the next.
-const MOST_SWEEPS: usize = 30;
+const MOST_SWEEPS: u8 = 30;
 
 /// Metres by which a corner may leave its triangle's range in each of the first sweeps. The only free one may be the highest.
 const OVERSHOOT: f64 = 1.0;
-const OVERSHOOTING_SWEEPS: usize = 3;
+const OVERSHOOTING_SWEEPS: u8 = 3;
 
 /// Changes the heights of the corners of walls. Those of water, and those that are not `is_free`, stay.
 pub(super) fn ease(mesh: &mut TileMesh, elevation: &Elevation, scale: Scale, is_free: impl Fn(usize, Point) -> bool) {
@@ -45,16 +45,22 @@ pub(super) fn ease(mesh: &mut TileMesh, elevation: &Elevation, scale: Scale, is_
         }
     }
     let (lowest, highest) = range(near.iter().flatten().map(|&corner| heights[corner]));
+    // A triangle is looked at again only while its corners change.
+    let mut last_sweep = vec![0; points.len()];
     for sweep in 0..MOST_SWEEPS {
         let overshoot = if sweep < OVERSHOOTING_SWEEPS { OVERSHOOT } else { 0.0 };
         let mut has_changed = false;
         for corners in &near {
+            if corners.iter().all(|&corner| last_sweep[corner] < sweep) {
+                continue;
+            }
             let facet = Facet { points: corners.map(|at| points[at]), heights: corners.map(|at| heights[at]) };
             if let Some(eased) = facet.eased(scale, overshoot, |corner| {
                 !is_wet[corners[corner]] && is_free(corners[corner], facet.points[corner])
             }) && !is_steep(centre(facet.points), elevation, scale)
             {
                 corners.iter().zip(eased).for_each(|(&corner, height)| heights[corner] = height.clamp(lowest, highest));
+                corners.iter().for_each(|&corner| last_sweep[corner] = sweep + 1);
                 has_changed = true;
             }
         }

@@ -67,8 +67,13 @@ impl Cdt {
         self.points[vertex as usize]
     }
 
-    /// The real triangles, all with one `owner`, and the edges on their sides.
-    pub(super) fn into_mesh<Owner: Clone>(self, owner: Owner) -> (Mesh<Owner>, Vec<SideEdges>) {
+    /// The real triangles, and the edges on their sides. `left_of` gives the owner beside an edge that is run from
+    /// the given end.
+    pub(super) fn into_mesh<Owner: Copy>(
+        self,
+        left_of: impl Fn(EdgeIndex, u32) -> Owner,
+        outside: Owner,
+    ) -> (Mesh<Owner>, Vec<SideEdges>) {
         let is_real = |sides: &[HalfEdge<_>; 3]| sides.iter().all(|side| side.from != GHOST);
         let mut count = 0;
         let number = |sides| {
@@ -85,7 +90,9 @@ impl Cdt {
             side_edges.push(sides.map(|side| side.edge));
         }
         drop(self.triangles);
-        (Mesh { points: self.points, triangles, owners: vec![owner; count], neighbours }, side_edges)
+        let mut mesh = Mesh { points: self.points, triangles, owners: vec![outside; count], neighbours };
+        fill_owners(&mut mesh, &side_edges, left_of);
+        (mesh, side_edges)
     }
 
     /// An edge of the face that holds `point`, and the end to run it from to have that face on the left.
@@ -108,5 +115,25 @@ impl Cdt {
         // Rotating about all three corners at once is quick even if one of them has thousands of edges.
         let turning = std::iter::successors(Some(sides), |sides| Some(sides.map(|side| triangles.clockwise(side))));
         turning.take(self.points.len()).flatten().find_map(|side| Some((triangles[side].edge?, triangles[side].from)))
+    }
+}
+
+/// A flood fill from the edges.
+fn fill_owners<Owner: Copy>(
+    mesh: &mut Mesh<Owner>,
+    side_edges: &[SideEdges],
+    left_of: impl Fn(EdgeIndex, u32) -> Owner,
+) {
+    let mut is_open: Vec<bool> = side_edges.iter().map(|sides| sides.iter().all(Option::is_none)).collect();
+    let mut known = Vec::new();
+    for (first, sides) in side_edges.iter().enumerate() {
+        let Some((edge, side)) = (0..3).find_map(|side| Some((sides[side]?, side))) else { continue };
+        let owner = left_of(edge, mesh.triangles[first][side]);
+        known.push(first);
+        while let Some(triangle) = known.pop() {
+            mesh.owners[triangle] = owner;
+            let around = (0..3).filter_map(|side| mesh.neighbour(triangle, side));
+            known.extend(around.filter(|&next| std::mem::take(&mut is_open[next])));
+        }
     }
 }

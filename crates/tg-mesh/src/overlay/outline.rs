@@ -2,8 +2,10 @@
 
 use tg_core::lattice::Point;
 
-use super::cdt::{Cdt, EdgeIndex, SideEdges};
-use super::{MeshError, hilbert};
+use super::border::{Border, Borders};
+use super::cdt::{Cdt, EdgeIndex};
+use super::faces::OUTSIDE;
+use super::{MeshError, Shapes, hilbert};
 use crate::mesh::{Mesh, NO_TRIANGLE};
 
 /// A border between two owners.
@@ -18,14 +20,6 @@ pub struct Edge<Owner> {
     pub right: Owner,
 }
 
-impl<Owner: Copy> Edge<Owner> {
-    /// The same edge, run from the given one of its ends.
-    pub(super) fn starting_at(self, start: u32) -> Self {
-        let [from, to] = self.ends;
-        if from == start { self } else { Self { ends: [to, from], left: self.right, right: self.left } }
-    }
-}
-
 /// Borders that meet only at their ends.
 #[derive(Clone, Debug)]
 pub struct Outline<Owner> {
@@ -35,16 +29,19 @@ pub struct Outline<Owner> {
 }
 
 impl<Owner: Copy + Eq> Outline<Owner> {
-    /// Keeps the points that `edges` use.
-    pub(super) fn new(all_points: &[Point], mut edges: Vec<Edge<Owner>>, outside: Owner) -> Self {
-        let (mut points, mut indices) = (Vec::new(), vec![None; all_points.len()]);
-        for end in edges.iter_mut().flat_map(|edge| &mut edge.ends) {
-            *end = *indices[*end as usize].get_or_insert_with(|| {
-                points.push(all_points[*end as usize]);
-                points.len() as u32 - 1
-            });
-        }
-        Self { points, edges, outside }
+    /// The outline of an [`Overlay`](super::Overlay) whose owners are not changed. It needs no triangles.
+    pub fn new(shapes: &Shapes, owner: impl FnMut(&[usize]) -> Owner) -> Result<Self, MeshError> {
+        let Borders { points, borders, owners } = Borders::new(shapes, owner, |[left, right]| left != right)?;
+        Ok(Self::along(points, &borders, |face| owners[face as usize], owners[OUTSIDE as usize]))
+    }
+
+    pub(super) fn along(points: Vec<Point>, borders: &[Border], owner: impl Fn(u32) -> Owner, outside: Owner) -> Self {
+        let edge = |&Border { piece, faces: [left, right] }: &Border| Edge {
+            ends: piece.ends,
+            left: owner(left),
+            right: owner(right),
+        };
+        Self { points, edges: borders.iter().map(edge).collect(), outside }
     }
 
     /// The ends of the edges.
@@ -86,36 +83,18 @@ impl<Owner: Copy + Eq> Outline<Owner> {
         }
         let wanted: Vec<Point> = nodes.iter().zip(is_wanted).filter_map(|(&node, is)| is.then_some(node)).collect();
         cdt.insert(&wanted);
-        let (bare, side_edges) = cdt.into_mesh(());
-        let owners = self.fill(&bare, side_edges);
-        Ok(self.without_outside(bare, &owners))
+        let (whole, _) = cdt.into_mesh(|edge, start| self.owner_left_of(edge, start), self.outside);
+        Ok(self.without_outside(whole))
     }
 
     fn owner_left_of(&self, edge: EdgeIndex, start: u32) -> Owner {
-        self.edges[edge.get()].starting_at(start).left
-    }
-
-    /// The owners of the triangles, by a flood fill from the edges.
-    fn fill(&self, mesh: &Mesh<()>, side_edges: Vec<SideEdges>) -> Vec<Owner> {
-        let beside = |(corners, sides): (&[u32; 3], SideEdges)| {
-            (0..3).find_map(|side| Some(self.owner_left_of(sides[side]?, corners[side])))
-        };
-        let mut owners: Vec<Option<Owner>> = mesh.triangles.iter().zip(side_edges).map(beside).collect();
-        let mut known: Vec<usize> = (0..owners.len()).filter(|&triangle| owners[triangle].is_some()).collect();
-        while let Some(triangle) = known.pop() {
-            // A triangle with no owner yet has no edge on any side.
-            for next in (0..3).filter_map(|side| mesh.neighbour(triangle, side)) {
-                if owners[next].is_none() {
-                    owners[next] = owners[triangle];
-                    known.push(next);
-                }
-            }
-        }
-        owners.into_iter().map(|owner| owner.unwrap_or(self.outside)).collect()
+        let edge = &self.edges[edge.get()];
+        if edge.ends[0] == start { edge.left } else { edge.right }
     }
 
     /// Drops the outside, and lists adjacent triangles together, which makes files compress better and draw faster.
-    fn without_outside(&self, bare: Mesh<()>, owners: &[Owner]) -> Mesh<Owner> {
+    fn without_outside(&self, whole: Mesh<Owner>) -> Mesh<Owner> {
+        let owners = &whole.owners;
         let (mut order, mut new_index, mut pending) = (Vec::new(), vec![NO_TRIANGLE; owners.len()], Vec::new());
         for seed in (0..owners.len()).filter(|&seed| owners[seed] != self.outside) {
             pending.push(seed);
@@ -123,7 +102,7 @@ impl<Owner: Copy + Eq> Outline<Owner> {
                 if new_index[triangle] == NO_TRIANGLE {
                     new_index[triangle] = order.len() as u32;
                     order.push(triangle);
-                    let around = (0..3).filter_map(|side| bare.neighbour(triangle, side));
+                    let around = (0..3).filter_map(|side| whole.neighbour(triangle, side));
                     pending
                         .extend(around.filter(|&next| new_index[next] == NO_TRIANGLE && owners[next] == owners[seed]));
                 }
@@ -131,10 +110,10 @@ impl<Owner: Copy + Eq> Outline<Owner> {
         }
         let renumbered = |old: u32| new_index.get(old as usize).copied().unwrap_or(NO_TRIANGLE);
         Mesh {
-            triangles: order.iter().map(|&old| bare.triangles[old]).collect(),
+            triangles: order.iter().map(|&old| whole.triangles[old]).collect(),
             owners: order.iter().map(|&old| owners[old]).collect(),
-            neighbours: order.iter().map(|&old| bare.neighbours[old].map(renumbered)).collect(),
-            points: bare.points,
+            neighbours: order.iter().map(|&old| whole.neighbours[old].map(renumbered)).collect(),
+            points: whole.points,
         }
     }
 }

@@ -23,10 +23,10 @@ pub(super) struct Segment {
     pub(super) index: u32,
 }
 
-/// A hot centre that a segment must pass between its ends.
-pub(super) struct Cut {
+/// A hot centre that a segment must pass, or one of its ends.
+pub(super) struct Stop {
     pub(super) segment: u32,
-    pub(super) place: Place,
+    pub(super) vertex: u32,
 }
 
 /// The grid points from `low` to `high`, both included.
@@ -37,7 +37,7 @@ struct Cell {
 }
 
 impl Cell {
-    const ALL: Self = Self { low: [0; 2], high: [i32::MAX; 2] };
+    const NONE: Self = Self { low: [i32::MAX; 2], high: [0; 2] };
 
     fn holds(&self, place: Place) -> bool {
         self.meets(&Self { low: place, high: place })
@@ -81,11 +81,6 @@ impl Segment {
         dx * y - dy * x
     }
 
-    /// How far along `place` is, in a unit that only serves for sorting.
-    pub(super) fn progress(&self, place: Place) -> i64 {
-        self.offset_to(place).iter().map(|offset| offset.abs()).sum()
-    }
-
     /// Whether its line touches the square around `place`, which includes only its south-west corner.
     fn touches(&self, place: Place) -> bool {
         let ([dx, dy], twice_side) = (self.offset_to(self.end), 2 * self.side_of(place));
@@ -113,58 +108,73 @@ impl Segment {
     }
 }
 
-/// The cuts of all `segments`, in no order.
-pub(super) fn cuts(segments: &[Segment]) -> Result<Vec<Cut>, MeshError> {
-    let mut search = Search { stack: segments.to_vec(), bounds: Vec::new(), hot: Vec::new(), cuts: Vec::new() };
-    search.divide(Cell::ALL, 0, 0)?;
-    Ok(search.cuts)
+/// The hot centres, and the stops of all `segments` at them. Centres that lie close together have close indices.
+pub(super) fn stops(segments: Vec<Segment>) -> Result<(Vec<Place>, Vec<Stop>), MeshError> {
+    let all = segments.iter().map(Segment::bounds).fold(Cell::NONE, Cell::joined);
+    let mut search = Search { max_stops: MAX_CUTS + 2 * segments.len(), stack: segments, ..Search::default() };
+    search.divide(all, 0, 0)?;
+    Ok((search.places, search.stops))
 }
 
+#[derive(Default)]
 struct Search {
-    /// The segments of each cell on the way down, the current one last.
+    /// The segments of each cell that is yet to be searched, the current one last.
     stack: Vec<Segment>,
+    lower: Vec<Segment>,
     bounds: Vec<Cell>,
     hot: Vec<Place>,
-    cuts: Vec<Cut>,
+    places: Vec<Place>,
+    stops: Vec<Stop>,
+    max_stops: usize,
 }
 
 impl Search {
-    /// Finds the cuts in `cell`, whose segments are on the stack from `first`.
+    /// Finds the stops in `cell`, and takes its segments, which start at `first`, off the stack.
     fn divide(&mut self, cell: Cell, first: usize, futile_splits: u32) -> Result<(), MeshError> {
-        let end = self.stack.len();
-        if end - first <= LEAF_SIZE || futile_splits >= MAX_FUTILE_SPLITS {
-            return self.search_pairs(cell, first);
-        }
-        let cell =
-            self.stack[first..].iter().map(Segment::bounds).reduce(Cell::joined).map_or(cell, |used| used.within(cell));
+        let count = self.stack.len() - first;
         let extent = [0, 1].map(|axis| cell.high[axis] - cell.low[axis]);
         let axis = usize::from(extent[1] > extent[0]);
-        if extent[axis] <= 0 {
-            return self.search_pairs(cell, first);
+        if count <= LEAF_SIZE || futile_splits >= MAX_FUTILE_SPLITS || extent[axis] <= 0 {
+            self.search_pairs(cell, first);
+            self.stack.truncate(first);
+            return if self.stops.len() > self.max_stops { Err(MeshError::TooManyCrossings) } else { Ok(()) };
         }
-        let middle = cell.low[axis] + extent[axis] / 2;
-        let mut halves = [cell; 2];
-        (halves[0].high[axis], halves[1].low[axis]) = (middle, middle + 1);
-        let straddles = |segment: &Segment| (segment.start[axis] > middle) != (segment.end[axis] > middle);
-        let shared = self.stack[first..]
-            .iter()
-            .filter(|segment| straddles(segment) && halves.iter().all(|&half| segment.nears(half)));
-        let futile_splits = futile_splits + u32::from(shared.count() * 5 > (end - first) * 4);
-        for (half, is_upper) in halves.into_iter().zip([false, true]) {
-            for index in first..end {
-                let segment = self.stack[index];
-                if if straddles(&segment) { segment.nears(half) } else { (segment.start[axis] > middle) == is_upper } {
-                    self.stack.push(segment);
-                }
-            }
-            self.divide(half, end, futile_splits)?;
-            self.stack.truncate(end);
-        }
-        Ok(())
+        let ([lower, upper], lower_first) = self.halve(cell, axis, first);
+        let shared = (self.stack.len() - first).saturating_sub(count);
+        let futile_splits = futile_splits + u32::from(shared * 5 > count * 4);
+        self.divide(lower, lower_first, futile_splits)?;
+        self.divide(upper, first, futile_splits)
     }
 
-    fn search_pairs(&mut self, cell: Cell, first: usize) -> Result<(), MeshError> {
-        let Self { stack, bounds, hot, cuts } = self;
+    /// Replaces the segments of `cell` with those of its upper half, and then those of its lower half. Gives the
+    /// halves, shrunk to their segments, and where the lower one starts on the stack.
+    fn halve(&mut self, cell: Cell, axis: usize, first: usize) -> ([Cell; 2], usize) {
+        let middle = cell.low[axis].midpoint(cell.high[axis]);
+        let (mut halves, mut used, mut end) = ([cell; 2], [Cell::NONE; 2], first);
+        (halves[0].high[axis], halves[1].low[axis]) = (middle, middle + 1);
+        for index in first..self.stack.len() {
+            let segment = self.stack[index];
+            let bounds = segment.bounds();
+            let [is_lower, is_upper] = match [bounds.low[axis] <= middle, bounds.high[axis] > middle] {
+                [true, true] => halves.map(|half| segment.nears(half)),
+                side => side,
+            };
+            if is_lower {
+                self.lower.push(segment);
+                used[0] = used[0].joined(bounds);
+            }
+            if is_upper {
+                (self.stack[end], end) = (segment, end + 1);
+                used[1] = used[1].joined(bounds);
+            }
+        }
+        self.stack.truncate(end);
+        self.stack.append(&mut self.lower);
+        ([0, 1].map(|half| used[half].within(halves[half])), end)
+    }
+
+    fn search_pairs(&mut self, cell: Cell, first: usize) {
+        let Self { stack, bounds, hot, places, stops, .. } = self;
         let segments = &stack[first..];
         bounds.clear();
         bounds.extend(segments.iter().map(|segment| segment.bounds().within(cell)));
@@ -177,12 +187,14 @@ impl Search {
         hot.sort_unstable_by_key(|&[x, y]| i64::from(x) << 32 | i64::from(y));
         hot.dedup();
         for (segment, own) in segments.iter().zip(bounds.iter()) {
-            let inner =
-                hot.iter().filter(|&&place| own.holds(place) & (place != segment.start) & (place != segment.end));
-            cuts.extend(
-                inner.filter(|&&place| segment.touches(place)).map(|&place| Cut { segment: segment.index, place }),
-            );
+            let first = hot.partition_point(|place| place[0] < own.low[0]);
+            let near = ((places.len() + first) as u32..).zip(&hot[first..]);
+            for (vertex, &place) in near.take_while(|(_, place)| place[0] <= own.high[0]) {
+                if own.holds(place) & segment.touches(place) {
+                    stops.push(Stop { segment: segment.index, vertex });
+                }
+            }
         }
-        if cuts.len() > MAX_CUTS { Err(MeshError::TooManyCrossings) } else { Ok(()) }
+        places.extend_from_slice(hot);
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use tg_core::lattice::Point;
 
@@ -12,13 +12,18 @@ fn square(low: i64, high: i64) -> Vec<Point> {
     ring(&[(low, low), (high, low), (high, high), (low, high)])
 }
 
-/// The earliest shape wins.
-fn meshed(rings: &[Vec<Point>], nodes: &[Point]) -> Mesh<Option<usize>> {
+fn shapes_of(rings: &[Vec<Point>]) -> Shapes {
     let mut shapes = Shapes::default();
     for ring in rings {
         shapes.push([ring.iter().copied()]);
     }
-    let overlay = Overlay::new(&shapes, |cover| cover.first().copied()).unwrap();
+    shapes
+}
+
+/// The earliest shape wins.
+fn meshed(rings: &[Vec<Point>], nodes: &[Point]) -> Mesh<Option<usize>> {
+    let shapes = shapes_of(rings);
+    let overlay = Overlay::without_hidden_edges(&shapes, |cover| cover.first().copied()).unwrap();
     overlay.outline().triangulate(nodes, 2, |_, _| true).unwrap()
 }
 
@@ -118,4 +123,58 @@ fn the_same_shapes_always_give_the_same_triangles() {
     let rings: Vec<_> = (0..400).map(|_| random.i64(0..40).pow(3)).map(|low| square(low, low + 7)).collect();
     let first = meshed(&rings, &[]);
     assert!((0..5).all(|_| meshed(&rings, &[]).triangles == first.triangles));
+}
+
+#[test]
+fn hidden_edges_are_triangulated_only_on_request() {
+    let (shapes, owner) = (shapes_of(&[square(0, 100), square(40, 60)]), |cover: &[usize]| cover.first().copied());
+    assert_eq!(Overlay::new(&shapes, owner).unwrap().mesh().triangles.len(), 10);
+    assert_eq!(Overlay::without_hidden_edges(&shapes, owner).unwrap().mesh().triangles.len(), 2);
+}
+
+/// Squares and diamonds that touch nothing, within each other and with their corners in one row.
+#[test]
+fn islands_lie_in_the_shapes_that_surround_them() {
+    let mut random = fastrand::Rng::with_seed(12);
+    for _ in 0..300 {
+        let mut rings = Vec::new();
+        for (x, y) in (0..9).map(|cell| (cell % 3 * 100, cell / 3 * 100)) {
+            for size in [1, 3, 9, 27].into_iter().filter(|_| random.bool()) {
+                let corners = [(-size, 0), (0, -size), (size, 0), (0, size)];
+                let is_square = (x + y) / 100 % 2 == size % 4 / 2;
+                let turned = |(east, north)| if is_square { (east - north, east + north) } else { (east, north) };
+                rings.push(ring(&corners.map(turned).map(|(east, north)| (10 * (x + east), 10 * (y + north)))));
+            }
+        }
+        rings.extend(random.bool().then(|| square(-500, 2500)));
+        let overlay = Overlay::new(&shapes_of(&rings), |cover| cover.iter().map(|shape| 1_u64 << shape).sum()).unwrap();
+        for (triangle, &owner) in overlay.mesh().owners.iter().enumerate() {
+            let corners = overlay.mesh().corners(triangle);
+            let holds = |ring: &[Point]| {
+                (0..4).all(|side| {
+                    corners.iter().all(|&corner| twice_area([ring[side], ring[(side + 1) % 4], corner]) >= 0)
+                })
+            };
+            let covering = rings.iter().enumerate().filter(|(_, ring)| holds(ring));
+            assert_eq!(covering.map(|(shape, _)| 1 << shape).sum::<u64>(), owner);
+        }
+    }
+}
+
+#[test]
+fn the_outline_is_the_same_with_and_without_triangles() {
+    let mut random = fastrand::Rng::with_seed(13);
+    let sides = |outline: Outline<Option<usize>>| -> BTreeSet<_> {
+        let sides = outline.edges().iter().flat_map(|edge| {
+            let [from, to] = edge.ends.map(|end| outline.points()[end as usize]);
+            [(from, to, edge.left), (to, from, edge.right)]
+        });
+        sides.collect()
+    };
+    for _ in 0..100 {
+        let (shapes, owner) =
+            (shapes_of(&random_rings(&mut random, 1 << 30)), |cover: &[usize]| cover.first().copied());
+        let with_triangles = Overlay::new(&shapes, owner).unwrap().outline();
+        assert_eq!(sides(with_triangles), sides(Outline::new(&shapes, owner).unwrap()));
+    }
 }

@@ -29,7 +29,7 @@ fn sorted(mut corners: [u32; 3]) -> [u32; 3] {
 fn triangulated(points: &[Point], edges: &[[u32; 2]]) -> (Mesh<()>, Vec<SideEdges>) {
     let mut cdt = Cdt::new(points, 0).unwrap();
     cdt.constrain(edges.iter().copied()).unwrap();
-    cdt.into_mesh(())
+    cdt.into_mesh(|_, _| (), ())
 }
 
 /// On a large grid no four points lie on a circle, so there is only one right answer.
