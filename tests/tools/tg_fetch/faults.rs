@@ -190,7 +190,7 @@ fn runs_at_the_same_time_download_each_file_once() {
 #[test]
 fn a_run_waits_for_a_download_that_is_whole_but_not_yet_recorded() {
     let (world, cache) = (&World::fetched(), "cache/terragear/downloads-1");
-    let list = |folder: &str| tg_core::files::list(&world.path(&format!("{cache}/{folder}"))).unwrap();
+    let list = |folder: &str| tg_core::files::list(&world.path(format!("{cache}/{folder}"))).unwrap();
     let record = list("addresses").into_iter().find(|path| std::fs::read_to_string(path).unwrap().contains(DEM));
     let record = record.unwrap();
     let content = list("content").into_iter().find(|path| std::fs::read(path).unwrap() == content(1)).unwrap();
