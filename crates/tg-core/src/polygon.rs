@@ -16,13 +16,13 @@ mod transaction;
 use std::sync::Arc;
 
 pub use chop::chop;
-pub use file::{read, write};
+pub use file::{PolygonFile, read, write};
 pub use holes::{HoleOwner, assign_holes};
 pub use layering::{Layering, Role};
 pub use line::chop_cliff;
 pub use outline::{ShapeError, square, subdivide};
 pub use spool::Spool;
-pub use store::{CLIFFS, append, files_of, is_polygon_file};
+pub use store::{CLIFFS, FileKind, append, files_of, is_polygon_file};
 pub use stroke::{LineTexture, stroke};
 pub use transaction::Transaction;
 

@@ -12,7 +12,7 @@ use geo::{Coord, Geometry, LineString};
 use tg_core::bucket::Bucket;
 use tg_core::geodesy::LonLat;
 use tg_core::polygon::{
-    Layering, LineTexture, Polygon, Ring, Role, Spool, Texture, chop, chop_cliff, square, stroke, subdivide,
+    FileKind, Layering, LineTexture, Polygon, Ring, Role, Spool, Texture, chop, chop_cliff, square, stroke, subdivide,
 };
 
 use self::census::Census;
@@ -27,6 +27,9 @@ use crate::source::{Output, OutputError, Rejected};
 /// Parts go to the spool this many at a time. Threads that took turns for each piece of a road would mostly wait.
 const PARTS_PER_TURN: usize = 64;
 
+/// Threads fill spools of their own, so that none waits while another spills. Beyond this many they share, to bound memory.
+const SPOOLS: usize = 8;
+
 /// Cuts features on any thread, and gathers their polygons.
 pub(crate) struct Cutter<'a> {
     rules: &'a [Rule],
@@ -38,7 +41,7 @@ pub(crate) struct Cutter<'a> {
     coastlines: Mutex<Coastlines>,
     census: Mutex<Census>,
     cut_off: Mutex<BTreeSet<Vec<Bucket>>>,
-    spool: Mutex<Spool<Tile>>,
+    spools: [Mutex<Spool<Tile>>; SPOOLS],
 }
 
 /// What one rule has made of one feature, and is not yet in the spool.
@@ -79,15 +82,18 @@ impl<'a> Cutter<'a> {
             coastlines: Mutex::default(),
             census: Mutex::default(),
             cut_off: Mutex::default(),
-            spool: Mutex::new(Spool::new(&options.scratch)),
+            spools: std::array::from_fn(|_| Mutex::new(Spool::new(&options.scratch))),
         }
     }
 
     pub(crate) fn finish(self, features: u64, rejected: Rejected) -> Decoded {
-        let spool = self.spool.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let [mut spool, others @ ..] =
+            self.spools.map(|spool| spool.into_inner().unwrap_or_else(PoisonError::into_inner));
+        others.into_iter().for_each(|other| spool.append(other));
         let area_types = self.census.into_inner().unwrap_or_else(PoisonError::into_inner).area_types;
         let cut_off = self.cut_off.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let outputs = self.folder_of_rule.into_iter().zip(self.rules.iter().map(Rule::is_for_cliffs)).collect();
+        let kind = |rule: &Rule| if rule.is_for_cliffs() { FileKind::Cliffs } else { FileKind::Polygons };
+        let outputs = self.folder_of_rule.into_iter().zip(self.rules.iter().map(kind)).collect();
         Decoded { folders: self.folders, area_types, outputs, cut_off, spool, rejected, features }
     }
 
@@ -180,7 +186,8 @@ impl<'a> Cutter<'a> {
         census.add(held, is_drawn.then_some(rank.rule as usize), self.options.max_points_per_bucket)?;
         drop(census);
         let folder = self.folder_of_rule[rank.rule as usize];
-        let mut spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
+        let own = &self.spools[rayon::current_thread_index().unwrap_or(0) % SPOOLS];
+        let mut spool = own.lock().unwrap_or_else(PoisonError::into_inner);
         held.iter().try_for_each(|(bucket, part)| spool.add((folder, *bucket), (*rank).into(), part))?;
         drop(spool);
         held.clear();

@@ -103,6 +103,8 @@ impl<'a, Column: Clone + PartialEq, Query> Selector<'a, Column, Query> {
         R: Record<Column = Column, Query = Query>,
     {
         self.values.clear();
+        // memcmp is many times slower on an empty string, whose pointer leads nowhere.
+        self.values.push('\0');
         // Most columns have no value, so each value is followed by the number of its column.
         for (column, number) in self.deciding.iter().zip('\u{1}'..) {
             if record.push_value(column, &mut self.values) {

@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use tg_cache::{Digest, Reason, Stamp};
 use tg_construct::{Land, Priorities};
 use tg_core::bucket::Bucket;
+use tg_core::polygon::FileKind;
 use tg_core::report::Reporter;
-use tg_core::{FileError, files, polygon};
+use tg_core::{FileError, files};
 use tg_gdal::vector;
 
 use self::bands::{Bands, Decoding};
@@ -21,9 +22,6 @@ use crate::project::Vectors;
 use crate::tally::{Recorder, Tally, Unheard};
 use crate::work::{self, Work};
 use crate::{BuildError, Project, Shard, Step, StepReport};
-
-/// Half of what a file may hold.
-const POLYGONS_PER_FILE: usize = 500_000;
 
 const LARGE_SOURCE_BYTES: u64 = 16 << 20;
 
@@ -244,11 +242,11 @@ fn stamp_path(work: &Work, folder: &Path) -> PathBuf {
 
 fn write(decoded: &tg_vector::Decoded, root: &Path) -> Result<Vec<PathBuf>, FileError> {
     let written = decoded.tiles().collect::<Vec<_>>().into_par_iter().map(|(folder, bucket)| {
-        let (mut paths, cliffs) = (Vec::new(), format!(".{}", polygon::CLIFFS));
-        for (parts, ending) in [(decoded.polygons(folder, bucket)?, ""), (decoded.cliffs(folder, bucket)?, &cliffs)] {
-            for (number, parts) in (1_u32..).zip(parts.chunks(POLYGONS_PER_FILE)) {
-                let path = bucket.file(&root.join(folder), &format!("{number}{ending}"));
-                polygon::write(&path, parts)?;
+        let mut paths = Vec::new();
+        for kind in FileKind::ALL {
+            for (number, file) in (1..).zip(decoded.files(folder, bucket, kind)?) {
+                let path = kind.path(&root.join(folder), bucket, number);
+                file.write(&path)?;
                 paths.push(path);
             }
         }

@@ -15,7 +15,7 @@ pub(super) const MAX_POINTS: usize = 1_000_000;
 const MAX_NAME_BYTES: usize = 1023;
 
 /// Keeps a file well under the size that `gzip::read` takes.
-const POINTS_IN_A_FULL_FILE: usize = 10_000_000;
+const BYTES_IN_A_FULL_FILE: usize = 1 << 28;
 
 const POINT_BYTES: usize = 24;
 const TRIANGLE_BYTES: usize = 3 * (POINT_BYTES + 4);
@@ -27,6 +27,41 @@ pub(super) enum LimitError {
     Count { count: usize, what: &'static str, limit: usize },
     #[error("the name {0:?} is too long or holds a zero byte")]
     Name(String),
+}
+
+/// The content of a polygon file, ready to be written.
+pub struct PolygonFile(Vec<u8>);
+
+impl PolygonFile {
+    /// The files that hold polygons which [`put_polygon`] has encoded. Nearly always there is one.
+    pub(super) fn holding(polygons: &[&[u8]]) -> Vec<Self> {
+        let (mut count, mut bytes) = (1, 0);
+        let runs = polygons.chunk_by(move |last, _| {
+            bytes += last.len();
+            let has_room = count < MAX_POLYGONS && bytes < BYTES_IN_A_FULL_FILE;
+            (count, bytes) = if has_room { (count + 1, bytes) } else { (1, 0) };
+            has_room
+        });
+        runs.map(|run| Self([&[&(run.len() as u32).to_le_bytes()[..]], run].concat().concat())).collect()
+    }
+
+    pub(super) fn all_for(polygons: &[Polygon]) -> Result<Vec<Self>, LimitError> {
+        let encoded = polygons.iter().map(|polygon| {
+            let mut bytes = Vec::new();
+            put_polygon(&mut bytes, polygon).map(|()| bytes)
+        });
+        let encoded = encoded.collect::<Result<Vec<_>, _>>()?;
+        Ok(Self::holding(&Vec::from_iter(encoded.iter().map(Vec::as_slice))))
+    }
+
+    pub(super) fn polygons(&self) -> Result<Vec<Polygon>, Malformed> {
+        decode(&self.0)
+    }
+
+    /// Writes it, gzipped.
+    pub fn write(&self, path: &Path) -> Result<(), FileError> {
+        gzip::write(path, &self.0)
+    }
 }
 
 /// Reads a polygon file, gzipped or not.
@@ -41,8 +76,9 @@ pub fn write(path: &Path, polygons: &[Polygon]) -> Result<(), FileError> {
 
 fn decode(bytes: &[u8]) -> Result<Vec<Polygon>, Malformed> {
     let cursor = &mut Cursor::new(bytes);
-    let mut polygons: Vec<Polygon> = Vec::new();
-    for _ in 0..count(cursor, "polygons", MAX_POLYGONS)? {
+    let count = count(cursor, "polygons", MAX_POLYGONS)?;
+    let mut polygons: Vec<Polygon> = Vec::with_capacity(count.min(bytes.len() / POINT_BYTES));
+    for _ in 0..count {
         polygons.push(take_polygon(cursor, polygons.last())?);
     }
     match cursor.rest().len() {
@@ -52,8 +88,12 @@ fn decode(bytes: &[u8]) -> Result<Vec<Polygon>, Malformed> {
 }
 
 /// Reads one polygon. It shares the name of its area type with the `previous` one, if it can.
-pub(super) fn take_polygon(cursor: &mut Cursor, previous: Option<&Polygon>) -> Result<Polygon, Malformed> {
-    let rings = (0..count(cursor, "rings", MAX_RINGS)?).map(|_| ring(cursor)).collect::<Result<_, _>>()?;
+fn take_polygon(cursor: &mut Cursor, previous: Option<&Polygon>) -> Result<Polygon, Malformed> {
+    let ring_count = count(cursor, "rings", MAX_RINGS)?;
+    let mut rings = Vec::with_capacity(ring_count);
+    for _ in 0..ring_count {
+        rings.push(ring(cursor)?);
+    }
     let triangles = count(cursor, "triangles", MAX_POINTS)?;
     cursor.take(triangles * TRIANGLE_BYTES)?;
     let texture = texture(cursor)?;
@@ -155,17 +195,6 @@ pub(super) fn put_polygon(out: &mut Vec<u8>, polygon: &Polygon) -> Result<(), Li
     Ok(())
 }
 
-/// Divides `polygons` into runs that each fit in a file. Nearly always that is one run.
-pub(super) fn runs_that_fit(polygons: &[Polygon]) -> impl Iterator<Item = &[Polygon]> {
-    let (mut count, mut points) = (1, 0);
-    polygons.chunk_by(move |last, _| {
-        points += last.rings.iter().map(|ring| ring.points.len()).sum::<usize>();
-        let has_room = count < MAX_POLYGONS && points < POINTS_IN_A_FULL_FILE;
-        (count, points) = if has_room { (count + 1, points) } else { (1, 0) };
-        has_room
-    })
-}
-
 fn put_word(out: &mut Vec<u8>, word: u32) {
     out.extend_from_slice(&word.to_le_bytes());
 }
@@ -235,7 +264,8 @@ mod tests {
     #[test]
     fn more_polygons_than_a_reader_takes_go_into_a_second_file() {
         let polygons = vec![Polygon::new("Road".into(), Vec::new(), Texture::GEOGRAPHIC); 1_000_002];
-        assert_eq!(runs_that_fit(&polygons).map(<[_]>::len).collect::<Vec<_>>(), [1_000_000, 2]);
+        let files = PolygonFile::all_for(&polygons).unwrap();
+        assert_eq!(Vec::from_iter(files.iter().map(|file| file.polygons().unwrap().len())), [1_000_000, 2]);
     }
 
     #[test]

@@ -10,6 +10,28 @@ use crate::{FileError, files, system};
 /// The extension that a file of cliff lines has after its number: `<index>.<n>.cliffs`.
 pub const CLIFFS: &str = "cliffs";
 
+/// What a numbered file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FileKind {
+    /// Areas.
+    Polygons,
+    /// Cliff lines.
+    Cliffs,
+}
+
+impl FileKind {
+    /// Both kinds.
+    pub const ALL: [Self; 2] = [Self::Polygons, Self::Cliffs];
+
+    /// The file of `bucket` under `root` that has this number.
+    pub fn path(self, root: &Path, bucket: Bucket, number: u32) -> PathBuf {
+        match self {
+            Self::Polygons => bucket.file(root, &number.to_string()),
+            Self::Cliffs => bucket.file(root, &format!("{number}.{CLIFFS}")),
+        }
+    }
+}
+
 /// Whether `path` is named like a polygon file: `<index>.<n>`.
 pub fn is_polygon_file(path: &Path) -> bool {
     bucket_and_number(path).is_some()
@@ -30,16 +52,15 @@ pub fn files_of(root: &Path, bucket: Bucket) -> Result<Vec<PathBuf>, FileError> 
 
 /// Adds a file with `polygons` to those of `bucket` under `root`. Other processes may do the same at once.
 pub fn append(root: &Path, bucket: Bucket, polygons: &[Polygon]) -> Result<PathBuf, FileError> {
-    let path = reserve_path(root, bucket, None)?;
+    let path = reserve_path(root, bucket, FileKind::Polygons)?;
     super::write(&path, polygons)?;
     Ok(path)
 }
 
 /// A path for the next file of `bucket` under `root`, which no other process will be given.
-pub(super) fn reserve_path(root: &Path, bucket: Bucket, extension: Option<&str>) -> Result<PathBuf, FileError> {
+pub(super) fn reserve_path(root: &Path, bucket: Bucket, kind: FileKind) -> Result<PathBuf, FileError> {
     let counter = root.join(bucket.folder()).join("chop.idx");
-    let ending = extension.map_or(String::new(), |extension| format!(".{extension}"));
-    let path_of = |number: u32| bucket.file(root, &format!("{number}{ending}"));
+    let path_of = |number: u32| kind.path(root, bucket, number);
     let number = take_number(&counter, |number| !path_of(number).exists());
     number.map(path_of).map_err(|error| FileError::write(&counter, error))
 }

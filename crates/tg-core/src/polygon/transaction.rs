@@ -9,9 +9,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::file::runs_that_fit;
-use super::store::{CLIFFS, is_polygon_file, reserve_path};
-use super::{Polygon, write};
+use super::store::{CLIFFS, FileKind, is_polygon_file, reserve_path};
+use super::{Polygon, PolygonFile};
 use crate::bucket::Bucket;
 use crate::{FileError, files, system};
 
@@ -22,8 +21,8 @@ pub struct Transaction {
     root: PathBuf,
     journal: File,
     journal_path: PathBuf,
-    /// The folder, bucket and extension of each draft, by its number.
-    drafts: Mutex<Vec<(PathBuf, Bucket, Option<&'static str>)>>,
+    /// The folder, bucket and kind of each draft, by its number.
+    drafts: Mutex<Vec<(PathBuf, Bucket, FileKind)>>,
 }
 
 impl Transaction {
@@ -45,30 +44,20 @@ impl Transaction {
 
     /// Drafts the file of `bucket` in `folder`, which is relative to the root. Any thread may call this.
     pub fn add(&self, folder: &Path, bucket: Bucket, polygons: &[Polygon]) -> Result<(), FileError> {
-        self.draft(folder, bucket, None, polygons)
+        let files = PolygonFile::all_for(polygons)
+            .map_err(|fault| FileError::invalid(&self.root.join(folder).join(bucket.folder()), fault))?;
+        files.iter().try_for_each(|file| self.add_file(folder, bucket, FileKind::Polygons, file))
     }
 
-    /// Like [`add`](Self::add), for a file of cliff lines.
-    pub fn add_cliffs(&self, folder: &Path, bucket: Bucket, lines: &[Polygon]) -> Result<(), FileError> {
-        self.draft(folder, bucket, Some(CLIFFS), lines)
-    }
-
-    fn draft(
-        &self,
-        folder: &Path,
-        bucket: Bucket,
-        extension: Option<&'static str>,
-        polygons: &[Polygon],
-    ) -> Result<(), FileError> {
-        runs_that_fit(polygons).try_for_each(|run| {
-            let number = {
-                let mut drafts = self.drafts.lock().unwrap_or_else(PoisonError::into_inner);
-                drafts.push((folder.to_owned(), bucket, extension));
-                drafts.len() - 1
-            };
-            let destination = self.root.join(folder).join(bucket.folder());
-            write(&self.draft_path(number), run).map_err(|error| FileError { path: destination, ..error })
-        })
+    /// Like [`add`](Self::add), for a file of either kind that is ready to be written.
+    pub fn add_file(&self, folder: &Path, bucket: Bucket, kind: FileKind, file: &PolygonFile) -> Result<(), FileError> {
+        let number = {
+            let mut drafts = self.drafts.lock().unwrap_or_else(PoisonError::into_inner);
+            drafts.push((folder.to_owned(), bucket, kind));
+            drafts.len() - 1
+        };
+        let destination = self.root.join(folder).join(bucket.folder());
+        file.write(&self.draft_path(number)).map_err(|error| FileError { path: destination, ..error })
     }
 
     /// Moves the drafts into place, numbering them by rising bucket index. Returns how many there are.
@@ -83,8 +72,8 @@ impl Transaction {
         let mut numbers: Vec<usize> = (0..drafts.len()).collect();
         numbers.sort_by_key(|&number| &drafts[number]);
         for number in numbers {
-            let (folder, bucket, extension) = &drafts[number];
-            let (draft, path) = (self.draft_path(number), reserve_path(&self.root.join(folder), *bucket, *extension)?);
+            let (folder, bucket, kind) = &drafts[number];
+            let (draft, path) = (self.draft_path(number), reserve_path(&self.root.join(folder), *bucket, *kind)?);
             self.note(&draft, &path).map_err(|error| FileError::write(&path, error))?;
             move_file(&draft, &path)?;
         }
@@ -204,7 +193,7 @@ mod tests {
         let root = tempfile::tempdir().unwrap();
         kill(drafted(root.path(), "Killed"));
         let other = Polygon::new("Other".into(), Vec::new(), Texture::GEOGRAPHIC);
-        write(&root.path().join("Cover/e010n10/e010n12/3119488.1"), &[other]).unwrap();
+        crate::polygon::write(&root.path().join("Cover/e010n10/e010n12/3119488.1"), &[other]).unwrap();
         drop(Transaction::begin(root.path()).unwrap());
         assert_eq!(contents(root.path()), ["3119488.1 Other"]);
     }

@@ -153,14 +153,19 @@ impl Network {
         let Self { vertices, bins, bin_columns, .. } = self;
         rows.into_iter().any(|row| {
             bins[row * *bin_columns..][columns.clone()].iter_mut().any(|bin| {
-                bin.retain(|&vertex| vertices[vertex as usize].next != NONE);
-                bin.iter().any(|vertex| {
+                let mut is_met = false;
+                bin.retain(|vertex| {
                     let ArcVertex { at: p, next } = vertices[*vertex as usize];
+                    if next == NONE {
+                        return false;
+                    }
                     let q = vertices[next as usize].at;
                     let is_near = (p.x.max(q.x) >= low.x) & (p.x.min(q.x) <= high.x);
                     let is_near = is_near & (p.y.max(q.y) >= low.y) & (p.y.min(q.y) <= high.y);
-                    is_near && !path[..path.len() - 1].contains(vertex) && change.meets(p, q)
-                })
+                    is_met = is_met || (is_near && !path[..path.len() - 1].contains(vertex) && change.meets(p, q));
+                    true
+                });
+                is_met
             })
         })
     }

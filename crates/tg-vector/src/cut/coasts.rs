@@ -53,9 +53,11 @@ impl Cutter<'_> {
     /// Adds the land and the sea beside the coastlines. Returns warnings.
     pub(crate) fn close_coasts(&self) -> Result<Vec<String>, FileError> {
         let coastlines = std::mem::take(&mut *self.coastlines.lock().unwrap_or_else(PoisonError::into_inner));
-        let spool = self.spool.lock().unwrap_or_else(PoisonError::into_inner);
-        let with_features: BTreeSet<Bucket> = spool.keys().map(|&(_, bucket)| bucket).collect();
-        drop(spool);
+        let mut with_features = BTreeSet::new();
+        for spool in &self.spools {
+            with_features
+                .extend(spool.lock().unwrap_or_else(PoisonError::into_inner).keys().map(|&(_, bucket)| bucket));
+        }
         let mut warnings = Vec::new();
         for (rule, (layer, ways)) in coastlines.0 {
             let (coastline, rank) = (Coastline::new(ways), Rank { rule, layer, serial: u64::MAX });

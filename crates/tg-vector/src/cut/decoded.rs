@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use tg_core::FileError;
 use tg_core::bucket::Bucket;
-use tg_core::polygon::{Polygon, Spool, Transaction};
+use tg_core::polygon::{FileKind, Polygon, PolygonFile, Spool, Transaction};
 use tg_core::report::Reporter;
 
 use crate::source::Rejected;
@@ -41,8 +41,8 @@ pub struct Decoded {
     /// Sorted.
     pub(super) folders: Vec<PathBuf>,
     pub(super) area_types: BTreeMap<Arc<str>, usize>,
-    /// For each rule, the number of its folder and whether it makes cliff lines.
-    pub(super) outputs: Vec<(usize, bool)>,
+    /// For each rule, the number of its folder and what it makes.
+    pub(super) outputs: Vec<(usize, FileKind)>,
     pub(super) cut_off: BTreeSet<Vec<Bucket>>,
     pub(super) spool: Spool<Tile>,
     pub(super) rejected: Rejected,
@@ -74,20 +74,24 @@ impl Decoded {
     ///
     /// There are none if all came from features or layers that were skipped.
     pub fn polygons(&self, folder: &Path, bucket: Bucket) -> Result<Vec<Polygon>, FileError> {
-        self.parts(folder, bucket, false)
+        let Some(tile) = self.tile(folder, bucket, FileKind::Polygons) else { return Ok(Vec::new()) };
+        self.spool.get(&tile, |rank| self.is_wanted(rank, FileKind::Polygons))
     }
 
-    /// The cliff lines of one folder and bucket, in the same order.
-    pub fn cliffs(&self, folder: &Path, bucket: Bucket) -> Result<Vec<Polygon>, FileError> {
-        self.parts(folder, bucket, true)
+    /// The files that hold those polygons, or the cliff lines in the same order.
+    pub fn files(&self, folder: &Path, bucket: Bucket, kind: FileKind) -> Result<Vec<PolygonFile>, FileError> {
+        let Some(tile) = self.tile(folder, bucket, kind) else { return Ok(Vec::new()) };
+        self.spool.files(&tile, |rank| self.is_wanted(rank, kind))
     }
 
-    fn parts(&self, folder: &Path, bucket: Bucket, are_cliffs: bool) -> Result<Vec<Polygon>, FileError> {
-        let is_wanted = |rank: u128| self.outputs[(rank >> 96) as usize].1 == are_cliffs && !self.rejected.holds(rank);
-        match self.folders.binary_search_by(|other| other.as_path().cmp(folder)) {
-            Ok(folder) if self.outputs.contains(&(folder, are_cliffs)) => self.spool.get(&(folder, bucket), is_wanted),
-            _ => Ok(Vec::new()),
-        }
+    /// `None` if no rule puts that kind into the folder.
+    fn tile(&self, folder: &Path, bucket: Bucket, kind: FileKind) -> Option<Tile> {
+        let folder = self.folders.binary_search_by(|other| other.as_path().cmp(folder)).ok()?;
+        self.outputs.contains(&(folder, kind)).then_some((folder, bucket))
+    }
+
+    fn is_wanted(&self, rank: u128, kind: FileKind) -> bool {
+        self.outputs[(rank >> 96) as usize].1 == kind && !self.rejected.holds(rank)
     }
 
     /// Adds a file for each folder and bucket to the work folder `root`: all of them, or none. Returns their number.
@@ -99,8 +103,12 @@ impl Decoded {
         let transaction = Transaction::begin(root)?;
         tiles.into_iter().par_bridge().try_for_each(|&(folder, bucket)| {
             let folder = &self.folders[folder];
-            transaction.add_cliffs(folder, bucket, &self.cliffs(folder, bucket)?)?;
-            transaction.add(folder, bucket, &self.polygons(folder, bucket)?).map(|()| reporter.advance(1))
+            for kind in FileKind::ALL {
+                let files = self.files(folder, bucket, kind)?;
+                files.iter().try_for_each(|file| transaction.add_file(folder, bucket, kind, file))?;
+            }
+            reporter.advance(1);
+            Ok::<_, FileError>(())
         })?;
         transaction.commit()
     }

@@ -132,14 +132,15 @@ impl NodeStore {
     }
 
     pub(super) fn finder(&self) -> NodeFinder<'_> {
-        NodeFinder { store: self, last_index: 0, page: Vec::new() }
+        NodeFinder { store: self, last: (0, 0), page: Vec::new() }
     }
 }
 
 /// Looks nodes up for one thread.
 pub(super) struct NodeFinder<'a> {
     store: &'a NodeStore,
-    last_index: usize,
+    /// The id and the index of the node that was last found in memory.
+    last: (i64, usize),
     /// The page that was last read from the disk.
     page: Vec<Node>,
 }
@@ -158,11 +159,10 @@ impl NodeFinder<'_> {
         let NodeStore { held, ranges, overflow, runs, .. } = self.store;
         let search = |nodes: &[Node]| nodes.binary_search_by_key(&id, |&(id, _)| id).ok();
         // The nodes of a way were mostly made together, so often no id between this and the last is missing.
-        let step = held.get(self.last_index).map_or(0, |&(last, _)| id.wrapping_sub(last));
-        let guess = Some(self.last_index.wrapping_add(step as usize));
+        let guess = Some(self.last.1.wrapping_add(id.wrapping_sub(self.last.0) as usize));
         let in_range = || Some(ranges.around(id)).and_then(|range| Some(range.start + search(&held[range])?));
         if let Some(index) = guess.filter(|&index| held.get(index).is_some_and(|node| node.0 == id)).or_else(in_range) {
-            self.last_index = index;
+            self.last = (id, index);
             return Ok(Some(held[index].1));
         }
         let Some(file) = overflow else { return Ok(None) };
