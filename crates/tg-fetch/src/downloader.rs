@@ -62,7 +62,7 @@ impl<'a> Downloader<'a> {
         }
         let title = self.title.borrow().clone().unwrap_or_else(|| address.file_name().to_owned());
         let mut download = Download::open(self.client(address)?, address, title, self.cache.draft(address))?;
-        // Another process may have fetched it while this one waited for the draft.
+        // Another process may have fetched it while this one waited for the lock.
         let record =
             self.cached(address, freshness)?.map_or_else(|| self.download(&mut download, address, checksum), Ok);
         self.received_bytes.set(self.received_bytes.get() + download.received_bytes);

@@ -46,9 +46,9 @@ pub(crate) struct Download<'a> {
     address: &'a Address,
     /// For its progress bar.
     title: String,
+    draft: File,
     /// On a file of its own, because a lock on the draft would move with it into the cache.
     _lock: File,
-    draft: File,
     path: PathBuf,
     /// The version that the draft is the start of. A file beside the draft keeps it for the next run.
     version: Option<Version>,
@@ -68,7 +68,7 @@ impl<'a> Download<'a> {
         let draft = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let draft = draft.map_err(|error| FileError::write(&path, error))?;
         let version = fs::read(version_path(&path)).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        Ok(Self { client, address, title, _lock, draft, path, version, furthest: 0, received_bytes: 0 })
+        Ok(Self { client, address, title, draft, _lock, path, version, furthest: 0, received_bytes: 0 })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -93,6 +93,8 @@ impl<'a> Download<'a> {
 
     /// Removes what is left of the draft, unless a later run could resume it.
     pub(crate) fn close(self) -> Result<(), FileError> {
+        // On Windows, a removed file may keep its name until it is closed.
+        drop(self.draft);
         if !fs::metadata(&self.path).is_ok_and(|draft| draft.len() > 0) {
             files::remove(&version_path(&self.path))?;
             files::remove(&self.path)?;
