@@ -76,7 +76,7 @@ struct Stretch {
 struct BankEdge {
     ends: [Corner; 2],
     length: f64,
-    /// A product is quicker than a division.
+    /// 1 / length², to save a division.
     per_length_squared: f64,
 }
 

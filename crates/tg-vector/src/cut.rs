@@ -24,7 +24,7 @@ use crate::rules::Rule;
 use crate::select::{Job, Treatment};
 use crate::source::{Output, OutputError, Rejected};
 
-/// Parts go to the spool this many at a time. Threads that took turns for each piece of a road would mostly wait.
+/// Parts are counted and spooled this many at a time. Threads that took turns for each piece of a road would mostly wait.
 const PARTS_PER_TURN: usize = 64;
 
 /// Threads fill spools of their own, so that none waits while another spills. Beyond this many they share, to bound memory.

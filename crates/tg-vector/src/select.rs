@@ -103,7 +103,7 @@ impl<'a, Column: Clone + PartialEq, Query> Selector<'a, Column, Query> {
         R: Record<Column = Column, Query = Query>,
     {
         self.values.clear();
-        // memcmp is many times slower on an empty string, whose pointer leads nowhere.
+        // The key is never empty, since memcmp is slow on an empty string's dangling pointer.
         self.values.push('\0');
         // Most columns have no value, so each value is followed by the number of its column.
         for (column, number) in self.deciding.iter().zip('\u{1}'..) {

@@ -57,7 +57,8 @@ impl<Key: Ord> Spool<Key> {
         Ok(())
     }
 
-    /// Takes in the polygons of a spool that another thread has filled.
+    /// Takes in the polygons of a spool that another thread has filled. Polygons of one key and rank keep their order
+    /// only if they all went to one spool.
     pub fn append(&mut self, other: Self) {
         self.held_bytes += other.held_bytes;
         for (key, Pile { spilled, held }) in other.piles {
@@ -103,7 +104,7 @@ impl<Key: Ord> Spool<Key> {
         Ok(polygons.map_err(|fault| self.damaged(fault))?.into_iter().flatten().collect())
     }
 
-    /// The same polygons, as the files that hold them.
+    /// The files that hold the polygons which [`get`](Self::get) gives.
     pub fn files(&self, key: &Key, wanted: impl Fn(u128) -> bool) -> Result<Vec<PolygonFile>, FileError> {
         let Some(pile) = self.piles.get(key) else { return Ok(Vec::new()) };
         let mut spilled = Vec::new();

@@ -73,7 +73,7 @@ struct Boundaries {
     outermost: Vec<HalfEdge>,
 }
 
-/// Edges that are connected with each other, and with no more.
+/// A connected component of the edges.
 struct Island {
     westernmost: Place,
     outer_side: HalfEdge,

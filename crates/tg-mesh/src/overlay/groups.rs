@@ -12,7 +12,7 @@ impl<Item: Copy + Default> Groups<Item> {
     pub(super) fn new<All: Iterator<Item = (u32, Item)>>(count: usize, numbered: impl Fn() -> All) -> Self {
         let mut starts = vec![0; count + 1];
         numbered().for_each(|(number, _)| starts[number as usize + 1] += 1);
-        // Each entry is the start of the group before it, until that is filled.
+        // `starts[n + 1]` is where group n is written next, and so ends as the start of group n + 1.
         let total = starts.iter_mut().fold(0, |total, entry| total + std::mem::replace(entry, total));
         let mut items = vec![Item::default(); total as usize];
         numbered().for_each(|(number, item)| {

@@ -29,7 +29,7 @@ pub struct Outline<Owner> {
 }
 
 impl<Owner: Copy + Eq> Outline<Owner> {
-    /// The outline of an [`Overlay`](super::Overlay) whose owners are not changed. It needs no triangles.
+    /// What [`Overlay::outline`](super::Overlay::outline) gives for `shapes`, without triangulating them first.
     pub fn new(shapes: &Shapes, owner: impl FnMut(&[usize]) -> Owner) -> Result<Self, MeshError> {
         let Borders { points, borders, owners } = Borders::new(shapes, owner, |[left, right]| left != right)?;
         Ok(Self::along(points, &borders, |face| owners[face as usize], owners[OUTSIDE as usize]))

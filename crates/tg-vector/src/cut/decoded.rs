@@ -78,7 +78,7 @@ impl Decoded {
         self.spool.get(&tile, |rank| self.is_wanted(rank, FileKind::Polygons))
     }
 
-    /// The files that hold those polygons, or the cliff lines in the same order.
+    /// The files that hold the [`polygons`](Self::polygons), or the cliff lines in the same order.
     pub fn files(&self, folder: &Path, bucket: Bucket, kind: FileKind) -> Result<Vec<PolygonFile>, FileError> {
         let Some(tile) = self.tile(folder, bucket, kind) else { return Ok(Vec::new()) };
         self.spool.files(&tile, |rank| self.is_wanted(rank, kind))
